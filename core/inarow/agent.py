@@ -1,0 +1,120 @@
+"""The boundary around a search: limits, a stop signal and progress in, a `Thought` out."""
+
+from __future__ import annotations
+
+import random
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Protocol
+
+from inarow.errors import GameOverError
+from inarow.game import Game, Move, State
+from inarow.score import Score
+from inarow.spec import Option
+
+TIME_OPTION = Option("time", float, label="Seconds a move", low=0.001, high=86_400)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Bounds on one search. Whichever is reached first ends it; None is no bound."""
+
+    time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+
+
+@dataclass(frozen=True)
+class Thought:
+    """The chosen move, a score for each move considered, the expected line, and the effort."""
+
+    move: Move
+    scores: Mapping[Move, Score] = field(default_factory=dict)
+    line: tuple[Move, ...] = ()
+    depth: int = 0
+    nodes: int = 0
+    seconds: float = 0.0
+
+    @property
+    def score(self) -> Score | None:
+        """The score of the chosen move, if the agent gives scores."""
+        return self.scores.get(self.move)
+
+
+class Stop(Protocol):
+    """A signal to answer now, such as a `threading.Event`."""
+
+    def is_set(self) -> bool: ...
+
+
+class Budget:
+    """What one search may spend, and where it reports."""
+
+    def __init__(
+        self,
+        limits: Limits,
+        stop: Stop | None = None,
+        progress: Callable[[Thought], None] | None = None,
+    ) -> None:
+        self.limits = limits
+        self.stop = stop
+        self._progress = progress
+        self._began = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._began
+
+    def spent(self, nodes: int = 0) -> bool:
+        """Whether a search that has visited `nodes` must end. Ask every few milliseconds."""
+        limits = self.limits
+        return (
+            (self.stop is not None and self.stop.is_set())
+            or (limits.nodes is not None and nodes >= limits.nodes)
+            or (limits.time is not None and self.elapsed >= limits.time)
+        )
+
+    def report(self, thought: Thought) -> None:
+        """Pass on the best answer so far."""
+        if self._progress is not None:
+            self._progress(replace(thought, seconds=self.elapsed))
+
+
+class Agent(ABC):
+    """A way of choosing moves in one game. Subclasses write `search`."""
+
+    summary: ClassVar[str] = ""
+    options: ClassVar[tuple[Option, ...]] = ()
+    """Each is a keyword of the constructor. Menus offer those with `choices` or `steps`."""
+
+    def __init__(self, game: Game, seed: int | None = None) -> None:
+        self.game = game
+        self.random = random.Random(seed)
+        self.limits = Limits()
+        """The limits that hold when `think` is given none."""
+
+    @classmethod
+    def plays(cls, game: Game) -> bool:
+        """Whether the agent can play this game."""
+        return True
+
+    def think(
+        self,
+        state: State,
+        limits: Limits | None = None,
+        *,
+        stop: Stop | None = None,
+        progress: Callable[[Thought], None] | None = None,
+    ) -> Thought:
+        """Choose a move. A search that is stopped or runs out still answers with a legal one."""
+        if not self.game.moves(state):
+            raise GameOverError("the game is over")
+        budget = Budget(limits or self.limits, stop, progress)
+        thought = self.search(state, budget)
+        return replace(thought, line=thought.line or (thought.move,), seconds=budget.elapsed)
+
+    @abstractmethod
+    def search(self, state: State, budget: Budget) -> Thought:
+        """Choose a move in an unfinished game, within the budget."""

@@ -1,0 +1,26 @@
+"""The errors that inarow raises for bad input. Each message names the cause."""
+
+
+class InarowError(Exception):
+    """The base of every error that is the input's fault rather than the program's."""
+
+
+class NotationError(InarowError, ValueError):
+    """Text that does not spell a move."""
+
+
+class IllegalMoveError(InarowError, ValueError):
+    """A well-formed move that the rules forbid in this position."""
+
+
+class GameOverError(InarowError, ValueError):
+    """An agent was asked to move in a finished game."""
+
+
+class SpecError(InarowError, ValueError):
+    """An unknown game or player, or a bad option for one."""
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """Someone's text as it may stand in a message: short, in quotes, control codes spelt out."""
+    return repr(text if len(text) <= limit else text[:limit] + "...")

@@ -1,0 +1,1 @@
+"""The games that ship with inarow, one file each."""
