@@ -1,0 +1,80 @@
+"""Records as rows of the `games` table."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from inarow import InarowError
+from inarow_saves.record import Record, Seat
+
+_FIELDS = "game, first_name, first_player, second_name, second_player, moves, result, date, tags"
+_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, ?"
+_NEXT = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
+_SELECT = f"SELECT id, revision, {_FIELDS} FROM games"
+
+BY_ID = f"{_SELECT} WHERE id = ?"
+UNFINISHED = f"{_SELECT} WHERE result = '*' ORDER BY played DESC"
+# The second value is a JSON list of ids to leave out.
+RECENT = f"""{_SELECT} WHERE id NOT IN (SELECT value FROM json_each(?2))
+    ORDER BY played DESC LIMIT -1 OFFSET ?1"""
+
+
+def write(connection: sqlite3.Connection, record: Record) -> Record:
+    """Update the record's row if nobody else has touched it, or else add a row."""
+    values = (
+        record.game,
+        record.first.name,
+        record.first.player,
+        record.second.name,
+        record.second.player,
+        json.dumps(record.moves, separators=(",", ":")),
+        record.result,
+        record.date,
+        json.dumps(dict(record.tags)),
+    )
+    updated = connection.execute(
+        f"UPDATE games SET ({_FIELDS}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
+        " WHERE id = ? AND revision = ?",
+        (*values, record.id, record.revision),
+    )
+    if updated.rowcount:
+        return replace(record, revision=record.revision + 1)
+    added = connection.execute(
+        f"INSERT INTO games ({_FIELDS}, revision, played) VALUES ({_MARKS}, 1, {_NEXT})", values
+    )
+    return replace(record, id=added.lastrowid, revision=1)
+
+
+def delete(connection: sqlite3.Connection, record: Record) -> None:
+    """Delete the record's row, unless somebody else has played on in it."""
+    connection.execute(
+        "DELETE FROM games WHERE id = ? AND revision = ?", (record.id, record.revision)
+    )
+
+
+def parse(row: Sequence[Any]) -> Record | None:
+    """The row's record, or None unless it is well formed and its moves are legal."""
+    number, revision, *texts = row
+    if not isinstance(revision, int) or not _all_text(texts):
+        return None
+    game, first_name, first_player, second_name, second_player, moves, result, date, tags = texts
+    try:
+        moves, tags = json.loads(moves), json.loads(tags)
+        if not isinstance(moves, list) or not isinstance(tags, dict):
+            return None
+        if not _all_text([*moves, *tags.values()]):
+            return None
+        datetime.fromisoformat(date)
+        seats = Seat(first_name, first_player), Seat(second_name, second_player)
+        record = Record(game, *seats, tuple(moves), result, date, tags, number, revision)
+        record.match()
+    except (InarowError, ValueError, RecursionError):
+        return None
+    return record
+
+
+def _all_text(values: Sequence[Any]) -> bool:
+    return all(isinstance(value, str) for value in values)

@@ -1,0 +1,28 @@
+"""The store's tables, as the steps that build them."""
+
+APPLICATION_ID = int.from_bytes(b"inar")
+
+# MIGRATIONS[n] takes a store from version n to n + 1. Append steps; never edit a released one.
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        # AUTOINCREMENT: an id is never given out twice.
+        # `played` counts saves, because clocks go backwards and two saves can share a second.
+        """CREATE TABLE games (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            revision INTEGER NOT NULL,
+            played INTEGER NOT NULL CHECK (typeof(played) = 'integer'),
+            game TEXT NOT NULL,
+            first_name TEXT NOT NULL,
+            first_player TEXT NOT NULL,
+            second_name TEXT NOT NULL,
+            second_player TEXT NOT NULL,
+            moves TEXT NOT NULL,
+            result TEXT NOT NULL,
+            date TEXT NOT NULL,
+            tags TEXT NOT NULL
+        )""",
+        "CREATE INDEX games_by_played ON games (played)",
+        "CREATE INDEX unfinished_by_played ON games (played) WHERE result = '*'",
+        "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+    ),
+]

@@ -1,0 +1,143 @@
+"""A user's games and settings: on disk if possible, in memory until then."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any, Self
+
+from inarow_saves import games
+from inarow_saves.database import Database, NotWrittenError
+from inarow_saves.folder import data_folder
+from inarow_saves.record import Record
+
+FILE_NAME = "inarow.db"
+_MAX_INTEGER = 2**63 - 1
+
+
+class Store:
+    """The games and settings in `folder`. Disk trouble raises nothing: see `problem`.
+
+    Every change joins a backlog, which reads consult first and which each change tries to write
+    out. A new game has a negative id for as long as it is only in the backlog.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._database = Database((folder or data_folder()) / FILE_NAME)
+        self._skipped: str | None = None
+        self._unsaved: dict[int | None, Record] = {}
+        self._removed: dict[int | None, Record] = {}
+        self._settings: dict[str, str] = {}
+        self._spare_ids = count(-1, -1)
+        # (id, revision) as a caller was told them -> as the backlog was later written.
+        self._moved: dict[tuple[int | None, int], tuple[int | None, int]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def problem(self) -> str | None:
+        """What is wrong with the store, in words for the user, or None."""
+        return self._database.problem or self._skipped
+
+    def close(self) -> None:
+        self._flush()
+        self._database.close()
+
+    def save(self, record: Record) -> Record:
+        """Store the game, and return the record to pass to the next `save`.
+
+        If another app has changed or removed the game since, this copy becomes a new game.
+        """
+        record = self._current(record)
+        if record.id is None:
+            record = replace(record, id=next(self._spare_ids), revision=0)
+        self._removed.pop(record.id, None)
+        waited = self._unsaved.pop(record.id, None)
+        self._unsaved[record.id] = record
+        self._flush()
+        saved = self._current(record)
+        if not waited:  # Nobody holds the old numbers but the caller, who is given the new.
+            self._moved.pop((record.id, record.revision), None)
+        return saved
+
+    def remove(self, record: Record) -> None:
+        """Forget the game, unless another app has played on in it."""
+        record = self._current(record)
+        self._unsaved.pop(record.id, None)
+        if record.revision:
+            self._removed[record.id] = record
+            self._flush()
+
+    def get(self, id: int) -> Record | None:
+        number, _ = self._moved.get((id, 0), (id, 0))
+        if number in self._unsaved:
+            return self._unsaved[number]
+        if abs(id) > _MAX_INTEGER:
+            return None
+        return next(self._read(games.BY_ID, [number]), None)
+
+    def unfinished(self) -> Record | None:
+        """The unfinished game that was played last."""
+        records = chain(reversed(self._unsaved.values()), self._read(games.UNFINISHED))
+        return next((record for record in records if not record.finished), None)
+
+    def games(self, limit: int = 100, offset: int = 0) -> list[Record]:
+        """Games, the last played first. A damaged one is left out but counts towards `offset`."""
+        offset = min(max(offset, 0), _MAX_INTEGER)
+        unsaved = list(reversed(self._unsaved.values()))
+        hidden = json.dumps([*self._unsaved, *self._removed])
+        stored = self._read(games.RECENT, [max(offset - len(unsaved), 0), hidden])
+        return list(islice(chain(unsaved[offset:], stored), min(max(limit, 0), _MAX_INTEGER)))
+
+    def setting(self, key: str, default: Any = None) -> Any:
+        """The value last given to `set_setting`, or `default` if it is missing or damaged."""
+        if key in self._settings:
+            return json.loads(self._settings[key])
+        for (text,) in list(self._database.read("SELECT value FROM settings WHERE key = ?", [key])):
+            try:
+                return json.loads(text)
+            except (ValueError, TypeError, RecursionError):
+                break
+        return default
+
+    def set_setting(self, key: str, value: Any) -> None:
+        """Keep `value`, which is anything that JSON can hold."""
+        self._settings[key] = json.dumps(value)
+        self._flush()
+
+    def _current(self, record: Record) -> Record:
+        moved = self._moved.get((record.id, record.revision))
+        return replace(record, id=moved[0], revision=moved[1]) if moved else record
+
+    def _read(self, query: str, values: Sequence[Any] = ()) -> Iterator[Record]:
+        for row in self._database.read(query, values):
+            if row[0] in self._unsaved or row[0] in self._removed:
+                continue
+            if record := games.parse(row):
+                yield record
+            else:
+                self._skipped = f"Saved game {row[0]} cannot be read, so it is left out."
+
+    def _flush(self) -> None:
+        if not (self._unsaved or self._removed or self._settings):
+            return
+        try:
+            with self._database.transaction() as connection:
+                for record in self._removed.values():
+                    games.delete(connection, record)
+                written = [(old, games.write(connection, old)) for old in self._unsaved.values()]
+                connection.executemany(
+                    "REPLACE INTO settings VALUES (?, ?)", self._settings.items()
+                )
+        except NotWrittenError:
+            return
+        for old, new in written:
+            self._moved[old.id, old.revision] = new.id, new.revision
+        self._unsaved.clear()
+        self._removed.clear()
+        self._settings.clear()
