@@ -1,10 +1,19 @@
 """Rules and agents for two-player games. `docs/library.md` is the guide."""
 
 from inarow.agent import Agent, Budget, Limits, Thought
-from inarow.errors import GameOverError, IllegalMoveError, InarowError, NotationError, SpecError
+from inarow.conformance import check_game
+from inarow.errors import (
+    ConformanceError,
+    GameOverError,
+    IllegalMoveError,
+    InarowError,
+    NotationError,
+    SpecError,
+)
 from inarow.game import Game, Outcome, Player
 from inarow.match import Match
 from inarow.registry import LEVELS, agent_names, game_names, load_agent, load_game
+from inarow.rung import Rung
 from inarow.score import Score
 from inarow.spec import Option
 
@@ -12,6 +21,7 @@ __all__ = [
     "LEVELS",
     "Agent",
     "Budget",
+    "ConformanceError",
     "Game",
     "GameOverError",
     "IllegalMoveError",
@@ -22,10 +32,12 @@ __all__ = [
     "Option",
     "Outcome",
     "Player",
+    "Rung",
     "Score",
     "SpecError",
     "Thought",
     "agent_names",
+    "check_game",
     "game_names",
     "load_agent",
     "load_game",

@@ -15,6 +15,7 @@ from inarow.score import Score
 from inarow.spec import Option
 
 TIME_OPTION = Option("time", float, label="Seconds a move", low=0.001, high=86_400)
+REPORT_INTERVAL = 0.08
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Limits:
     time: float | None = None
     nodes: int | None = None
     depth: int | None = None
+
+    def within(self, nodes: int | None = None, depth: int | None = None) -> Limits:
+        """These limits, tightened to the given ones."""
+        return Limits(self.time, _tighter(self.nodes, nodes), _tighter(self.depth, depth))
+
+
+def _tighter(*bounds: int | None) -> int | None:
+    return min((bound for bound in bounds if bound is not None), default=None)
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ class Budget:
         self.limits = limits
         self.stop = stop
         self._progress = progress
-        self._began = time.perf_counter()
+        self._began = self._reported = time.perf_counter()
 
     @property
     def elapsed(self) -> float:
@@ -76,9 +85,15 @@ class Budget:
             or (limits.time is not None and self.elapsed >= limits.time)
         )
 
+    @property
+    def report_due(self) -> bool:
+        """Whether someone is listening and has heard nothing for a while."""
+        return self._progress is not None and time.perf_counter() - self._reported > REPORT_INTERVAL
+
     def report(self, thought: Thought) -> None:
         """Pass on the best answer so far."""
         if self._progress is not None:
+            self._reported = time.perf_counter()
             self._progress(replace(thought, seconds=self.elapsed))
 
 

@@ -21,6 +21,10 @@ class SpecError(InarowError, ValueError):
     """An unknown game or player, or a bad option for one."""
 
 
+class ConformanceError(InarowError):
+    """A game that breaks a promise of the `Game` protocol."""
+
+
 def quoted(text: str, limit: int = 40) -> str:
     """Someone's text as it may stand in a message: short, in quotes, control codes spelt out."""
     return repr(text if len(text) <= limit else text[:limit] + "...")

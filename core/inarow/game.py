@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any, Protocol, TypeAlias
 
 from inarow.errors import NotationError, quoted
+from inarow.rung import Rung
 from inarow.spec import Option, join_spec
 
 State: TypeAlias = Any
@@ -59,10 +60,12 @@ class Game(Protocol):
     sides: tuple[str, str] = ("First", "Second")
     options: tuple[Option, ...] = ()
     """Rule options. Each is a keyword of the constructor and an attribute of the game."""
-    ladder: Mapping[str, Any] = MappingProxyType({})
+    ladder: Mapping[str, Rung] = MappingProxyType({})
     """The game's own tuning of the six levels, where the general one does not suit it."""
     evaluation_scale: float = 100.0
     """The `evaluate` lead at which a side is clearly winning."""
+    small: bool = False
+    """Whether every position can be listed in a moment, and none repeats within a game."""
 
     @abstractmethod
     def start(self) -> State:
@@ -112,3 +115,8 @@ class Game(Protocol):
         """The text from which `load_game` makes these same rules."""
         chosen = ((option, getattr(self, option.name)) for option in self.options)
         return join_spec(self.name, {o.name: value for o, value in chosen if value != o.default})
+
+
+def has_evaluation(game: Game) -> bool:
+    """Whether the game has an `evaluate` of its own."""
+    return type(game).evaluate is not Game.evaluate

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 _PROVEN_RANK = 1_000_000
@@ -30,6 +31,11 @@ class Score:
     @classmethod
     def draw(cls) -> Score:
         return cls(0.0, True)
+
+    @classmethod
+    def estimate(cls, lead: float) -> Score:
+        """A guess from a lead of any size, where 1 is clearly winning (85%)."""
+        return cls(math.sin(math.atan(lead)))
 
     @property
     def is_win(self) -> bool:

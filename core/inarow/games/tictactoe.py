@@ -14,6 +14,7 @@ from inarow.games.square import (
     has_line,
     lines_in,
 )
+from inarow.rung import Rung
 
 Marks = tuple[int, int]
 _LINE_WORTH = (0, 1, 10, 100)
@@ -35,6 +36,15 @@ class TicTacToe(Game):
     )
     sides = ("X", "O")
     evaluation_scale = 40.0
+    small = True
+    ladder = {
+        "beginner": Rung("alphabeta:depth=2", temperature=0.4, lapse=0.7),
+        "easy": Rung("alphabeta:depth=2", temperature=0.25, lapse=0.25),
+        "medium": Rung("alphabeta:depth=2", temperature=0.15),
+        "hard": Rung("alphabeta:depth=4", temperature=0.2),
+        "expert": Rung("alphabeta:depth=4", temperature=0.04),
+        "master": Rung("alphabeta:depth=9"),
+    }
 
     def start(self) -> Marks:
         return (0, 0)
