@@ -1,0 +1,26 @@
+"""The widgets that draw games and take moves."""
+
+from pkgutil import resolve_name
+
+from inarow.errors import InarowError
+from inarow.game import Game
+from inarow_tui.boards.base import Board, Picture
+from inarow_tui.look import Look
+
+__all__ = ["Board", "Picture", "board_for"]
+
+_BOARDS = {
+    "inarow.games.tictactoe.TicTacToe": "inarow_tui.boards.tictactoe:TicTacToeBoard",
+    "inarow.games.ultimate.Ultimate": "inarow_tui.boards.ultimate:UltimateBoard",
+    "inarow.games.connect4.Connect4": "inarow_tui.boards.connect4:Connect4Board",
+}
+"""Classes go by name, so that only the game in play and its board are imported."""
+
+
+def board_for(game: Game, look: Look) -> Board:
+    """A board for this game's class, or for the nearest of its bases that has one."""
+    for kind in type(game).__mro__:
+        if path := _BOARDS.get(f"{kind.__module__}.{kind.__qualname__}"):
+            board: type[Board] = resolve_name(path)
+            return board(game, look)
+    raise InarowError(f"there is no board for {game.title or type(game).__name__}")

@@ -1,0 +1,214 @@
+"""What every board shares: the picture it is given, the cursor, the mouse and sparing repaints."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.timer import Timer
+from textual.widget import Widget
+
+from inarow.game import Game, Move, Player, State
+from inarow.score import Score
+from inarow_tui.boards.canvas import Canvas
+from inarow_tui.boards.palette import palette_for
+from inarow_tui.look import Look
+
+_FRAME_SECONDS = 1 / 40
+
+
+@dataclass(frozen=True)
+class Picture:
+    """All that a board shows."""
+
+    state: State
+    last_move: Move | None = None
+    playable: bool = False
+    """Whether to show the cursor and a ghost of the side to move."""
+    hint: Move | None = None
+    scores: Mapping[Move, Score] = field(default_factory=dict)
+    """The worth of moves for the side to move."""
+
+
+class Board(Widget, can_focus=True):
+    """Draws a `Picture` as large as it fits, and turns keys and clicks into moves.
+
+    A subclass writes `draw`, `places`, `token`, `step` and `digit`. The cursor is a move.
+    """
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Board { width: 1fr; height: 1fr; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "step(-1, 0)", "Left", show=False),
+        Binding("right,l", "step(1, 0)", "Right", show=False),
+        Binding("up,k", "step(0, -1)", "Up", show=False),
+        Binding("down,j", "step(0, 1)", "Down", show=False),
+        Binding("enter,space", "choose", "Play", show=False),
+        *(Binding(str(n), f"digit({n})", show=False) for n in range(1, 10)),
+    ]
+    KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """Keys and what they do, for the help."""
+
+    @dataclass
+    class Chosen(Message):
+        """The player picked a move, which may be illegal or out of turn."""
+
+        move: Move
+
+    @dataclass
+    class Note(Message):
+        """A plain line about the move under the cursor; empty when there is nothing to say."""
+
+        text: str
+
+    def __init__(self, game: Game, look: Look) -> None:
+        super().__init__()
+        self.game = game
+        self.look = look
+        self.palette = palette_for(look)
+        self.picture = Picture(game.start())
+        moves = game.moves(self.picture.state)
+        self.cursor: Move = moves[len(moves) // 2]
+        self._canvas: Canvas | None = None
+        self._note = ""
+        self._motion_timer: Timer | None = None
+        self._motion_start = self._motion_length = 0.0
+
+    def draw(self, canvas: Canvas) -> None:
+        """Paint the picture in the middle of a blank canvas."""
+        raise NotImplementedError
+
+    def places(self, size: Size) -> Mapping[Move, Region]:
+        """Where the mouse finds each move on a canvas of this size."""
+        raise NotImplementedError
+
+    def token(self, side: Player) -> Text:
+        """A side's symbol, one cell wide."""
+        raise NotImplementedError
+
+    def step(self, dx: int, dy: int) -> Move:
+        """Where an arrow key takes the cursor."""
+        raise NotImplementedError
+
+    def digit(self, number: int) -> Move | None:
+        """The move that a digit from 1 to 9 completes, if any."""
+        raise NotImplementedError
+
+    def position_changed(self) -> None:
+        """A chance to move the cursor when the picture has a new state."""
+
+    def explain(self) -> str:
+        """The note for the move under the cursor."""
+        return ""
+
+    def motion_seconds(self) -> float:
+        """How long the last move takes to arrive."""
+        return 0.0
+
+    def show(self, picture: Picture, animate: bool = False) -> None:
+        """Replace the picture. With `animate`, its last move has just been played."""
+        self._stop_motion()
+        before, self.picture = self.picture, picture
+        if picture.state != before.state:
+            self.position_changed()
+        if animate and self.look.animate and picture.last_move is not None and self.is_mounted:
+            self._motion_start, self._motion_length = monotonic(), self.motion_seconds()
+            if self._motion_length:
+                self._motion_timer = self.set_interval(_FRAME_SECONDS, self._next_frame)
+        self.redraw()
+
+    def set_look(self, look: Look) -> None:
+        self._stop_motion()
+        self.look, self.palette = look, palette_for(look)
+        self._canvas = None
+        self.refresh()
+
+    @property
+    def animation_seconds(self) -> float:
+        """How long the current animation still runs."""
+        return max(0.0, self._motion_start + self._motion_length - monotonic())
+
+    @property
+    def progress(self) -> float:
+        """How far the last move has come, from 0 to 1."""
+        return 1 - self.animation_seconds / self._motion_length if self._motion_length else 1.0
+
+    def redraw(self) -> None:
+        """Repaint the cells that have changed, and only those."""
+        if (old := self._canvas) is not None:
+            self._canvas = self._paint(old.width, old.height)
+            if changes := list(self._canvas.changes(old)):
+                self.refresh(*changes)
+        note = self.explain() if self.picture.playable else ""
+        if note != self._note and self.is_running:
+            self._note = note
+            self.post_message(self.Note(note))
+
+    def render_line(self, y: int) -> Strip:
+        width, height = self.size
+        if self._canvas is None or (self._canvas.width, self._canvas.height) != (width, height):
+            self._canvas = self._paint(width, height)
+        if y >= height:
+            return Strip.blank(width, self.rich_style)
+        return Strip(self._canvas.segments(y, self.rich_style, blocks=not self.look.ascii), width)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.picture.playable or action not in ("step", "choose")
+
+    def action_step(self, dx: int, dy: int) -> None:
+        self.cursor = self.step(dx, dy)
+        self.redraw()
+
+    def action_choose(self) -> None:
+        self.post_message(self.Chosen(self.cursor))
+
+    def action_digit(self, number: int) -> None:
+        if (move := self.digit(number)) is not None:
+            self.cursor = move
+            self.action_choose()
+        self.redraw()
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point_at(event)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.button == 1 and self._point_at(event):
+            self.action_choose()
+
+    def _point_at(self, event: events.MouseEvent) -> bool:
+        """Bring the cursor to the mouse, if that is over a move."""
+        if (point := event.get_content_offset(self)) is None:
+            return False
+        for move, area in self.places(self.size).items():
+            if area.contains(*point):
+                if move != self.cursor:
+                    self.cursor = move
+                    self.redraw()
+                return True
+        return False
+
+    def _paint(self, width: int, height: int) -> Canvas:
+        canvas = Canvas(width, height)
+        self.draw(canvas)
+        return canvas
+
+    def _next_frame(self) -> None:
+        if not self.animation_seconds:
+            self._stop_motion()
+        self.redraw()
+
+    def _stop_motion(self) -> None:
+        if self._motion_timer is not None:
+            self._motion_timer.stop()
+        self._motion_timer, self._motion_length = None, 0.0

@@ -1,0 +1,197 @@
+"""The board of Super noughts and crosses: open grids are lit, and a won grid is one big mark."""
+
+from functools import lru_cache
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+
+from inarow.games.square import PLACE_WORDS
+from inarow.games.ultimate import Ultimate
+from inarow_tui.boards.canvas import Canvas, Ink
+from inarow_tui.boards.labels import label
+from inarow_tui.boards.marks import MarksBoard
+
+_CENTRE = 4
+
+
+@lru_cache(maxsize=4)
+def _cells(size: Size) -> dict[int, Region]:
+    height = max(1, min((size.height - 2) // 9, (size.width - 17) // 18))
+    width = 2 * height + 1
+    roomy = size.height >= 9 * height + 6 and size.width >= 9 * width + 12
+    gap_x, gap_y = (4, 2) if roomy else (3, 1)
+    left = (size.width - 9 * width - 2 * gap_x) // 2
+    top = (size.height - 9 * height - 2 * gap_y + 1) // 2
+    return {
+        _move_at(x, y): Region(
+            left + x * width + x // 3 * gap_x, top + y * height + y // 3 * gap_y, width, height
+        )
+        for y in range(9)
+        for x in range(9)
+    }
+
+
+def _move_at(x: int, y: int) -> int:
+    return 9 * (y // 3 * 3 + x // 3) + y % 3 * 3 + x % 3
+
+
+class UltimateBoard(MarksBoard):
+    KEYS = (
+        ("arrows, h j k l", "move the cursor"),
+        ("Enter, Space, click", "play there"),
+        ("1-9", "play that cell; with a free choice, first the grid, then the cell"),
+        ("Esc, Backspace", "take back the choice of a grid"),
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,backspace", "cancel", "Choose another grid", show=False)
+    ]
+    game: Ultimate
+    _picked: int | None = None
+    """The grid named by the first of two digits."""
+
+    def places(self, size: Size) -> dict[int, Region]:
+        return _cells(size)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "cancel":
+            return self.picture.playable and self._picked is not None
+        return super().check_action(action, parameters)
+
+    def action_cancel(self) -> None:
+        self._picked = None
+        self.redraw()
+
+    def position_changed(self) -> None:
+        self._picked = None
+        if grids := self._open_grids():
+            self._enter(self.cursor // 9 if self.cursor // 9 in grids else grids[len(grids) // 2])
+
+    def step(self, dx: int, dy: int) -> int:
+        """The next cell of an open grid that way: straight on if there is one, else the nearest."""
+        spots = {_move_at(x, y): (x, y) for y in range(9) for x in range(9)}
+        from_x, from_y = spots[self.cursor]
+        grids = self._open_grids()
+        ahead = [
+            (abs((x - from_x) * dy + (y - from_y) * dx), distance, move)
+            for move, (x, y) in spots.items()
+            if move // 9 in grids and (distance := (x - from_x) * dx + (y - from_y) * dy) > 0
+        ]
+        return min(ahead)[2] if ahead else int(self.cursor)
+
+    def digit(self, number: int) -> int | None:
+        place, grids = self.place_of(number), self._open_grids()
+        if len(grids) == 1:
+            return 9 * grids[0] + place
+        if place not in grids or not self.picture.playable:
+            return 9 * place + _CENTRE
+        self._picked = place
+        self._enter(place)
+        return None
+
+    def explain(self) -> str:
+        if self._picked is not None:
+            return "Now choose a cell"
+        grids = self._destinations()
+        opponent = self.game.sides[self.game.turn(self.picture.state).other]
+        if len(grids) == 1:
+            return f"Sends {opponent} to the {PLACE_WORDS[grids[0]]} grid"
+        return f"Gives {opponent} a free choice" if grids else ""
+
+    def _open_grids(self) -> tuple[int, ...]:
+        return self.game.open_grids(self.picture.state) if self._picked is None else (self._picked,)
+
+    def _enter(self, grid: int) -> None:
+        free = [move for move in self.game.moves(self.picture.state) if move // 9 == grid]
+        self.cursor = min(free, key=lambda move: abs(move % 9 - _CENTRE))
+
+    def _destinations(self) -> tuple[int, ...]:
+        """The grids that the move under the cursor would open."""
+        state = self.picture.state
+        if not self.picture.playable or self.cursor not in self.game.moves(state):
+            return ()
+        return self.game.open_grids(self.game.play(state, self.cursor))
+
+    def draw(self, canvas: Canvas) -> None:
+        state, palette = self.picture.state, self.palette
+        cells = _cells(Size(canvas.width, canvas.height))
+        areas = [cells[9 * grid].union(cells[9 * grid + 8]) for grid in range(9)]
+        winning = {grid for line in self.game.winning_lines(state) for grid in line}
+        if not palette.tiles:
+            self._draw_lines(canvas, areas)
+        for grid, area in enumerate(areas):
+            if (side := self.game.grid_owner(state, grid)) is not None:
+                self.draw_owned(canvas, area, side, winning=grid in winning, tinted=True)
+            elif self.game.is_closed(state, grid):
+                self._draw_drawn(canvas, area)
+            else:
+                for move in range(9 * grid, 9 * grid + 9):
+                    self._draw_cell(canvas, cells[move], move)
+        if (last := self.picture.last_move) is not None:
+            self._draw_last(canvas, cells[last], last)
+        if not palette.tiles:
+            for grid in self._open_grids():
+                self._draw_sides(canvas, areas[grid])
+        if len(grids := self._destinations()) == 1:
+            self._draw_target(canvas, areas[grids[0]], palette.marks[self.game.turn(state).other])
+        if self.picture.playable and (not palette.tiles or self._closed_under_cursor()):
+            self.draw_cursor(canvas, cells[self.cursor])
+
+    def _closed_under_cursor(self) -> bool:
+        return self.game.is_closed(self.picture.state, self.cursor // 9)
+
+    def _draw_cell(self, canvas: Canvas, area: Region, move: int) -> None:
+        picture, palette = self.picture, self.palette
+        grid, cell = divmod(move, 9)
+        grids = self._open_grids()
+        pointed = picture.playable and move == self.cursor
+        side = self.game.owner(picture.state, grid, cell)
+        if palette.tiles:
+            paper = (palette.lit_tiles if grid in grids else palette.tiles)[cell % 2]
+            if side is not None and move == picture.last_move:
+                paper = palette.washes[side]
+            canvas.fill(area, palette.cursor_tile if pointed else paper)
+        if side is not None:
+            self.draw_mark(canvas, area, side, palette.marks[side])
+        elif label(canvas, area, picture, move, palette):
+            pass
+        elif pointed and grid in grids:
+            self.draw_ghost(canvas, area)
+        elif picture.playable and grid in grids and (len(grids) == 1 or cell == _CENTRE):
+            canvas.centre(area, [self.digit_of(cell if len(grids) == 1 else grid)], palette.faint)
+        elif not palette.tiles:
+            canvas.centre(area, ["." if self.look.ascii else "·"], palette.faint)
+
+    def _draw_last(self, canvas: Canvas, area: Region, move: int) -> None:
+        """A star, wherever a tinted cell cannot show the last move."""
+        if not self.palette.tiles or self.game.is_closed(self.picture.state, move // 9):
+            canvas.write(area.right - 1, area.y, "*", self.palette.text, bold=True)
+
+    def _draw_drawn(self, canvas: Canvas, area: Region) -> None:
+        if self.palette.tiles:
+            canvas.fill(area, self.palette.tiles[1])
+        bar = ("=" if self.look.ascii else "━") * (area.width // 2 | 1)
+        canvas.centre(area, [bar, "drawn", bar], self.palette.faint)
+
+    def _draw_lines(self, canvas: Canvas, areas: list[Region]) -> None:
+        across, down, crossing = "-|+" if self.look.ascii else "─│┼"
+        whole = areas[0].union(areas[8]).grow((0, 1, 0, 1))
+        rows = (areas[0].bottom, areas[3].bottom)
+        for y in whole.line_range:
+            if y in rows:
+                canvas.write(whole.x, y, across * whole.width, self.palette.faint)
+            for x in (areas[0].right + 1, areas[1].right + 1):
+                canvas.write(x, y, crossing if y in rows else down, self.palette.faint)
+
+    def _draw_sides(self, canvas: Canvas, area: Region) -> None:
+        left, right = "##" if self.look.ascii else "▌▐"
+        for y in area.line_range:
+            canvas.write(area.x - 1, y, left, self.palette.good)
+            canvas.write(area.right, y, right, self.palette.good)
+
+    def _draw_target(self, canvas: Canvas, area: Region, ink: Ink) -> None:
+        """A frame round the grid, or brackets beside it where there are no rows to spare."""
+        if self.palette.tiles and not self.look.ascii and canvas.height >= 3 * area.height + 4:
+            canvas.frame(area.grow((1, 1, 1, 1)), "╭╮╰╯─│", ink)
+        else:
+            canvas.corners(area.grow((0, 1, 0, 1)), "><><" if self.look.ascii else "▛▜▙▟", ink)
