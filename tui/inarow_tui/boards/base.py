@@ -172,8 +172,9 @@ class Board(Widget, can_focus=True):
 
     def action_digit(self, number: int) -> None:
         if (move := self.digit(number)) is not None:
-            self.cursor = move
-            self.action_choose()
+            if move in self.places(self.size):
+                self.cursor = move
+            self.post_message(self.Chosen(move))
         self.redraw()
 
     def on_mount(self) -> None:

@@ -41,6 +41,17 @@ class Canvas:
         for row in self.rows[y : y + height]:
             row[x : x + width] = [Cell(" ", None, paper)] * width
 
+    def lip(self, area: Region, paper: Ink) -> None:
+        """Colour the lower half of the row above `area`, except behind text."""
+        x, y, width, height = Region(area.x, area.y - 1, area.width, 1).clip(
+            self.width, self.height
+        )
+        for row in self.rows[y : y + height]:
+            for at, cell in enumerate(row[x : x + width], x):
+                if cell.glyph in " ▄▀▝▘":
+                    upper = cell.paper if cell.glyph in " ▄" else cell.ink
+                    row[at] = Cell("▄", paper, upper)
+
     def write(self, x: int, y: int, text: str, ink: Ink, *, bold: bool = False) -> None:
         """Put text over the colours that are there."""
         if 0 <= y < self.height:

@@ -1,4 +1,4 @@
-"""The Connect Four board: a frame of round holes. Red discs are solid, and yellow ones are rings."""
+"""The Connect Four board: a frame of round holes. Red discs are solid; yellow ones are rings."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -12,9 +12,12 @@ from inarow.games.connect4 import HEIGHT, WIDTH, Connect4
 from inarow_tui.boards.base import Board
 from inarow_tui.boards.canvas import Canvas, Ink
 from inarow_tui.boards.labels import label
-from inarow_tui.boards.shapes import Sprite, disc, drawn, ring
+from inarow_tui.boards.shapes import Patch, Sprite, cover, diamond, disc, drawn, ring
 
 _FULL_DROP_SECONDS = 0.32
+_SMALL_DISC = drawn("▂▆▇▇▆▂", "██████") + tuple(
+    Patch(x, 2, glyph, True, 1 - cover(glyph)) for x, glyph in enumerate("▆▂▁▁▂▆")
+)
 _ASCII_DISCS = (
     (" .##. ", "######", " '##' "),
     (" .--. ", "(    )", " '--' "),
@@ -54,6 +57,8 @@ def _radius(area: Region) -> float:
 
 
 def _round(area: Region, share: float = 1.0) -> Sprite:
+    if area.height == 3 and share == 1:
+        return _SMALL_DISC
     return disc(*area.size, share * _radius(area))
 
 
@@ -83,13 +88,8 @@ class Connect4Board(Board):
     def step(self, dx: int, dy: int) -> int:
         return clamp(int(self.cursor) + dx, 0, WIDTH - 1)
 
-    def digit(self, number: int) -> int | None:
-        return number - 1 if number <= WIDTH else None
-
-    def action_digit(self, number: int) -> None:
-        if number > WIDTH:
-            self.post_message(self.Chosen(number - 1))
-        super().action_digit(number)
+    def digit(self, number: int) -> int:
+        return number - 1
 
     def motion_seconds(self) -> float:
         last = self._last_cell()
@@ -161,46 +161,47 @@ class Connect4Board(Board):
         ink = (palette.disc_shades if shaded and palette.disc_shades else palette.discs)[side]
         self._draw_piece(canvas, area, side, ink)
 
-    def _draw_piece(
-        self, canvas: Canvas, area: Region, side: Player, ink: Ink, texture: str = ""
-    ) -> None:
+    def _draw_piece(self, canvas: Canvas, area: Region, side: Player, ink: Ink) -> None:
         if area.height < 3 and (self.look.ascii or area.height == 1):
             canvas.fill(area, None)
-            canvas.centre(area, [texture or self.token(side).plain], ink)
+            canvas.centre(area, [self.token(side).plain], ink)
         elif self.look.ascii and area.height == 3:
-            canvas.stamp(area, drawn(*_ASCII_DISCS[side]), ink, texture)
-        elif texture or self.look.ascii:
+            canvas.stamp(area, drawn(*_ASCII_DISCS[side]), ink)
+        elif self.look.ascii:
             radius = _radius(area)
             shape = ring(*area.size, radius, radius / 2) if side else _round(area)
-            canvas.stamp(area, shape, ink, texture or self.token(side).plain)
+            canvas.stamp(area, shape, ink, self.token(side).plain)
         else:
             canvas.stamp(area, _round(area), ink)
             if side is Player.SECOND:
                 canvas.stamp(area, _round(area, 0.42), None)
 
     def _draw_badge(self, canvas: Canvas, area: Region, side: Player, *, winning: bool) -> None:
-        """A star on each disc of a line, or a spot on the last one played."""
+        """The sign on each disc of a winning line, or else on the last one played."""
         palette = self.palette
+        ink = palette.shine if palette.shine and side is Player.FIRST else palette.text
         if self.look.ascii or area.height < 3:
             canvas.centre(area, ["**" if winning else "<>"], palette.text, bold=True)
-        elif palette.shine:
-            canvas.stamp(area, _round(area, 0.42 if side or winning else 0.3), palette.shine)
+        elif palette.shine and (winning or area.height > 5) and area.height > 3:
+            reach = _radius(area) * (0.7 if winning else 0.3)
+            canvas.stamp(area, diamond(*area.size, reach), palette.shine if winning else ink)
+        elif area.height % 2:
+            canvas.centre(area, ["★★" if winning else "◀▶"], ink)
         else:
-            canvas.centre(area, ["★★" if winning else "◀▶"], palette.text, bold=True)
+            canvas.centre(area, ["★★", "★★"] if winning else ["◢◣", "◥◤"], ink)
 
     def _draw_landing(self, canvas: Canvas, area: Region, column: int) -> None:
         picture, palette = self.picture, self.palette
-        self._draw_hole(canvas, area)
-        labelled = column in picture.scores or column == picture.hint
-        if picture.playable and column == self.cursor:
-            side = self.game.turn(picture.state)
-            if palette.disc_ghosts and labelled:
-                canvas.stamp(area, _round(area), palette.disc_ghosts[side])
-            elif palette.disc_ghosts:
-                self._draw_piece(canvas, area, side, palette.disc_ghosts[side])
-            elif not labelled:
-                texture = ":" if self.look.ascii else "░"
-                self._draw_piece(canvas, area, side, palette.discs[side], texture)
+        side = self.game.turn(picture.state)
+        ghost = picture.playable and column == self.cursor
+        if not ghost or column in picture.scores or column == picture.hint:
+            self._draw_hole(canvas, area)
+        elif palette.disc_ghosts:
+            self._draw_piece(canvas, area, side, palette.disc_ghosts[side])
+        else:
+            self._draw_hole(canvas, area)
+            texture = ":" if self.look.ascii else "░"
+            canvas.stamp(area, _round(area, 0.6), palette.discs[side], texture)
         inside = area.shrink((1, 1, 1, 1)) if area.height > 2 else area
         label(canvas, inside, picture, column, palette)
 

@@ -35,7 +35,7 @@ def label(canvas: Canvas, area: Region, picture: Picture, move: Move, palette: P
         return False
     if badge:
         longest = max(map(len, lines))
-        width = longest + 2 if longest + 2 <= area.width else longest
+        width = min(longest + 2, area.width)
         left, top = (area.width - width + 1) // 2, (area.height - len(lines)) // 2
         area = Region(area.x + left, area.y + top, width, len(lines))
         canvas.fill(area, ink)

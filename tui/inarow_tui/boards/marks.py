@@ -9,14 +9,16 @@ from inarow_tui.boards.base import Board
 from inarow_tui.boards.canvas import Canvas, Ink
 from inarow_tui.boards.shapes import Sprite, cross, drawn, ring
 
-_SMALL = (("▀▄▀", "▄▀▄"), ("▞▀▚", "▚▄▞"))
-_SMALL_GHOST = (("╲╱", "╱╲"), ("╭─╮", "╰─╯"))
-
-
-def _ascii_rows(side: Player, size: int) -> tuple[str, ...]:
-    if size == 2:
-        return (("\\ /", "/ \\"), ("/-\\", "\\_/"))[side]
-    return (("\\ /", " X ", "/ \\"), (".-.", "| |", "'-'"))[side]
+SMALL_MARKS = {
+    2: (("▀▄▀", "▀ ▀"), ("▟▀▙", "▝▀▘")),
+    3: (("▀▄ ▄▀", " ▄▀▄ ", "▀   ▀"), ("▄▀▀▀▄", "█   █", " ▀▀▀ ")),
+}
+"""By height. Each is half a row short of it, so that marks in neighbouring rows do not touch."""
+_SMALL_GHOST = {
+    2: (("╲╱", "╱╲"), ("╭─╮", "╰─╯")),
+    3: (("╲ ╱", " ╳ ", "╱ ╲"), ("╭───╮", "│   │", "╰───╯")),
+}
+_ASCII = (("\\ /", " X ", "/ \\"), (".---.", "|   |", "'---'"))
 
 
 def _centred(rows: tuple[str, ...], width: int, height: int) -> Sprite:
@@ -54,9 +56,9 @@ class MarksBoard(Board):
             letter = "xo" if texture else "XO"
             canvas.centre(area, [letter[side]], ink, bold=not texture)
         elif self.look.ascii and height <= 4:
-            canvas.stamp(area, _centred(_ascii_rows(side, 3), width, height), ink, texture)
-        elif height == 2:
-            rows = (_SMALL_GHOST if texture else _SMALL)[side]
+            canvas.stamp(area, _centred(_ASCII[side], width, height), ink, texture)
+        elif height in SMALL_MARKS:
+            rows = (_SMALL_GHOST[height] if texture else SMALL_MARKS[height])[side]
             canvas.stamp(area, _centred(rows, width, height), ink)
         else:
             texture = texture or ("XO"[side] if self.look.ascii else "")

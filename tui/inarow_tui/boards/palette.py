@@ -36,7 +36,7 @@ class Palette:
 
 _DARK = Palette(
     text="#dfe5f2",
-    faint="#66739a",
+    faint="#7886b0",
     cursor="#ffffff",
     good="#6ee7a0",
     bad="#ff9191",
@@ -72,11 +72,12 @@ _LIGHT = replace(
     frame_text="#e4ecff",
     discs=("#ee3546", "#ffc61a"),
     disc_ghosts=("#f5b5b3", "#f7e3a0"),
+    disc_shades=("#f29a9f", "#f7e09a"),
 )
 # Every colour of these two is in the xterm palette, so none is rounded to a muddy neighbour.
 _DARK_256 = Palette(
     text="#e4e4e4",
-    faint="#808080",
+    faint="#949494",
     cursor="#ffffff",
     good="#5fff87",
     bad="#ff8787",
@@ -91,12 +92,13 @@ _DARK_256 = Palette(
     frame_text="#d7d7ff",
     discs=("#ff5f5f", "#ffd700"),
     disc_ghosts=("#870000", "#5f5f00"),
-    disc_shades=("#af5f5f", "#af8700"),
+    disc_shades=("#af0000", "#af8700"),
     shine="#ffffff",
 )
 _LIGHT_256 = replace(
     _DARK_256,
     text="#262626",
+    faint="#767676",
     cursor="#262626",
     good="#008700",
     bad="#af0000",
@@ -108,6 +110,7 @@ _LIGHT_256 = replace(
     cursor_tile="#ffd75f",
     discs=("#ff0000", "#ffd700"),
     disc_ghosts=("#ffafaf", "#ffff87"),
+    disc_shades=("#ffafaf", "#ffd787"),
 )
 _DARK_16 = Palette(
     faint="bright_black",

@@ -99,6 +99,11 @@ def disc(width: int, height: int, radius: float) -> Sprite:
 
 
 @lru_cache(maxsize=64)
+def diamond(width: int, height: int, reach: float) -> Sprite:
+    return rasterise(lambda x, y: (abs(x) + abs(y) - reach) / sqrt(2), width, height)
+
+
+@lru_cache(maxsize=64)
 def ring(width: int, height: int, radius: float, stroke: float) -> Sprite:
     """`radius` reaches to the outer edge."""
     return rasterise(

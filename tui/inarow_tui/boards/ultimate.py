@@ -10,7 +10,7 @@ from inarow.games.square import PLACE_WORDS
 from inarow.games.ultimate import Ultimate
 from inarow_tui.boards.canvas import Canvas, Ink
 from inarow_tui.boards.labels import label
-from inarow_tui.boards.marks import MarksBoard
+from inarow_tui.boards.marks import SMALL_MARKS, MarksBoard
 
 _CENTRE = 4
 
@@ -61,6 +61,12 @@ class UltimateBoard(MarksBoard):
     def action_cancel(self) -> None:
         self._picked = None
         self.redraw()
+
+    def redraw(self) -> None:
+        # The mouse can leave a grid that a digit picked.
+        if self._picked != self.cursor // 9:
+            self._picked = None
+        super().redraw()
 
     def position_changed(self) -> None:
         self._picked = None
@@ -116,11 +122,15 @@ class UltimateBoard(MarksBoard):
         state, palette = self.picture.state, self.palette
         cells = _cells(Size(canvas.width, canvas.height))
         areas = [cells[9 * grid].union(cells[9 * grid + 8]) for grid in range(9)]
+        short = self._is_short(cells[0])
         winning = {grid for line in self.game.winning_lines(state) for grid in line}
         if not palette.tiles:
             self._draw_lines(canvas, areas)
         for grid, area in enumerate(areas):
-            if (side := self.game.grid_owner(state, grid)) is not None:
+            side = self.game.grid_owner(state, grid)
+            if short and palette.tiles:
+                canvas.lip(area, self._grid_paper(grid, winning=grid in winning))
+            if side is not None:
                 self.draw_owned(canvas, area, side, winning=grid in winning, tinted=True)
             elif self.game.is_closed(state, grid):
                 self._draw_drawn(canvas, area)
@@ -128,7 +138,10 @@ class UltimateBoard(MarksBoard):
                 for move in range(9 * grid, 9 * grid + 9):
                     self._draw_cell(canvas, cells[move], move)
         if (last := self.picture.last_move) is not None:
-            self._draw_last(canvas, cells[last], last)
+            closed = self.game.is_closed(state, last // 9)
+            if closed or not palette.tiles:
+                area = areas[last // 9] if closed else cells[last]
+                canvas.write(area.right - 1, area.y, "*", palette.text, bold=True)
         if not palette.tiles:
             for grid in self._open_grids():
                 self._draw_sides(canvas, areas[grid])
@@ -136,6 +149,18 @@ class UltimateBoard(MarksBoard):
             self._draw_target(canvas, areas[grids[0]], palette.marks[self.game.turn(state).other])
         if self.picture.playable and (not palette.tiles or self._closed_under_cursor()):
             self.draw_cursor(canvas, cells[self.cursor])
+
+    def _is_short(self, cell: Region) -> bool:
+        """Whether marks sit high in their cells, so that tiles must start half a row early."""
+        return cell.height in SMALL_MARKS and not self.look.ascii
+
+    def _grid_paper(self, grid: int, *, winning: bool = False) -> Ink:
+        palette, state = self.palette, self.picture.state
+        if (side := self.game.grid_owner(state, grid)) is not None:
+            return (palette.marks if winning else palette.washes)[side]
+        if grid in self._open_grids():
+            return palette.lit_tiles[0]
+        return palette.tiles[self.game.is_closed(state, grid)] if palette.tiles else None
 
     def _closed_under_cursor(self) -> bool:
         return self.game.is_closed(self.picture.state, self.cursor // 9)
@@ -146,11 +171,16 @@ class UltimateBoard(MarksBoard):
         grids = self._open_grids()
         pointed = picture.playable and move == self.cursor
         side = self.game.owner(picture.state, grid, cell)
+        short = self._is_short(area)
         if palette.tiles:
-            paper = (palette.lit_tiles if grid in grids else palette.tiles)[cell % 2]
+            shades = palette.lit_tiles if grid in grids else palette.tiles
+            paper = shades[0 if short else cell % 2]
             if side is not None and move == picture.last_move:
                 paper = palette.washes[side]
-            canvas.fill(area, palette.cursor_tile if pointed else paper)
+            paper = palette.cursor_tile if pointed else paper
+            canvas.fill(area, paper)
+            if short and paper not in shades:
+                canvas.lip(area, paper)
         if side is not None:
             self.draw_mark(canvas, area, side, palette.marks[side])
         elif label(canvas, area, picture, move, palette):
@@ -159,13 +189,8 @@ class UltimateBoard(MarksBoard):
             self.draw_ghost(canvas, area)
         elif picture.playable and grid in grids and (len(grids) == 1 or cell == _CENTRE):
             canvas.centre(area, [self.digit_of(cell if len(grids) == 1 else grid)], palette.faint)
-        elif not palette.tiles:
+        elif short or not palette.tiles:
             canvas.centre(area, ["." if self.look.ascii else "·"], palette.faint)
-
-    def _draw_last(self, canvas: Canvas, area: Region, move: int) -> None:
-        """A star, wherever a tinted cell cannot show the last move."""
-        if not self.palette.tiles or self.game.is_closed(self.picture.state, move // 9):
-            canvas.write(area.right - 1, area.y, "*", self.palette.text, bold=True)
 
     def _draw_drawn(self, canvas: Canvas, area: Region) -> None:
         if self.palette.tiles:
@@ -191,7 +216,8 @@ class UltimateBoard(MarksBoard):
 
     def _draw_target(self, canvas: Canvas, area: Region, ink: Ink) -> None:
         """A frame round the grid, or brackets beside it where there are no rows to spare."""
-        if self.palette.tiles and not self.look.ascii and canvas.height >= 3 * area.height + 4:
+        roomy = area.height > 3 * max(SMALL_MARKS) and canvas.height >= 3 * area.height + 4
+        if roomy and self.palette.tiles and not self.look.ascii:
             canvas.frame(area.grow((1, 1, 1, 1)), "╭╮╰╯─│", ink)
         else:
             canvas.corners(area.grow((0, 1, 0, 1)), "><><" if self.look.ascii else "▛▜▙▟", ink)
