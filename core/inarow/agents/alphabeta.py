@@ -13,7 +13,8 @@ from inarow.spec import Option
 
 MAX_DEPTH = 200
 """A ply takes two stack frames, so this is well inside Python's limit of 1,000."""
-TABLE_SIZE = 100_000
+TABLE_SIZE = 40_000
+"""Entries. Freeing them delays the answer, so a larger table makes a stop feel slow."""
 DEFAULT_DEPTH = 6
 
 # A win that ends the game `n` plies from the root is worth _WIN - n. Guesses stay within _GUESS.

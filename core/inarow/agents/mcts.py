@@ -10,7 +10,7 @@ from inarow.score import Score
 from inarow.spec import Option
 
 DEFAULT_SIMS = 2000
-MAX_TREE = 100_000
+MAX_TREE = 60_000
 """Nodes. A full tree stops growing, and its counts go on improving."""
 MAX_PLAYOUT = 400
 """Plies. A playout that gets this far is judged by the evaluation."""
