@@ -181,8 +181,13 @@ class Database:
         else:
             effect = "You can play on; games are saved once that is put right."
         self.problem = f"The saves file {self.path} {cause}. {effect}"
-        if self._connection is None or (self._off_limits and self._writable):
-            # The reader comes first, for the last writer to close copies its log into the file.
+        if self._connection is None:
+            self._use(self._reader())
+        elif self._off_limits and self._writable:
+            # A writer that is the last to close copies its log into the file, so it is not last.
+            with suppress(*_TROUBLE), closing(self._connect("mode=ro")) as witness:
+                witness.execute("PRAGMA user_version")
+                self._use(None)
             self._use(self._reader())
         elif self._writable:
             if cause == _READ_ONLY:

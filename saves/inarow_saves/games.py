@@ -24,7 +24,7 @@ RECENT = f"""{_SELECT} WHERE id NOT IN (SELECT value FROM json_each(?2))
 
 def write(connection: sqlite3.Connection, record: Record) -> Record:
     """Update the record's row if nobody else has touched it, or else add a row."""
-    values = (
+    texts = (
         record.game,
         record.first.name,
         record.first.player,
@@ -35,6 +35,8 @@ def write(connection: sqlite3.Connection, record: Record) -> Record:
         record.date,
         json.dumps(dict(record.tags)),
     )
+    # A command line can hold bytes that are not UTF-8, which SQLite would refuse.
+    values = [text.encode(errors="replace").decode() for text in texts]
     updated = connection.execute(
         f"UPDATE games SET ({_FIELDS}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
         " WHERE id = ? AND revision = ?",

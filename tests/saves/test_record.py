@@ -1,0 +1,65 @@
+import subprocess
+import sys
+import unicodedata
+from datetime import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import inarow
+from inarow_saves import Record, Seat, clean_name, data_folder
+
+ADA, HARD = Seat("Ada"), Seat("Hard", "hard")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("[b", "[b"),
+        ("[/]", "[/]"),
+        ("  Ada \t\n Lovelace ", "Ada Lovelace"),
+        ("\x1b[31mAda\x1b[0m", "Ada"),
+        ("\x1b]0;title\x07Ada", "Ada"),
+        ("A\x00d\x7fa\x1b", "Ada"),
+        ("\u202eAda\u2066", "Ada"),
+        ("Ad\udcffa", "Ada"),
+        ("Zoë 李 👩\u200d🚀", "Zoë 李 👩\u200d🚀"),
+        ("x" * 39 + " yz", "x" * 39),
+    ],
+)
+def test_a_name_is_cleaned(text, name):
+    assert clean_name(text) == Seat(text).name == name
+
+
+@given(st.text(st.characters() | st.sampled_from("\x1b[]m \n\x9b"), max_size=80))
+def test_any_name_becomes_short_harmless_and_stable(text):
+    name = clean_name(text)
+    assert len(name) <= 40
+    assert not {unicodedata.category(letter) for letter in name} & {"Cc", "Cs", "Zl", "Zp"}
+    assert clean_name(name) == name
+
+
+def test_a_record_replays_its_moves():
+    record = Record("ultimate:tiebreak=boards", ADA, HARD, ("MM,TL", "TL,BR"))
+    assert record.match().position == "MM,TL TL,BR"
+    assert record.seats[inarow.Player.SECOND] == HARD
+    assert not record.finished
+    assert datetime.fromisoformat(record.date).microsecond == 0
+
+
+def test_an_unknown_result_is_refused():
+    with pytest.raises(inarow.InarowError, match="1-0"):
+        Record("connect4", ADA, HARD, result="won")
+
+
+def test_the_data_folder_follows_inarow_home(home, monkeypatch):
+    assert data_folder() == home
+    monkeypatch.setenv("INAROW_HOME", "")
+    assert data_folder().name == "inarow"
+
+
+def test_importing_the_store_loads_nothing_heavy():
+    code = "import sys, inarow_saves; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "numpy", "rich", "textual", "platformdirs"} & set(loaded)
