@@ -1,0 +1,86 @@
+"""The app: it holds the store, the engine and the look, and opens screens."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+
+from textual import events
+from textual.app import App
+from textual.binding import Binding
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from inarow_saves import Store
+from inarow_tui.ascii import AsciiOnly
+from inarow_tui.driver import driver_class
+from inarow_tui.engine.client import Engine
+from inarow_tui.look import Depth, Look
+from inarow_tui.screens.home import HomeScreen
+from inarow_tui.screens.page import Page, fits
+from inarow_tui.settings import Settings
+from inarow_tui.theme import theme_for
+
+_DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
+
+
+class InarowApp(App[None]):
+    TITLE = "inarow"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS = [
+        Binding("ctrl+q", "quit", "quit", show=False, priority=True),
+        Binding("ctrl+c", "quit", "quit", show=False),
+    ]
+
+    def __init__(
+        self,
+        store: Store,
+        engine: Engine | None = None,
+        opening: "Callable[[InarowApp], object] | None" = None,
+    ) -> None:
+        super().__init__(driver_class=driver_class())
+        self.store = store
+        self.engine = engine or Engine()
+        self._opening = opening
+        self._problem_shown: str | None = None
+        self._ascii = AsciiOnly()
+        self.apply(Settings.recall(store))
+
+    def apply(self, settings: Settings) -> None:
+        depth = "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
+        self.settings = settings
+        self.look = Look(depth=depth, **asdict(settings))
+        theme = theme_for(self.look)
+        self.register_theme(theme)
+        self.theme = theme.name
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [*filters, self._ascii] if self.look.ascii else filters
+
+    def get_default_screen(self) -> Screen[None]:
+        return HomeScreen()
+
+    def on_mount(self) -> None:
+        if self._opening:
+            self._opening(self)
+        self.call_after_refresh(self.engine.start)
+
+    async def on_unmount(self) -> None:
+        await self.engine.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        # Behind the notice of a terminal that is too small, no key may play an unseen move.
+        blind = isinstance(event, events.Key) and not fits(self.size)
+        if not blind or getattr(event, "key", "") in ("ctrl+q", "ctrl+c"):
+            await super().on_event(event)
+
+    def report_store(self) -> None:
+        """Tell the user, once, of any new trouble with saving."""
+        problem = self.store.problem
+        if problem != self._problem_shown:
+            self._problem_shown = problem
+            if problem:
+                self.notify(problem, title="Not saving", severity="error", timeout=15, markup=False)
+            if isinstance(self.screen, Page):
+                self.screen.show_title()

@@ -1,0 +1,20 @@
+"""`inarow move`."""
+
+from typing import Annotated
+
+import typer
+
+from inarow import Match, load_agent, load_game
+from inarow_tui.cli.lines import answer_lines
+from inarow_tui.cli.options import GameArgument, Seed
+
+
+def move(
+    game: GameArgument,
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="A level or an agent.")],
+    seed: Seed = None,
+) -> None:
+    """Read a position a line, and print the player's move for each."""
+    rules = load_game(game)
+    agent = load_agent(player, rules, seed)
+    answer_lines(lambda line: rules.format_move(agent.think(Match(rules, line).state).move))

@@ -1,0 +1,75 @@
+"""The engine process: requests on standard input, replies on standard output, a job at a time."""
+
+import os
+import queue
+import sys
+import threading
+import time
+from typing import Any
+
+from inarow import InarowError
+from inarow_tui.engine.jobs import JOBS, Context
+from inarow_tui.engine.wire import Message, decode, encode
+
+PROGRESS_INTERVAL = 0.1
+
+
+class Worker:
+    def __init__(self) -> None:
+        # Keep the pipes private, so that an agent that prints or reads cannot garble them.
+        self._requests = os.fdopen(os.dup(0), "rb")
+        self._replies = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._sending = threading.Lock()
+        self._queue: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        self._stops: dict[int, threading.Event] = {}
+
+    def run(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        while True:
+            request = self._queue.get()
+            self._send({"id": request["id"], **self._perform(request)})
+            del self._stops[request["id"]]
+
+    def _listen(self) -> None:
+        try:
+            for line in self._requests:
+                request = decode(line)
+                if "job" in request:
+                    self._stops[request["id"]] = threading.Event()
+                    self._queue.put(request)
+                elif stop := self._stops.get(request["id"]):
+                    stop.set()
+        finally:
+            os._exit(0)  # The app is gone, and a search must not outlive it.
+
+    def _perform(self, request: Message) -> Message:
+        stop = self._stops[request["id"]]
+        reported = 0.0
+
+        def report(progress: Any) -> None:
+            nonlocal reported
+            if time.monotonic() - reported >= PROGRESS_INTERVAL:
+                reported = time.monotonic()
+                self._send({"id": request["id"], "progress": progress})
+
+        if stop.is_set():
+            return {"error": "stopped"}
+        try:
+            return {"result": JOBS[request["job"]](Context(stop, report), **request["args"])}
+        except InarowError as error:
+            return {"error": str(error)}
+        except Exception as error:
+            return {"error": f"{type(error).__name__}: {error}"}
+
+    def _send(self, message: Message) -> None:
+        with self._sending:
+            self._replies.write(encode(message))
+            self._replies.flush()
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)  # On a busy machine, keys come before thinking.
+    Worker().run()

@@ -1,0 +1,172 @@
+"""The app's end of the line to an engine."""
+
+import asyncio
+import contextlib
+import itertools
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from inarow import InarowError, Match, Thought
+from inarow_tui.engine.wire import MAX_LINE, Message, decode, encode, unpack_thought
+
+STOP_GRACE = 2.0
+"""Seconds that a stopped job may go on before its engine is replaced."""
+TRIES = 3
+
+
+class EngineError(InarowError):
+    """A job failed, or the engine kept dying on it."""
+
+
+class _EngineLost(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Link:
+    """An open line to an engine, and the way to end it."""
+
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+    cut: Callable[[], None]
+    ended: Callable[[], Awaitable[object]]
+
+
+async def start_process() -> Link:
+    # -P keeps the working directory, which may hold anything, off the engine's import path.
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "inarow_tui.engine"),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        limit=MAX_LINE,
+        start_new_session=True,
+    )
+    assert process.stdout is not None and process.stdin is not None
+
+    def cut() -> None:
+        with contextlib.suppress(ProcessLookupError):
+            process.kill()
+
+    return Link(process.stdout, process.stdin, cut, process.wait)
+
+
+class Engine:
+    """Sends jobs to an engine, which it starts on demand and again whenever it dies.
+
+    Cancelling a task that awaits a job stops the job, and its late replies are dropped.
+    """
+
+    def __init__(self, connect: Callable[[], Awaitable[Link]] = start_process) -> None:
+        self.on_status: Callable[[str], None] = lambda status: None
+        self._connect = connect
+        self._link: Link | None = None
+        self._reading: asyncio.Task[None] | None = None
+        self._ids = itertools.count(1)
+        self._inboxes: dict[int, asyncio.Queue[Message | None]] = {}
+        self._overdue: dict[int, asyncio.TimerHandle] = {}
+        self._ready = asyncio.Event()
+
+    def start(self) -> None:
+        """Begin starting the engine, if it is not running."""
+        if self._reading is None:
+            self._reading = asyncio.create_task(self._read())
+
+    async def close(self) -> None:
+        if reading := self._reading:
+            await self._ready.wait()
+            if self._link:
+                self._link.cut()
+            await reading
+
+    async def ask(
+        self, job: str, progress: Callable[[Any], None] | None = None, /, **args: Any
+    ) -> Any:
+        for _ in range(TRIES):
+            with contextlib.suppress(_EngineLost):
+                return await self._ask_once(job, progress, args)
+        raise EngineError("the engine stopped unexpectedly")
+
+    async def think(
+        self,
+        match: Match,
+        player: str | None = None,
+        *,
+        ply: int | None = None,
+        seed: int = 0,
+        progress: Callable[[Thought], None] | None = None,
+    ) -> Thought:
+        """What `player`, or else the best engine, makes of the position after `ply` moves."""
+        game, moves = match.game, match.moves[:ply]
+        state = match.states[len(moves)]
+        packed = await self.ask(
+            "think",
+            progress and (lambda so_far: progress(unpack_thought(game, state, so_far))),
+            game=game.spec,
+            position=" ".join(map(game.format_move, moves)),
+            player=player,
+            seed=seed,
+        )
+        return unpack_thought(game, state, packed)
+
+    async def _ask_once(
+        self, job: str, progress: Callable[[Any], None] | None, args: Message
+    ) -> Any:
+        number = next(self._ids)
+        inbox = self._inboxes[number] = asyncio.Queue()
+        link = None
+        try:
+            self.start()
+            await self._ready.wait()
+            if (link := self._link) and inbox.empty():
+                link.writer.write(encode({"id": number, "job": job, "args": args}))
+            while (reply := await inbox.get()) is not None:
+                if "error" in reply:
+                    raise EngineError(reply["error"])
+                if "result" in reply:
+                    return reply["result"]
+                if progress:
+                    progress(reply["progress"])
+            raise _EngineLost
+        except asyncio.CancelledError:
+            if link and link is self._link and number in self._inboxes:
+                link.writer.write(encode({"id": number, "stop": True}))
+                self._overdue[number] = asyncio.get_running_loop().call_later(STOP_GRACE, link.cut)
+            raise
+        finally:
+            self._inboxes.pop(number, None)
+
+    async def _read(self) -> None:
+        link = None
+        try:
+            with contextlib.suppress(OSError, ValueError):
+                link = self._link = await self._connect()
+                self._ready.set()
+                async for line in link.reader:
+                    self._deliver(decode(line))
+        finally:
+            self._link = self._reading = None
+            self._ready.set()
+            self._ready = asyncio.Event()
+            while self._overdue:
+                self._overdue.popitem()[1].cancel()
+            while self._inboxes:
+                self._inboxes.popitem()[1].put_nowait(None)
+            if link:
+                link.cut()
+                link.writer.close()
+                await link.ended()
+
+    def _deliver(self, reply: Message) -> None:
+        if "status" in reply:
+            self.on_status(reply["status"])
+            return
+        number = reply["id"]
+        if inbox := self._inboxes.get(number):
+            inbox.put_nowait(reply)
+        if "progress" not in reply:
+            self._inboxes.pop(number, None)
+            if timer := self._overdue.pop(number, None):
+                timer.cancel()

@@ -1,0 +1,42 @@
+"""What an engine can be asked to do. A job takes its `Context` and the request's arguments."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from threading import Event
+from typing import Any
+
+from inarow import Agent, Match, load_agent, load_game
+from inarow.analysis import analyst
+from inarow_tui.engine.wire import Message, pack_thought
+
+
+@dataclass(frozen=True)
+class Context:
+    stop: Event
+    report: Callable[[Any], None]
+
+
+_game = lru_cache(maxsize=16)(load_game)
+
+
+@lru_cache(maxsize=3)
+def _agent(game: str, player: str | None, side: int) -> Agent:
+    """Agents outlive a request, so that their tables and trees serve the next move."""
+    return analyst(_game(game)) if player is None else load_agent(player, _game(game))
+
+
+def think(context: Context, game: str, position: str, player: str | None, seed: int) -> Message:
+    """A move by `player`, or with None the best engine's score for every move."""
+    match = Match(_game(game), position)
+    agent = _agent(game, player, 0 if player is None else match.turn)
+    agent.random.seed(seed)
+    thought = agent.think(
+        match.state,
+        stop=context.stop,
+        progress=lambda so_far: context.report(pack_thought(match.game, so_far)),
+    )
+    return pack_thought(match.game, thought)
+
+
+JOBS: dict[str, Callable[..., Any]] = {"think": think}

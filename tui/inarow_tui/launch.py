@@ -1,0 +1,29 @@
+"""Open the app on this terminal."""
+
+import gc
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from inarow_tui.app import InarowApp
+
+
+def launch(opening: "Callable[[InarowApp], object] | None" = None) -> None:
+    """Run the app to its end. `opening` puts a screen on top of Home."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        sys.exit("Error: the app needs a terminal (over SSH, use ssh -t); see inarow --help")
+    try:
+        # Importing makes objects that all stay alive, so collecting then only delays the screen.
+        gc.disable()
+        from inarow_saves import Store
+        from inarow_tui.app import InarowApp
+
+        gc.freeze()
+        gc.enable()
+        with Store() as store:
+            app = InarowApp(store, opening=opening)
+            app.run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    sys.exit(app.return_code)

@@ -1,0 +1,1 @@
+"""The flow of a match, apart from any screen."""

@@ -1,0 +1,47 @@
+"""Who sits on a side: a person, a level or a named agent."""
+
+from inarow import Game, SpecError
+from inarow.errors import quoted
+from inarow.registry import resolve_agent
+from inarow.spec import split_spec
+from inarow_saves import Record, Seat, clean_name
+
+HUMAN = "human"
+
+
+def is_person(seat: Seat) -> bool:
+    return seat.player == HUMAN
+
+
+def seat_for(spec: str, game: Game) -> Seat:
+    """The seat of the player that `spec` names. A person may be nameless so far."""
+    name, options = split_spec(spec)
+    if name == HUMAN:
+        # All that follows `name=` is the name, commas and all.
+        key, equals, person = options.partition("=")
+        if options and (key.strip().lower() != "name" or not equals):
+            raise SpecError(f"a person is written human or human:name=Ada, not {quoted(spec)}")
+        return Seat(clean_name(person))
+    _, values = resolve_agent(spec, game)
+    detail = ", ".join(f"{key} {value}" for key, value in values.items())
+    return Seat(name.title() + (f" ({detail})" if detail else ""), spec.strip())
+
+
+def seat_pair(first: str, second: str, game: Game) -> tuple[Seat, Seat]:
+    """Both seats, each with a name that tells it from the other."""
+    seats = [seat_for(first, game), seat_for(second, game)]
+    two_people = all(map(is_person, seats))
+    names = [
+        seat.name or (f"Player {number}" if two_people else "Player")
+        for number, seat in enumerate(seats, 1)
+    ]
+    if names[0] == names[1]:
+        names = [f"{names[0][:38]} {number}" for number in (1, 2)]
+    return Seat(names[0], seats[0].player), Seat(names[1], seats[1].player)
+
+
+def result_words(record: Record) -> str:
+    winners = {"1-0": record.first, "0-1": record.second}
+    if record.result in winners:
+        return f"{winners[record.result].name} wins"
+    return "Draw" if record.finished else "Unfinished"

@@ -1,0 +1,46 @@
+"""The choices that make a match, remembered from one to the next."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import asdict, dataclass
+
+from inarow import InarowError, Match, load_game
+from inarow_saves import Record, Store
+from inarow_tui.play.seats import seat_pair
+from inarow_tui.play.series import ORDERS, Series
+
+ROUNDS = (1, 2, 3, 4, 5, 7, 10, 20, 50, 100)
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: str = "connect4"
+    first: str = "human"
+    second: str = "easy"
+    order: str = "fixed"
+    rounds: int = 1
+
+    @classmethod
+    def recall(cls, store: Store) -> Setup:
+        """The last choices, or the defaults if those no longer make a match."""
+        try:
+            setup = cls(**store.setting("setup", {}))
+            setup.record()
+        except (TypeError, AttributeError, InarowError):
+            return cls()
+        return setup if setup.order in ORDERS and setup.rounds in ROUNDS else cls()
+
+    def remember(self, store: Store) -> None:
+        store.set_setting("setup", asdict(self))
+
+    def record(self, position: str = "") -> Record:
+        """The first game of the match, checked."""
+        game = load_game(self.game)
+        first, second = seat_pair(self.first, self.second, game)
+        if self.order == "random" and random.random() < 0.5:
+            first, second = second, first
+        match = Match(game, position)
+        moves, result = tuple(match.position.split()), str(match.outcome or "*")
+        tags = Series(self.rounds, self.order).tags
+        return Record(game.spec, first, second, moves, result, tags=tags)

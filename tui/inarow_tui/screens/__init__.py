@@ -1,0 +1,1 @@
+"""Screens. Each composes widgets and passes messages."""

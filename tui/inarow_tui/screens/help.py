@@ -1,0 +1,95 @@
+"""The rules of each game, beside the keys."""
+
+import textwrap
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from inarow import Game, game_names, load_game
+from inarow_tui.boards import board_for
+from inarow_tui.screens.page import BACK, Page
+from inarow_tui.widgets.text import fit
+
+Keys = Sequence[tuple[str, str]]
+
+MATCH_KEYS: Keys = (
+    ("u  U", "undo, redo"),
+    ("[  ]", "look back and forth"),
+    ("Home  End", "first, latest move"),
+    ("i", "hint"),
+    ("e", "scores on the board"),
+    ("r", "restart"),
+    ("Space", "rematch, at the end"),
+    ("p  .", "pause, step two agents"),
+    ("+  -", "their speed"),
+)
+_KEY_WIDTH, _MEANING_WIDTH = 10, 23
+_EVERYWHERE: Keys = (("Esc", "back"), ("Ctrl+Q", "quit; all is saved"))
+
+
+def _key_table(keys: Keys) -> Content:
+    """Keys too long for their column get a line to themselves."""
+    lines = []
+    for key, does in keys:
+        label = Content.styled(key, "bold $accent")
+        if len(key) >= _KEY_WIDTH:
+            lines.append(label)
+            label = Content()
+        for part in textwrap.wrap(does, _MEANING_WIDTH):
+            lines.append(fit(label, _KEY_WIDTH) + part)
+            label = Content()
+    return Content("\n").join(lines)
+
+
+class TextHelpScreen(Page):
+    """An explanation on the left and keys on the right."""
+
+    BODY_CLASSES = "centred"
+    BINDINGS = [BACK, Binding("question_mark", "back", show=False)]
+
+    def __init__(self, title: str, text: str, keys: Keys) -> None:
+        super().__init__()
+        self._topic = title, text, keys
+
+    def heading(self) -> tuple[str, str]:
+        return "Help", ""
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal(id="columns"):
+            yield VerticalScroll(Static(), id="text")
+            yield VerticalScroll(Static(), id="keys")
+
+    def on_mount(self) -> None:
+        self.query_one("#keys").border_title = "Keys"
+        self.explain(*self._topic)
+
+    def explain(self, title: str, text: str, keys: Keys) -> None:
+        self._topic = title, text, keys
+        self.query_one("#text").border_title = Content(title)
+        self.query_one("#text Static", Static).update(Content(text))
+        self.query_one("#keys Static", Static).update(_key_table((*keys, *_EVERYWHERE)))
+
+
+class HelpScreen(TextHelpScreen):
+    BINDINGS = [
+        Binding("left,h", "turn(-1)", "previous game", priority=True),
+        Binding("right,l", "turn(1)", "next game", priority=True),
+        *TextHelpScreen.BINDINGS,
+    ]
+
+    def __init__(self, game: Game | None = None) -> None:
+        self._game = game or load_game(game_names()[0])
+        super().__init__(*self._about())
+
+    def _about(self) -> tuple[str, str, Keys]:
+        game = self._game
+        return game.title, game.rules, (*board_for(game, self.app.look).KEYS, *MATCH_KEYS)
+
+    def action_turn(self, by: int) -> None:
+        names = game_names()
+        self._game = load_game(names[(names.index(self._game.name) + by) % len(names)])
+        self.explain(*self._about())

@@ -1,0 +1,91 @@
+"""The first screen. The others are imported when opened, to keep the first frame quick."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+
+from inarow_saves import Record
+from inarow_tui.play.series import to_continue
+from inarow_tui.screens.page import Page
+from inarow_tui.widgets.logo import Logo
+from inarow_tui.widgets.rows import Rows
+from inarow_tui.widgets.text import Line, fit
+
+
+class Entry(NamedTuple):
+    key: str
+    label: str
+    about: str
+    action: str
+
+
+ENTRIES = (
+    Entry("n", "New match", "Against a friend or the machine", "open('setup')"),
+    Entry("g", "Past games", "Look back through your games", "open('library')"),
+    Entry("s", "Settings", "Theme, symbols, animation", "open('settings')"),
+    Entry("?", "Help", "The rules and the keys", "open('help')"),
+    Entry("q", "Quit", "", "app.quit"),
+)
+
+
+class HomeScreen(Page):
+    BODY_CLASSES = "centred"
+    BINDINGS = [
+        Binding("c", "continue", show=False),
+        *(
+            Binding(entry.key, entry.action, entry.label.lower(), show=entry.key in "?q")
+            for entry in ENTRIES
+        ),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries = list(ENTRIES)
+        self._unfinished: Record | None = None
+        self._logo = Logo()
+        self._menu = Rows(self._draw)
+
+    def compose_body(self) -> ComposeResult:
+        yield self._logo
+        yield Line("Tic-tac-toe · Super noughts and crosses · Connect Four", id="tagline")
+        yield self._menu
+
+    def on_mount(self) -> None:
+        self.on_screen_resume()
+
+    def on_screen_resume(self) -> None:
+        self._logo.ascii = self.app.look.ascii
+        self._logo.refresh(layout=True)
+        self._entries = list(ENTRIES)
+        if record := to_continue(self.app.store):
+            about = f"{record.first.name} v {record.second.name}, move {len(record.moves) + 1}"
+            if record.finished:
+                about = f"{record.first.name} v {record.second.name}, next round"
+            self._entries.insert(0, Entry("c", "Continue", about, "continue"))
+        self._unfinished = record
+        self._menu.fill(len(self._entries), 0)
+        self.say("Choose with the arrows and Enter, a letter, or the mouse.", "$muted")
+
+    def _draw(self, index: int, width: int) -> Content:
+        entry = self._entries[index]
+        return Content.assemble(
+            (f"  {entry.key}  ", "bold $accent"), fit(entry.label, 15), (entry.about, "$muted")
+        )
+
+    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        for entry in self._entries[event.index :][:1]:
+            await self.run_action(entry.action)
+
+    def action_open(self, name: str) -> None:
+        self.go(getattr(import_module(f"inarow_tui.screens.{name}"), f"{name.title()}Screen")())
+
+    def action_continue(self) -> None:
+        from inarow_tui.screens.match import open_match
+
+        if self._unfinished:
+            open_match(self, self._unfinished)
+        else:
+            self.say("There is no unfinished game.", "$warning")

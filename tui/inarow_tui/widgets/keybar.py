@@ -1,0 +1,50 @@
+"""The bottom line: the keys that work now, each of them a button too."""
+
+from textual import events
+from textual.binding import Binding
+from textual.content import Content
+
+from inarow_tui.widgets.text import Line
+
+
+class KeyBar(Line):
+    def __init__(self) -> None:
+        super().__init__()
+        self._buttons: list[tuple[range, Binding]] = []
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._arrange())
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        shown = [
+            active.binding
+            for active in self.screen.active_bindings.values()
+            if active.binding.show and active.enabled
+        ]
+        # One button an action, in the order in which the screen declares them.
+        declared = [b.action for b in self.screen.BINDINGS if isinstance(b, Binding)]
+        first_keys = {binding.action: binding for binding in reversed(shown)}
+        bindings = [first_keys[a] for a in dict.fromkeys(declared) if a in first_keys]
+        labels = [
+            Content.assemble(
+                (self.app.get_key_display(binding), "bold $accent"),
+                (f" {binding.description}" if binding.description else "", "$muted"),
+            )
+            for binding in bindings
+        ]
+        spare = self.size.width - sum(label.cell_length for label in labels)
+        gap = max(1, min(3, spare // max(1, len(labels) - 1)))
+        self._buttons, x = [], self.styles.padding.left
+        for binding, label in zip(bindings, labels, strict=True):
+            self._buttons.append((range(x, x + label.cell_length), binding))
+            x += label.cell_length + gap
+        self.show(Content(" " * gap).join(labels))
+
+    async def on_click(self, event: events.Click) -> None:
+        for columns, binding in self._buttons:
+            if event.x in columns:
+                # From the screen's queue: an action may remove this widget and wait for it.
+                self.screen.call_later(self.app.run_action, binding.action, self.screen)

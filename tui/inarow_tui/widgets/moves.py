@@ -1,0 +1,79 @@
+"""The numbered moves of a game, in two columns. A click picks one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from inarow import Match
+from inarow_tui.widgets.text import fit, picked, strip_of
+
+_NUMBER_WIDTH = 4
+
+
+class MoveList(ScrollView, can_focus=False):
+    @dataclass
+    class Picked(Message):
+        ply: int
+        """The number of moves up to and including the one that was clicked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.border_title = "Moves"
+        self._rows: list[dict[int, int]] = []
+        self._words: list[str] = []
+        self._marks: Mapping[int, tuple[str, str]] = {}
+        self._ply = 0
+
+    def show(
+        self, match: Match, ply: int, marks: Mapping[int, tuple[str, str]] | None = None
+    ) -> None:
+        """`marks` puts a sign, in a style, after the move that ends at a ply."""
+        words, marks = match.position.split(), marks or {}
+        if (words, ply, marks) == (self._words, self._ply, self._marks):
+            return
+        self._words, self._ply, self._marks, self._rows = words, ply, marks, []
+        for number, state in enumerate(match.states[:-1], 1):
+            side = match.game.turn(state)
+            if not self._rows or max(self._rows[-1]) >= side:
+                self._rows.append({})
+            self._rows[-1][side] = number
+        self.virtual_size = Size(0, len(self._rows))
+        self.refresh()
+        self.call_after_refresh(self._reveal)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._reveal)
+
+    def _reveal(self) -> None:
+        y = next((y for y, row in enumerate(self._rows) if self._ply in row.values()), 0)
+        self.scroll_to_region(Region(0, y, 1, 1), animate=False, immediate=True)
+
+    @property
+    def _column_width(self) -> int:
+        return max(1, (self.size.width - _NUMBER_WIDTH - 1) // 2)
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        if y >= len(self._rows):
+            return strip_of(self, Content.styled(" None yet" if y == 0 else "", "$muted"))
+        cells = [fit(f"{y + 1}.", _NUMBER_WIDTH, "$muted", right=True)]
+        for side in (0, 1):
+            ply = self._rows[y].get(side)
+            word = Content()
+            if ply:
+                word = Content.assemble(f" {self._words[ply - 1]}", self._marks.get(ply, ""))
+            cells.append(fit(word, self._column_width, picked(self) if ply == self._ply else ""))
+        return strip_of(self, Content().join(cells))
+
+    def on_click(self, event: events.Click) -> None:
+        if (at := event.get_content_offset(self)) is None:
+            return
+        for row in self._rows[at.y + self.scroll_offset.y :][:1]:
+            side = int(at.x >= _NUMBER_WIDTH + self._column_width)
+            self.post_message(self.Picked(row.get(side) or max(row.values())))

@@ -1,0 +1,65 @@
+"""Building lines of text. Everything here is plain content, never markup."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+from textual.strip import Strip
+from textual.visual import Visual
+from textual.widget import Widget
+
+
+def fit(text: str | Content, width: int, style: str = "", right: bool = False) -> Content:
+    """Exactly `width` cells: padded, or cut short with an ellipsis."""
+    content = Content(text) if isinstance(text, str) else text
+    content = content.truncate(width, ellipsis=True) if width > 0 else Content()
+    padding = max(0, width - content.cell_length)
+    content = content.pad_left(padding) if right else content.pad_right(padding)
+    return content.stylize_before(style) if style else content
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One at each end of a line; the left gives way."""
+    return fit(left, width - right.cell_length) + right
+
+
+def picked(widget: Widget) -> str:
+    """The style of whatever is selected."""
+    return f"{widget.app.theme_variables['picked-style']} $foreground on $picked"
+
+
+def strip_of(widget: Widget, content: Content) -> Strip:
+    """A line of content as a line-API widget needs it."""
+    width = widget.size.width
+    return Visual.to_strips(widget, fit(content, width), width, 1, widget.visual_style, pad=True)[0]
+
+
+def count_words(number: float) -> str:
+    """A count in at most four characters, such as 950, 12k or 3.4M."""
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if number >= size * 0.9995:
+            return f"{number / size:.{int(number < 9.95 * size)}f}{letter}"
+    return f"{number:.0f}"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Line(Widget):
+    """Text that is repainted only when it changes. A function is given the width to fill."""
+
+    def __init__(
+        self, text: str | Content = "", id: str | None = None, classes: str | None = None
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self._text: str | Content | Callable[[int], Content] = text
+
+    def show(self, text: str | Content | Callable[[int], Content]) -> None:
+        before, self._text = self.render(), text
+        if not self.render().is_same(before):
+            self.refresh()
+
+    def render(self) -> Content:
+        if isinstance(self._text, str):
+            return Content(self._text)
+        return self._text if isinstance(self._text, Content) else self._text(self.size.width)
