@@ -88,7 +88,7 @@ def test_every_look_keeps_to_the_colours_and_characters_that_it_allows(game):
     for look, picture in itertools.product(LOOKS, pictures(game)):
         canvas = paint(game, picture, look)
         for y in range(canvas.height):
-            segments = canvas.segments(y, Style(), blocks=not look.ascii)
+            segments = canvas.segments(y, slice(None), Style(), blocks=not look.ascii)
             assert sum(segment.cell_length for segment in segments) == canvas.width
             for text, style, _ in segments:
                 assert text.isascii() or not look.ascii
@@ -167,11 +167,12 @@ def test_the_four_winning_discs_are_starred():
     assert text_of(paint(game, after(game, "1212121"))).count("★★") == 4
 
 
-def test_changes_cover_exactly_the_rows_that_differ():
+def test_changes_reach_only_to_the_last_cell_that_differs():
     old, new = Canvas(40, 3), Canvas(40, 3)
     new.write(2, 1, "ab", "red")
     new.write(30, 1, "c", "red")
-    assert list(new.changes(old)) == [(2, 1, 2, 1), (30, 1, 1, 1)]
+    assert list(new.changes(old, slice(0, 20))) == [(0, 1, 4, 1)]
+    assert list(new.changes(old, slice(20, 40))) == [(0, 1, 11, 1)]
 
 
 def test_a_subclass_gets_its_parents_board_and_an_unknown_game_an_error():
@@ -243,6 +244,31 @@ async def test_notes_say_where_a_move_sends_the_opponent():
             "Gives X a free choice",
             "",
         ]
+
+
+@every_game
+async def test_the_screen_matches_the_picture_after_moves_resizes_and_a_new_look(game):
+    async with Table(game).run_test(size=(54, 21)) as pilot:
+        board = pilot.app.board
+
+        async def check():
+            await pilot.pause()
+            shown = pilot.app.screen._compositor.render_strips()
+            fresh = Canvas(*board.size)
+            board.draw(fresh)
+            # A plain cell may be sent as a space or as a full block.
+            text = "\n".join(strip.text for strip in shown)
+            assert text.replace("█", " ") == text_of(fresh).replace("█", " ")
+
+        await pilot.press("right")
+        await check()
+        board.show(pictures(game)[1])
+        await check()
+        for size in ((104, 37), (20, 8), (80, 24)):
+            await pilot.resize_terminal(*size)
+            await check()
+        board.set_look(Look(depth="none", ascii=True))
+        await check()
 
 
 async def test_a_disc_falls_until_it_lands_or_the_picture_changes():

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from time import monotonic
 from typing import ClassVar
 
 from rich.text import Text
 from textual import events
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
@@ -23,6 +25,7 @@ from inarow_tui.boards.palette import palette_for
 from inarow_tui.look import Look
 
 _FRAME_SECONDS = 1 / 40
+_USUAL_SIZE = Size(54, 21)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,27 @@ class Picture:
     """The worth of moves for the side to move."""
 
 
+class _Slat(Widget):
+    """An upright strip of a board.
+
+    Textual resends a changed line from its widget's left edge. With a widget for each column of
+    moves, a cursor move sends the two cells and not all that lies to their left.
+    """
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "_Slat { width: 0; height: 1fr; }"
+
+    def __init__(self, board: Board) -> None:
+        super().__init__()
+        self.board = board
+        self.columns = slice(0, 0)
+
+    def render_line(self, y: int) -> Strip:
+        return self.board.strip(y, self.columns).adjust_cell_length(
+            self.size.width, self.rich_style
+        )
+
+
 class Board(Widget, can_focus=True):
     """Draws a `Picture` as large as it fits, and turns keys and clicks into moves.
 
@@ -45,7 +69,7 @@ class Board(Widget, can_focus=True):
     """
 
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Board { width: 1fr; height: 1fr; }"
+    DEFAULT_CSS = "Board { width: 1fr; height: 1fr; layout: horizontal; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "step(-1, 0)", "Left", show=False),
         Binding("right,l", "step(1, 0)", "Right", show=False),
@@ -78,6 +102,7 @@ class Board(Widget, can_focus=True):
         moves = game.moves(self.picture.state)
         self.cursor: Move = moves[len(moves) // 2]
         self._canvas: Canvas | None = None
+        self._slats = [_Slat(self) for _ in self._edges(_USUAL_SIZE)]
         self._note = ""
         self._motion_timer: Timer | None = None
         self._motion_start = self._motion_length = 0.0
@@ -129,7 +154,7 @@ class Board(Widget, can_focus=True):
         self._stop_motion()
         self.look, self.palette = look, palette_for(look)
         self._canvas = None
-        self.refresh()
+        self._fit_slats()
 
     @property
     def animation_seconds(self) -> float:
@@ -145,20 +170,28 @@ class Board(Widget, can_focus=True):
         """Repaint the cells that have changed, and only those."""
         if (old := self._canvas) is not None:
             self._canvas = self._paint(old.width, old.height)
-            if changes := list(self._canvas.changes(old)):
-                self.refresh(*changes)
+            for slat in self._slats:
+                if changes := list(self._canvas.changes(old, slat.columns)):
+                    slat.refresh(*changes)
         note = self.explain() if self.picture.playable else ""
         if note != self._note and self.is_running:
             self._note = note
             self.post_message(self.Note(note))
 
+    def compose(self) -> ComposeResult:
+        yield from self._slats
+
     def render_line(self, y: int) -> Strip:
+        # This shows only in the frame before the slats have their widths.
+        return self.strip(y, slice(None))
+
+    def strip(self, y: int, columns: slice) -> Strip:
         width, height = self.size
         if self._canvas is None or (self._canvas.width, self._canvas.height) != (width, height):
             self._canvas = self._paint(width, height)
         if y >= height:
             return Strip.blank(width, self.rich_style)
-        return Strip(self._canvas.segments(y, self.rich_style, blocks=not self.look.ascii), width)
+        return Strip(self._canvas.segments(y, columns, self.rich_style, blocks=not self.look.ascii))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.picture.playable or action not in ("step", "choose")
@@ -180,6 +213,9 @@ class Board(Widget, can_focus=True):
     def on_mount(self) -> None:
         self.redraw()
 
+    def on_resize(self) -> None:
+        self._fit_slats()
+
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self._point_at(event)
 
@@ -189,8 +225,7 @@ class Board(Widget, can_focus=True):
 
     def _point_at(self, event: events.MouseEvent) -> bool:
         """Bring the cursor to the mouse, if that is over a move."""
-        if (point := event.get_content_offset(self)) is None:
-            return False
+        point = event.screen_offset - self.content_region.offset
         for move, area in self.places(self.size).items():
             if area.contains(*point):
                 if move != self.cursor:
@@ -198,6 +233,20 @@ class Board(Widget, can_focus=True):
                     self.redraw()
                 return True
         return False
+
+    def _edges(self, size: Size) -> list[int]:
+        """The right edge of each slat."""
+        sides = {x for area in self.places(size).values() for x in (area.x, area.right)}
+        return sorted({x for x in sides if 0 < x < size.width} | {size.width})
+
+    def _fit_slats(self) -> None:
+        """The last slat takes what is left, and any that are spare get no width."""
+        edges = chain(self._edges(self.size)[: len(self._slats) - 1], repeat(self.size.width))
+        left = 0
+        for slat, right in zip(self._slats, edges, strict=False):
+            slat.columns, slat.styles.width = slice(left, right), right - left
+            slat.refresh()
+            left = right
 
     def _paint(self, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height)

@@ -13,9 +13,6 @@ from inarow_tui.boards.shapes import SOLID, Sprite, cover
 Ink = str | None
 """A colour as Rich spells it, or None for whatever lies behind the board."""
 
-_JOIN = 6
-"""Changes this close are repainted as one: moving the terminal's cursor costs more than the gap."""
-
 
 class Cell(NamedTuple):
     glyph: str = " "
@@ -98,27 +95,21 @@ class Canvas:
                 self.write(x, y, glyphs[5], ink)
         self.corners(area, glyphs[:4], ink)
 
-    def changes(self, old: "Canvas") -> Iterator[Region]:
-        """Runs of cells that cover every difference from a canvas of the same size."""
+    def changes(self, old: "Canvas", columns: slice) -> Iterator[Region]:
+        """For each row that differs within `columns`, its part of them up to the last change."""
         for y, (row, was) in enumerate(zip(self.rows, old.rows, strict=True)):
-            if row == was:
-                continue
-            changed = [x for x in range(self.width) if row[x] != was[x]]
-            start = last = changed[0]
-            for x in changed:
-                if x - last > _JOIN:
-                    yield Region(start, y, last - start + 1, 1)
-                    start = x
-                last = x
-            yield Region(start, y, last - start + 1, 1)
+            now, before = row[columns], was[columns]
+            if now != before:
+                last = max(x for x, cell in enumerate(now) if cell != before[x])
+                yield Region(0, y, last + 1, 1)
 
-    def segments(self, y: int, base: Style, *, blocks: bool) -> list[Segment]:
+    def segments(self, y: int, columns: slice, base: Style, *, blocks: bool) -> list[Segment]:
         """A row in few segments, since each costs some 40 bytes on the wire.
 
         With `blocks`, a plain cell in the colour of the ink in use joins its run as a full block.
         """
         runs: list[tuple[list[str], Ink, Ink, bool]] = []
-        for glyph, ink, paper, bold in self.rows[y]:
+        for glyph, ink, paper, bold in self.rows[y][columns]:
             if runs:
                 text, run_ink, run_paper, run_bold = runs[-1]
                 blank = glyph == " "

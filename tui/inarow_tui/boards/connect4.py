@@ -183,7 +183,7 @@ class Connect4Board(Board):
         if self.look.ascii or area.height < 3:
             canvas.centre(area, ["**" if winning else "<>"], palette.text, bold=True)
         elif palette.shine and (winning or area.height > 5) and area.height > 3:
-            reach = _radius(area) * (0.7 if winning else 0.3)
+            reach = _radius(area) * (0.55 if winning else 0.3)
             canvas.stamp(area, diamond(*area.size, reach), palette.shine if winning else ink)
         elif area.height % 2:
             canvas.centre(area, ["★★" if winning else "◀▶"], ink)
