@@ -142,7 +142,8 @@ def test_last_move_cursor_and_hint_each_show_in_every_look(game):
     ("score", "room", "lines"),
     [
         (Score.win(9), (8, 1), ["win in 5"]),
-        (Score.win(9), (5, 2), ["win", "in 5"]),
+        (Score.win(9), (7, 3), ["win", "in 5"]),
+        (Score.win(9), (5, 2), ["W5"]),
         (Score.loss(6), (4, 1), ["L3"]),
         (Score.draw(), (4, 1), ["draw"]),
         (Score.draw(), (3, 1), ["="]),

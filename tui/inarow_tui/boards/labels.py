@@ -18,7 +18,9 @@ def spell(score: Score, width: int, height: int) -> list[str]:
         forms = [[full], ["="]]
     else:
         forms = [[full], full.split(" ", 1), [f"{full[0].upper()}{score.moves}"]]
-    fitting = (form for form in forms if len(form) <= height and max(map(len, form)) <= width)
+    # Two lines need a third to spare, or they run into the scores above and below.
+    rows = max(1, height - 1)
+    fitting = (form for form in forms if len(form) <= rows and max(map(len, form)) <= width)
     return next(fitting, forms[-1])
 
 

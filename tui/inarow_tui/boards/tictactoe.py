@@ -53,7 +53,7 @@ class TicTacToeBoard(MarksBoard):
             else:
                 if pointed and cell not in picture.scores:
                     self.draw_ghost(canvas, area)
-                if not label(canvas, area, picture, cell, palette) and area.height > 2:
+                if not label(canvas, area, picture, cell, palette) and not pointed:
                     canvas.write(area.x + 1, area.y, self.digit_of(cell), palette.faint)
             if pointed:
                 self.draw_cursor(canvas, area)
