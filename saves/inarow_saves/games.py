@@ -3,11 +3,12 @@
 import json
 import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from inarow import InarowError
+from inarow import InarowError, SpecError
 from inarow_saves.record import Record, Seat
 
 _FIELDS = "game, first_name, first_player, second_name, second_player, moves, result, date, tags"
@@ -72,7 +73,9 @@ def parse(row: Sequence[Any]) -> Record | None:
         datetime.fromisoformat(date)
         seats = Seat(first_name, first_player), Seat(second_name, second_player)
         record = Record(game, *seats, tuple(moves), result, date, tags, number, revision)
-        record.match()
+        # A game of a plug-in that is gone cannot be checked, but is not damaged.
+        with suppress(SpecError):
+            record.match()
     except (InarowError, ValueError, RecursionError):
         return None
     return record

@@ -44,6 +44,11 @@ class Store:
         """What is wrong with the store, in words for the user, or None."""
         return self._database.problem or self._skipped
 
+    @property
+    def saving(self) -> bool:
+        """Whether changes reach the disk."""
+        return self._database.problem is None
+
     def close(self) -> None:
         self._flush()
         self._database.close()

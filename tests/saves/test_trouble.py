@@ -127,7 +127,6 @@ def test_a_store_upgraded_by_a_newer_app_is_written_no_more(file):
         'moves = \'["5","5"]\'',
         "moves = '[5]'",
         "moves = '{'",
-        "game = 'chess'",
         "first_name = x'00ff'",
         "result = 'won'",
         "date = CAST(x'ff' AS TEXT)",

@@ -69,12 +69,10 @@ class Table(App):
         self.board = board_for(game, look)
         self.board.show(after(game, position, playable=playable))
         self.chosen, self.notes, self.missed = [], [], 0
+        self.board.choose = lambda move: self.chosen.append(self.board.game.format_move(move))
 
     def compose(self):
         yield self.board
-
-    def on_board_chosen(self, message):
-        self.chosen.append(self.board.game.format_move(message.move))
 
     def on_board_note(self, message):
         self.notes.append(message.text)

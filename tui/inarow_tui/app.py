@@ -1,5 +1,6 @@
 """The app: it holds the store, the engine and the look, and opens screens."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
@@ -38,7 +39,9 @@ class InarowApp(App[None]):
         engine: Engine | None = None,
         opening: "Callable[[InarowApp], object] | None" = None,
     ) -> None:
-        super().__init__(driver_class=driver_class())
+        # Textual settles on its NO_COLOR filter here, before it has seen a theme.
+        ansi = True if "NO_COLOR" in os.environ else None
+        super().__init__(driver_class=driver_class(), ansi_color=ansi)
         self.store = store
         self.engine = engine or Engine()
         self._opening = opening
@@ -81,6 +84,6 @@ class InarowApp(App[None]):
         if problem != self._problem_shown:
             self._problem_shown = problem
             if problem:
-                self.notify(problem, title="Not saving", severity="error", timeout=15, markup=False)
+                self.notify(problem, severity="error", timeout=15, markup=False)
             if isinstance(self.screen, Page):
                 self.screen.show_title()

@@ -150,7 +150,7 @@ class Connect4(Game):
 
     def why_illegal(self, state: Stones, move: int) -> str:
         if move not in range(WIDTH):
-            return f"there is no column {move!r}"
+            return f"there are only {WIDTH} columns"
         return f"column {move + 1} is full"
 
     def stones(self, state: Stones, side: Player) -> int:

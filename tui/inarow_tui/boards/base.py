@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 from time import monotonic
@@ -82,12 +82,6 @@ class Board(Widget, can_focus=True):
     """Keys and what they do, for the help."""
 
     @dataclass
-    class Chosen(Message):
-        """The player picked a move, which may be illegal or out of turn."""
-
-        move: Move
-
-    @dataclass
     class Note(Message):
         """A plain line about the move under the cursor; empty when there is nothing to say."""
 
@@ -95,6 +89,8 @@ class Board(Widget, can_focus=True):
 
     def __init__(self, game: Game, look: Look) -> None:
         super().__init__()
+        self.choose: Callable[[Move], None] = lambda move: None
+        """Takes the player's move, legal or not. A message would arrive after keys typed ahead."""
         self.game = game
         self.look = look
         self.palette = palette_for(look)
@@ -201,13 +197,13 @@ class Board(Widget, can_focus=True):
         self.redraw()
 
     def action_choose(self) -> None:
-        self.post_message(self.Chosen(self.cursor))
+        self.choose(self.cursor)
 
     def action_digit(self, number: int) -> None:
         if (move := self.digit(number)) is not None:
             if move in self.places(self.size):
                 self.cursor = move
-            self.post_message(self.Chosen(move))
+            self.choose(move)
         self.redraw()
 
     def on_mount(self) -> None:

@@ -59,6 +59,7 @@ class MatchScreen(Page):
         super().__init__()
         self.flow = flow
         self.board = board_for(flow.match.game, self.app.look)
+        self.board.choose = flow.play
         self._cards = PlayerCard(), PlayerCard()
         self._moves = MoveList()
         self._note = ""
@@ -183,9 +184,6 @@ class MatchScreen(Page):
         if low == high:
             return f"The match is level, {high}-{low}."
         return f"{seats[series.wins.index(high)].name} takes the match, {high}-{low}."
-
-    def on_board_chosen(self, event: Board.Chosen) -> None:
-        self.flow.play(event.move)
 
     def on_board_note(self, event: Board.Note) -> None:
         self._note = event.text

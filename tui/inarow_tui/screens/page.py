@@ -54,7 +54,7 @@ class Page(Screen[None]):
         name, detail = self.heading()
         left = Content.assemble(("inarow", "bold $accent"), (f"  {name}", "bold"))
         right = Content.styled(detail, "$muted")
-        if self.app.store.problem:
+        if not self.app.store.saving:
             right += Content.styled("  not saving", "bold $error")
         self._title.show(lambda width: spread(left, right, width))
 

@@ -72,6 +72,9 @@ class SideForm(Widget):
             self._options = [o for o in agent.options if option_values(o)][:_MOST_OPTIONS]
             for option, choice in zip(self._options, self._details, strict=False):
                 choice.label = f"  {option.label or option.name}"
-                choice.offer(option_values(option), values.get(option.name, option.default))
+                offered, value = option_values(option), values.get(option.name, option.default)
+                if value is not None:
+                    offered.setdefault(value, str(value))
+                choice.offer(offered, value)
         for number, choice in enumerate(self._details):
             choice.display = number < len(self._options)

@@ -1,0 +1,36 @@
+import contextlib
+
+import pytest
+
+from inarow_saves import Store
+from inarow_tui.app import InarowApp
+from inarow_tui.engine.client import Engine
+from inarow_tui.settings import Settings
+from tests.tui.user import User
+
+
+@pytest.fixture
+def store(home):
+    with Store(home) as store:
+        yield store
+
+
+@pytest.fixture
+async def engine():
+    engine = Engine()
+    yield engine
+    await engine.close()
+
+
+@pytest.fixture
+def open_app(store):
+    """Opens the app without animation, and gives the user who works it."""
+
+    @contextlib.asynccontextmanager
+    async def open_app(opening=None, size=(80, 24), **settings):
+        Settings(**{"animate": False, **settings}).remember(store)
+        async with InarowApp(store, opening=opening).run_test(size=size) as pilot:
+            await pilot.pause()
+            yield User(pilot)
+
+    return open_app

@@ -1,0 +1,65 @@
+import asyncio
+
+import psutil
+import pytest
+
+from inarow import Match, Score, load_game
+from inarow_tui.engine.client import Engine, EngineError
+from tests.tui.user import until
+
+ENDLESS = "alphabeta:depth=40,time=600"
+
+
+def engines():
+    return [p for p in psutil.Process().children() if "inarow_tui.engine" in p.cmdline()]
+
+
+async def test_a_thought_arrives_whole(engine):
+    thought = await engine.think(Match(load_game("tictactoe"), "1 4 2 5"))
+    assert (thought.move, thought.score, thought.line) == (2, Score.win(1), (2,))
+    assert set(thought.scores) == {2, 5, 6, 7, 8}
+
+
+async def test_a_cancelled_search_frees_the_same_engine(engine):
+    match, reports = Match(load_game("connect4")), []
+    search = asyncio.create_task(engine.think(match, ENDLESS, progress=reports.append))
+    await until(lambda: reports)
+    before = engines()
+    search.cancel()
+    assert (await engine.think(match, "random")).move in range(7)
+    assert engines() == before
+    assert reports[0].depth > 0
+
+
+async def test_an_engine_that_dies_is_started_again_and_answers(engine):
+    match, reports = Match(load_game("connect4")), []
+    search = asyncio.create_task(
+        engine.think(match, "alphabeta:depth=40,time=0.5", progress=reports.append)
+    )
+    await until(lambda: reports)
+    (process,) = engines()
+    process.kill()
+    assert (await search).move in range(7)
+    assert engines() != [process]
+
+
+async def test_a_failed_job_says_why_and_the_engine_goes_on(engine):
+    match = Match(load_game("tictactoe"))
+    with pytest.raises(EngineError, match="unknown player 'nobody'"):
+        await engine.think(match, "nobody")
+    assert (await engine.think(match, "random")).move in range(9)
+
+
+async def test_an_engine_that_cannot_start_is_an_error():
+    async def refuse():
+        raise OSError
+
+    with pytest.raises(EngineError, match="stopped unexpectedly"):
+        await Engine(refuse).think(Match(load_game("tictactoe")))
+
+
+async def test_a_seed_repeats_a_move(engine):
+    match = Match(load_game("ultimate"))
+    moves = [(await engine.think(match, "random", seed=seed)).move for seed in (1, 2, 3, 1, 2, 3)]
+    assert moves[:3] == moves[3:]
+    assert len(set(moves)) > 1

@@ -1,0 +1,56 @@
+"""Working the app through Textual's pilot, by what is on the screen."""
+
+import asyncio
+import subprocess
+import sys
+import time
+
+from inarow_tui.play.setup import Setup
+from inarow_tui.screens.match import MatchScreen
+
+
+async def until(condition, describe=lambda: "", timeout=30):
+    end = time.monotonic() + timeout
+    while not condition():
+        assert time.monotonic() < end, f"timed out\n{describe()}"
+        await asyncio.sleep(0.02)
+
+
+def match(game, first="human:name=Ada", second="human:name=Bo", moves="", **more):
+    """An opening for the app that goes straight into this match."""
+    record = Setup(game, first, second, **more).record(moves)
+    return lambda app: app.push_screen(MatchScreen.of(app, record, seed=1))
+
+
+def inarow(*arguments, stdin=b"", **options):
+    """Run the command line, and return its status, output and errors."""
+    command = [sys.executable, "-m", "inarow_tui", *map(str, arguments)]
+    stdin = stdin.encode() if isinstance(stdin, str) else stdin
+    done = subprocess.run(command, input=stdin, capture_output=True, timeout=120, **options)
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def sees(self, text):
+        await until(lambda: text in self.text, lambda: f"{text!r} is not in\n{self.text}")
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self.pilot.pause()
+
+    async def click(self, text):
+        await self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if text in line)
+        await self.click_at(line.index(text), y)
+
+    async def click_at(self, x, y):
+        await self.pilot.click(offset=(x, y))
+        await self.pilot.pause()
