@@ -1,8 +1,13 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from inarow.kernels import PACKAGES
+from inarow.kernels.cache import is_ready
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -23,3 +28,12 @@ def reference_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("INAROW_REFERENCE_DATA does not name a folder")
     return Path(folder)
+
+
+def pytest_sessionstart(session):
+    """Compile once, before any test or worker, so that none of them waits for it."""
+    if not hasattr(session.config, "workerinput") and not all(map(is_ready, PACKAGES)):
+        command = [sys.executable, "-m", "inarow.kernels"]
+        for process in [subprocess.Popen([*command, p], stdin=subprocess.PIPE) for p in PACKAGES]:
+            with process:
+                process.wait()

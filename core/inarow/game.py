@@ -64,6 +64,12 @@ class Game(Protocol):
     """The game's own tuning of the six levels, where the general one does not suit it."""
     evaluation_scale: float = 100.0
     """The `evaluate` lead at which a side is clearly winning."""
+    kernel: str = ""
+    """The package of a shipped game's compiled searches."""
+    cells: int = 0
+    """The size of a board on which every move fills one cell. Exact scores count by it."""
+    solved: bool = False
+    """Whether `solver` reaches the end from every position."""
     small: bool = False
     """Whether every position can be listed in a moment, and none repeats within a game."""
 

@@ -6,6 +6,7 @@ from typing import Any
 from inarow.agent import Agent
 from inarow.errors import SpecError, quoted
 from inarow.game import Game
+from inarow.kernels import compiled_agent
 from inarow.spec import parse_options, split_spec
 
 LEVELS = ("beginner", "easy", "medium", "hard", "expert", "master")
@@ -44,6 +45,7 @@ AGENTS = Registry(
         "random": "inarow.agents.chance:RandomAgent",
         "alphabeta": "inarow.agents.alphabeta:AlphaBeta",
         "mcts": "inarow.agents.mcts:Mcts",
+        "solver": "inarow.agents.solver:Solver",
         "odds": "inarow.agents.odds:Odds",
         "sequence": "inarow.agents.sequence:Sequence",
     },
@@ -81,4 +83,4 @@ def resolve_agent(spec: str, game: Game) -> tuple[type[Agent], dict[str, Any]]:
 def load_agent(spec: str, game: Game, seed: int | None = None) -> Agent:
     """The agent that `spec` names, such as `alphabeta:depth=6`, ready to play `game`."""
     kind, options = resolve_agent(spec, game)
-    return kind(game, seed, **options)
+    return (compiled_agent(game, split_spec(spec)[0]) or kind)(game, seed, **options)

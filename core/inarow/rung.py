@@ -14,3 +14,7 @@ class Rung:
     agent: str
     temperature: float = 0.0
     lapse: float = 0.0
+    foresight: int = 0
+    """In a solved game: the plies within which the level knows of every forced win and loss."""
+    compiled: bool = False
+    """Whether the rung needs the game's kernels, and without them gives way to the general one."""

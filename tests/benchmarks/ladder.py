@@ -1,30 +1,37 @@
-"""Each level's share of the points against the player below it, with sides alternating."""
+"""Each level's share of the points against the player below it, with sides alternating.
+
+Arguments: the game, the number of games, then any pairs as UPPER/LOWER.
+"""
 
 import statistics
+import sys
+from itertools import pairwise
 
-from inarow import Match, load_agent, load_game
+from inarow import LEVELS, Match, load_agent, load_game
 
-ROUNDS = 60
-PAIRS = (
-    ("beginner", "random"),
-    ("alphabeta:depth=2", "beginner"),
-    ("easy", "beginner"),
-    ("medium", "easy"),
-)
+# Master on a short clock is a lower bound for master.
+STEPS = ("random", *LEVELS[:-1], "master:time=0.1")
+PAIRS = [("alphabeta:depth=2", "beginner"), *((up, low) for low, up in pairwise(STEPS))]
 
 
-def points(game, upper, lower, seed):
-    agents = [load_agent(upper, game, 2 * seed), load_agent(lower, game, 2 * seed + 1)]
-    side, match = seed % 2, Match(game)
-    while not match.outcome:
-        match.play(agents[match.turn ^ side].think(match.state).move)
-    return {side: 1, 1 - side: 0, None: 0.5}[match.outcome.winner]
+def duel(game, upper, lower, rounds):
+    """The upper player's points in each game, and the longest that it thought."""
+    points, longest = [], 0
+    for seed in range(rounds):
+        agents = [load_agent(upper, game, 2 * seed), load_agent(lower, game, 2 * seed + 1)]
+        side, match = seed % 2, Match(game)
+        while not match.outcome:
+            thought = agents[match.turn ^ side].think(match.state)
+            longest = max(longest, thought.seconds * (match.turn == side))
+            match.play(thought.move)
+        points.append({side: 1, 1 - side: 0, None: 0.5}[match.outcome.winner])
+    return points, longest
 
 
 if __name__ == "__main__":
-    for name in ("connect4", "ultimate"):
-        for upper, lower in PAIRS:
-            results = [points(load_game(name), upper, lower, seed) for seed in range(ROUNDS)]
-            error = statistics.stdev(results) / ROUNDS**0.5
-            share = f"{statistics.mean(results):.0%} ± {error:.0%}"
-            print(f"{name:9} {upper:>17} v {lower:9} {share}", flush=True)
+    name, rounds, *pairs = sys.argv[1:]
+    for upper, lower in [pair.split("/") for pair in pairs] or PAIRS:
+        points, longest = duel(load_game(name), upper, lower, int(rounds))
+        error = 1.96 * statistics.stdev(points) / len(points) ** 0.5
+        share = f"{statistics.mean(points):.1%} ± {error:.1%}"
+        print(f"{upper:>17} v {lower:9} {share}, longest move {longest:.2f} s", flush=True)

@@ -44,6 +44,8 @@ class InarowApp(App[None]):
         super().__init__(driver_class=driver_class(), ansi_color=ansi)
         self.store = store
         self.engine = engine or Engine()
+        self.engine.on_status = self._show_engine_status
+        self.engine_status = ""
         self._opening = opening
         self._problem_shown: str | None = None
         self._ascii = AsciiOnly()
@@ -77,6 +79,12 @@ class InarowApp(App[None]):
         blind = isinstance(event, events.Key) and not fits(self.size)
         if not blind or getattr(event, "key", "") in ("ctrl+q", "ctrl+c"):
             await super().on_event(event)
+
+    def _show_engine_status(self, status: str) -> None:
+        self.engine_status = status
+        for screen in self.screen_stack[-1:]:
+            if isinstance(screen, Page):
+                screen.show_title()
 
     def report_store(self) -> None:
         """Tell the user, once, of any new trouble with saving."""

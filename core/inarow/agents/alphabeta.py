@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from inarow.agent import TIME_OPTION, Agent, Budget, Limits, Thought
 from inarow.game import Game, Move, State
@@ -160,7 +160,7 @@ class _Search:
 
 class AlphaBeta(Agent):
     summary = "Looks a set number of moves ahead."
-    options = (
+    options: ClassVar[tuple[Option, ...]] = (
         Option(
             "depth", int, DEFAULT_DEPTH, "Depth", low=1, high=MAX_DEPTH, steps=(1, 2, 3, 4, 6, 8)
         ),

@@ -2,12 +2,16 @@
 
 import math
 from dataclasses import replace
+from typing import cast
 
-from inarow.agent import TIME_OPTION, Agent, Budget, Thought
+from inarow import kernels
+from inarow.agent import TIME_OPTION, Agent, Budget, Limits, Thought
 from inarow.agents.alphabeta import AlphaBeta
+from inarow.agents.solver import Solver
 from inarow.game import Game, Move, State, has_evaluation
 from inarow.registry import load_agent
 from inarow.rung import Rung
+from inarow.score import Score
 
 WITH_EVALUATION = {
     "beginner": Rung("alphabeta:depth=2", temperature=0.3, lapse=0.7),
@@ -38,6 +42,13 @@ def plausible(thought: Thought, temperature: float) -> dict[Move, float]:
     return {move: math.exp((value - top) / temperature) for move, value in values.items()}
 
 
+def foreseen(thought: Thought, exact: dict[Move, Score], plies: int) -> Thought:
+    """The thought, corrected by those exact wins and losses that come within `plies`."""
+    scores = {**thought.scores, **{m: s for m, s in exact.items() if 0 < s.plies <= plies}}
+    move = max([thought.move, *scores], key=scores.__getitem__)
+    return replace(thought, move=move, scores=scores, line=thought.line * (move == thought.move))
+
+
 class Level(Agent):
     """A level whose name is its class's, in lower case."""
 
@@ -46,9 +57,13 @@ class Level(Agent):
     def __init__(self, game: Game, seed: int | None = None, time: float | None = None) -> None:
         super().__init__(game, seed)
         general = WITH_EVALUATION if has_evaluation(game) else WITHOUT_EVALUATION
-        self.rung = {**general, **game.ladder}[type(self).__name__.lower()]
+        level = type(self).__name__.lower()
+        self.rung = game.ladder.get(level, general[level])
+        if self.rung.compiled and not kernels.usable(game):
+            self.rung = general[level]
         self._engine = load_agent(self.rung.agent, game, self.random.getrandbits(64))
         self._glance = AlphaBeta(game, self.random.getrandbits(64), depth=1)
+        self._solver = cast(Solver, load_agent("solver", game)) if self.rung.foresight else None
         self.limits = replace(self._engine.limits, time=time or self._engine.limits.time)
 
     def search(self, state: State, budget: Budget) -> Thought:
@@ -57,6 +72,9 @@ class Level(Agent):
         limits = budget.limits.within(engine.limits.nodes, engine.limits.depth)
         budget.limits = replace(limits, time=limits.time or self.limits.time)
         thought = engine.search(state, budget)
+        if self._solver:
+            exact = self._solver.exact(state, Budget(Limits(), budget.stop), every_move=True)
+            thought = foreseen(thought, exact, self.rung.foresight)
         weights = plausible(thought, self.rung.temperature)
         (move,) = self.random.choices(list(weights), list(weights.values()))
         return thought if move == thought.move else replace(thought, move=move, line=())

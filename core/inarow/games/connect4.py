@@ -18,6 +18,7 @@ import re
 
 from inarow.errors import NotationError, quoted
 from inarow.game import DRAW, PLAYERS, WINS, Game, Outcome, Player
+from inarow.rung import Rung
 
 WIDTH, HEIGHT = 7, 6
 CELLS = WIDTH * HEIGHT
@@ -109,7 +110,15 @@ class Connect4(Game):
         "A full board with no such line is a draw."
     )
     sides = ("Red", "Yellow")
+    cells = CELLS
+    solved = True
+    kernel = "inarow.kernels.connect4"
     evaluation_scale = 60.0
+    ladder = {
+        "hard": Rung("alphabeta:nodes=8000", temperature=0.02),
+        "expert": Rung("alphabeta:nodes=15000", temperature=0.01, foresight=24, compiled=True),
+        "master": Rung("solver", compiled=True),
+    }
 
     def start(self) -> Stones:
         return (0, 0, False)

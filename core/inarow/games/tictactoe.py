@@ -36,7 +36,8 @@ class TicTacToe(Game):
     )
     sides = ("X", "O")
     evaluation_scale = 40.0
-    small = True
+    cells = 9
+    solved = small = True
     ladder = {
         "beginner": Rung("alphabeta:depth=2", temperature=0.4, lapse=0.7),
         "easy": Rung("alphabeta:depth=2", temperature=0.25, lapse=0.25),

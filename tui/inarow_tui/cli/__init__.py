@@ -6,7 +6,7 @@ import sys
 import typer
 
 from inarow import InarowError
-from inarow_tui.cli import move, play
+from inarow_tui.cli import move, play, solve
 
 commands = typer.Typer(
     help="Tic-tac-toe, Super noughts and crosses and Connect Four. With no command, opens the app.",
@@ -17,6 +17,7 @@ commands = typer.Typer(
 )
 commands.command()(play.play)
 commands.command()(move.move)
+commands.command()(solve.solve)
 
 
 def _print_version(wanted: bool) -> None:

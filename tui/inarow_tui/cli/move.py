@@ -6,7 +6,7 @@ import typer
 
 from inarow import Match, load_agent, load_game
 from inarow_tui.cli.lines import answer_lines
-from inarow_tui.cli.options import GameArgument, Seed
+from inarow_tui.cli.options import GameArgument, Seed, note_engine
 
 
 def move(
@@ -16,5 +16,6 @@ def move(
 ) -> None:
     """Read a position a line, and print the player's move for each."""
     rules = load_game(game)
+    note_engine(rules, player)
     agent = load_agent(player, rules, seed)
     answer_lines(lambda line: rules.format_move(agent.think(Match(rules, line).state).move))

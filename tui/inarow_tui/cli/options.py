@@ -1,10 +1,25 @@
-"""Arguments that several commands share."""
+"""What several commands share."""
 
+import sys
 from typing import Annotated
 
 import typer
+
+from inarow import Game, kernels
+from inarow.spec import split_spec
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="tictactoe, ultimate or connect4, with any options.")
 ]
 Seed = Annotated[int | None, typer.Option(help="Makes the agents' choices repeatable.")]
+
+
+def note_engine(game: Game, *players: str) -> None:
+    """Say if the players will be weaker than they should be, or, to a person, slow to start."""
+    if any(kernels.needed_by(game, split_spec(player)[0]) for player in players):
+        from inarow.kernels.cache import is_ready
+
+        if reason := kernels.unavailable():
+            print(f"Note: {reason}, so slower and weaker agents play.", file=sys.stderr)
+        elif sys.stderr.isatty() and not is_ready(game.kernel):
+            print("Compiling the engine. This happens once.", file=sys.stderr)

@@ -9,6 +9,7 @@ from typing import Any
 
 from inarow import InarowError
 from inarow_tui.engine.jobs import JOBS, Context
+from inarow_tui.engine.warmup import Warmup
 from inarow_tui.engine.wire import Message, decode, encode
 
 PROGRESS_INTERVAL = 0.1
@@ -24,9 +25,11 @@ class Worker:
         self._sending = threading.Lock()
         self._queue: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self._stops: dict[int, threading.Event] = {}
+        self._warmup = Warmup(lambda status: self._send({"status": status}))
 
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
+        self._warmup.begin()
         while True:
             request = self._queue.get()
             self._send({"id": request["id"], **self._perform(request)})
@@ -57,7 +60,11 @@ class Worker:
         if stop.is_set():
             return {"error": "stopped"}
         try:
-            return {"result": JOBS[request["job"]](Context(stop, report), **request["args"])}
+            return {
+                "result": JOBS[request["job"]](
+                    Context(stop, report, self._warmup), **request["args"]
+                )
+            }
         except InarowError as error:
             return {"error": str(error)}
         except Exception as error:

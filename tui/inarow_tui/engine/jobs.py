@@ -6,8 +6,10 @@ from functools import lru_cache
 from threading import Event
 from typing import Any
 
-from inarow import Agent, Match, load_agent, load_game
+from inarow import Agent, Game, InarowError, Match, kernels, load_agent, load_game
 from inarow.analysis import analyst
+from inarow.spec import split_spec
+from inarow_tui.engine.warmup import Warmup
 from inarow_tui.engine.wire import Message, pack_thought
 
 
@@ -15,6 +17,13 @@ from inarow_tui.engine.wire import Message, pack_thought
 class Context:
     stop: Event
     report: Callable[[Any], None]
+    warmup: Warmup
+
+    def prepare(self, game: Game, player: str) -> None:
+        """Wait for the kernels that `player` needs, if any, for as long as the job is wanted."""
+        needed = kernels.needed_by(game, split_spec(player)[0])
+        if needed and not self.warmup.wait_for(game.kernel, self.stop):
+            raise InarowError("stopped")
 
 
 _game = lru_cache(maxsize=16)(load_game)
@@ -29,6 +38,7 @@ def _agent(game: str, player: str | None, side: int) -> Agent:
 def think(context: Context, game: str, position: str, player: str | None, seed: int) -> Message:
     """A move by `player`, or with None the best engine's score for every move."""
     match = Match(_game(game), position)
+    context.prepare(match.game, player or "analyst")
     agent = _agent(game, player, 0 if player is None else match.turn)
     agent.random.seed(seed)
     thought = agent.think(

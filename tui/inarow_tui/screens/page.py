@@ -54,6 +54,8 @@ class Page(Screen[None]):
         name, detail = self.heading()
         left = Content.assemble(("inarow", "bold $accent"), (f"  {name}", "bold"))
         right = Content.styled(detail, "$muted")
+        if self.app.engine_status:
+            right += Content.styled(f"  {self.app.engine_status}", "$warning")
         if not self.app.store.saving:
             right += Content.styled("  not saving", "bold $error")
         self._title.show(lambda width: spread(left, right, width))

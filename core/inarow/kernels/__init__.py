@@ -1,0 +1,52 @@
+"""Searches compiled by numba, a package for each game. Nothing here is imported until needed.
+
+A game names its package in `Game.kernel`. The package's `AGENTS` maps the names of general agents
+to compiled ones that take the same options, and "analyst" to the engine behind hints and review.
+Importing a package compiles all its kernels, or loads them from the cache.
+"""
+
+import functools
+import importlib
+from collections.abc import Callable
+
+from inarow.agent import Agent
+from inarow.game import Game
+
+PACKAGES = ("inarow.kernels.connect4", "inarow.kernels.ultimate")
+STAND_INS = ("mcts", "solver", "analyst")
+
+
+@functools.cache
+def unavailable() -> str | None:
+    """Why nothing can be compiled here, or None if it can."""
+    try:
+        numba = importlib.import_module("numba")
+    except Exception as error:  # A numba that does not suit its numpy or LLVM fails in many ways.
+        return f"numba cannot be imported ({error})"
+    return "NUMBA_DISABLE_JIT is set" if numba.config.DISABLE_JIT else None
+
+
+def usable(game: Game) -> bool:
+    """Whether the game has kernels that can run here. A subclass may have changed the rules."""
+    return bool(vars(type(game)).get("kernel")) and not unavailable()
+
+
+@functools.cache
+def load(package: str) -> dict[str, Callable[..., Agent]]:
+    """A package's agents. The first call ever takes some seconds, and later ones a moment."""
+    from inarow.kernels.cache import mark_ready
+
+    agents: dict[str, Callable[..., Agent]] = importlib.import_module(package).AGENTS
+    mark_ready(package)
+    return agents
+
+
+def compiled_agent(game: Game, name: str) -> Callable[..., Agent] | None:
+    """The game's compiled stand-in for an agent, if it has one."""
+    return load(game.kernel).get(name) if name in STAND_INS and usable(game) else None
+
+
+def needed_by(game: Game, name: str) -> bool:
+    """Whether the agent or level of this name would load the game's kernels."""
+    rung = game.ladder.get(name)
+    return game.kernel in PACKAGES and (rung.compiled if rung else name in STAND_INS)

@@ -1,0 +1,24 @@
+"""Fill the kernel cache: `python -m inarow.kernels [PACKAGE]`.
+
+Given a package, it is another process's helper, and ends when its standard input closes.
+"""
+
+import os
+import sys
+import threading
+
+from inarow import kernels
+
+
+def _end_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+    if reason := kernels.unavailable():
+        sys.exit(f"Error: {reason}")
+    for package in sys.argv[1:] or kernels.PACKAGES:
+        kernels.load(package)

@@ -1,0 +1,35 @@
+"""Exact scores, as the integers that Connect Four solvers publish."""
+
+from typing import cast
+
+from inarow.agent import Budget, Limits
+from inarow.agents.solver import Solver
+from inarow.errors import GameOverError, InarowError
+from inarow.game import Game, Move
+from inarow.match import Match
+from inarow.registry import load_agent
+from inarow.score import Score
+
+
+def points(score: Score, cells: int, stones: int) -> int:
+    """0 for a draw; for a win, half the cells that are free before the winning move, rounded up."""
+    return int(score.value) * ((cells + 2 - stones - score.plies) // 2)
+
+
+class Scorer:
+    """Solves positions of a game whose every move fills one of `Game.cells`."""
+
+    def __init__(self, game: Game, book: bool = True, time: float | None = None) -> None:
+        if not game.cells:
+            raise InarowError(f"{game.title} has no exact scores")
+        self._solver = cast(Solver, load_agent(f"solver:book={'on' if book else 'off'}", game))
+        self._limits = Limits(time=time)
+
+    def scores(self, match: Match, every_move: bool) -> dict[Move, int]:
+        """The points of every legal move, or of one best move."""
+        if match.outcome:
+            raise GameOverError("the game is over")
+        scores = self._solver.exact(match.state, Budget(self._limits), every_move)
+        if not scores:
+            raise InarowError(f"not solved within {self._limits.time:g} s; --time allows more")
+        return {m: points(s, match.game.cells, len(match.moves)) for m, s in scores.items()}

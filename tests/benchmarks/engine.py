@@ -1,0 +1,59 @@
+"""The engine process: how soon a search stops, and its memory through a long series."""
+
+import asyncio
+import itertools
+import sys
+import time
+
+import psutil
+
+from inarow import Match, load_game
+from inarow_tui.engine.client import Engine
+
+SEARCHES = (
+    ("connect4", "solver:book=off,time=60"),
+    ("connect4", "alphabeta:depth=40"),
+    ("ultimate", "mcts:time=60"),
+    ("ultimate", "solver:time=60"),
+    ("ultimate", "master:time=60"),
+)
+
+
+async def stop_latency(engine, game, player):
+    """From cancelling a search to the answer to the next request, at worst of eight."""
+    match, worst = Match(load_game(game)), 0
+    for round in range(9):
+        search = asyncio.create_task(engine.think(match, player))
+        await asyncio.sleep(0.1 * round if round else 4)
+        began = time.perf_counter()
+        search.cancel()
+        await engine.think(match, "random")
+        worst = max(worst, (time.perf_counter() - began) * bool(round))
+    return worst
+
+
+async def series_memory(engine, games):
+    """The most memory seen while master plays master, with the board's scores on."""
+    (process,) = psutil.Process().children()
+    peaks = []
+    for seed, name in zip(range(games), itertools.cycle(("connect4", "ultimate"))):
+        match, peak = Match(load_game(name)), 0
+        while not match.outcome:
+            if len(match.moves) % 10 == 0:
+                await engine.think(match)
+            match.play((await engine.think(match, "master", seed=seed)).move)
+            peak = max(peak, process.memory_info().rss)
+        peaks.append(peak >> 20)
+    return peaks
+
+
+async def main(games):
+    engine = Engine()
+    for game, player in SEARCHES:
+        print(f"{game:9} {player:24} stops in {await stop_latency(engine, game, player):.3f} s")
+    print("most MB resident in each game:", *await series_memory(engine, games))
+    await engine.close()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 10))

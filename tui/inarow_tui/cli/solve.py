@@ -1,0 +1,42 @@
+"""`inarow solve`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from inarow import Match, load_game
+from inarow_tui.cli.lines import answer_lines
+from inarow_tui.cli.options import GameArgument, note_engine
+
+_WITH_KNOWN_SCORE = re.compile(r"(\d+)\s+[-+]?\d+")
+_UNSOLVED_GAME_SECONDS = 10.0
+
+
+def solve(
+    game: GameArgument,
+    all_moves: Annotated[
+        bool, typer.Option("--all-moves", help="Score every move: - for one that is not legal.")
+    ] = False,
+    no_book: Annotated[bool, typer.Option("--no-book", help="Use no opening book.")] = False,
+    time: Annotated[
+        float | None,
+        typer.Option(min=0.001, help="Give up on a position after so many seconds."),
+    ] = None,
+) -> None:
+    """Read a position a line, and print it with its exact score."""
+    from inarow.solve import Scorer
+
+    rules = load_game(game)
+    note_engine(rules, "solver")
+    scorer = Scorer(rules, not no_book, time or (None if rules.solved else _UNSOLVED_GAME_SECONDS))
+    every_move = rules.moves(rules.start())
+
+    def answer(line: str) -> str:
+        known = _WITH_KNOWN_SCORE.fullmatch(line)
+        position = known[1] if known else " ".join(line.split())
+        scores = scorer.scores(Match(rules, position), all_moves)
+        shown = [scores.get(move, "-") for move in every_move] if all_moves else scores.values()
+        return " ".join([position, *map(str, shown)])
+
+    answer_lines(answer)
