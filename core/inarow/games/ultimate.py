@@ -27,6 +27,7 @@ from inarow.games.square import (
     has_line,
     lines_in,
 )
+from inarow.rung import Rung
 from inarow.spec import Option
 
 BIG, OPEN, TURN = 9, 10, 11
@@ -115,7 +116,14 @@ class Ultimate(Game):
             choices={"draw": "a draw", "boards": "most grids wins"},
         ),
     )
+    cells = 81
+    kernel = "inarow.kernels.ultimate"
     evaluation_scale = 90.0
+    ladder = {
+        "hard": Rung("mcts:sims=2500", compiled=True),
+        "expert": Rung("mcts:sims=12000", compiled=True),
+        "master": Rung("solver:time=1.4", compiled=True),
+    }
 
     def __init__(self, tiebreak: str = "draw") -> None:
         self.tiebreak = self.options[0].parse(tiebreak)

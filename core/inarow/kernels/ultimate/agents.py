@@ -1,0 +1,146 @@
+"""The compiled agents: the tree alone, and the tree with the exact endgame search."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import ClassVar
+
+from inarow.agent import Agent, Budget, Limits, Thought
+from inarow.agents import mcts, solver
+from inarow.game import Move
+from inarow.games.ultimate import Grids, Ultimate
+from inarow.kernels.ultimate.endgame import Endgame, OutOfBudgetError, cells_left
+from inarow.kernels.ultimate.tree import Tree
+from inarow.score import Score
+
+_SLICE = 1000
+"""Simulations between looks at the budget: a millisecond or two."""
+_REACH = 42
+"""Free cells. With more, the endgame search seldom finishes in a move's time."""
+_ENDGAME_FROM, _ENDGAME_UNTIL = 0.25, 0.75
+"""The part of a budget that is the endgame search's. The tree has the rest."""
+
+
+def _used(budget: Budget, nodes: int, share: float) -> bool:
+    """Whether this share of the budget is spent."""
+    seconds = budget.limits.time
+    late = seconds is not None and budget.elapsed >= share * seconds
+    return late or budget.spent(int(nodes / share))
+
+
+class _TreeSearch(Agent):
+    """A simulation counts as one node. Depth does not bound these searches."""
+
+    game: Ultimate
+    every_move: ClassVar[bool] = False
+
+    def __init__(self, game: Ultimate, seed: int | None, limits: Limits) -> None:
+        super().__init__(game, seed)
+        self.limits = limits
+        self.tree = Tree(game)
+
+    def search(self, state: Grids, budget: Budget) -> Thought:
+        if budget.limits.time is None and budget.limits.nodes is None:
+            budget.limits = self.limits
+        self.tree.move_to(state, self.random.getrandbits(64))
+        return self._search(state, budget)
+
+    def _search(self, state: Grids, budget: Budget) -> Thought:
+        return self._grow(budget)
+
+    def _grow(self, budget: Budget, nodes: int = 0, share: float = 1.0) -> Thought:
+        limit = budget.limits.nodes
+        while not _used(budget, nodes, share):
+            sims = _SLICE if limit is None else min(_SLICE, limit - nodes)
+            done = self.tree.grow(sims, self.every_move)
+            nodes += done
+            if done < sims:
+                break
+            if budget.report_due:
+                budget.report(self.tree.thought(nodes))
+        return self.tree.thought(nodes)
+
+
+class Mcts(_TreeSearch):
+    summary = mcts.Mcts.summary
+    options = mcts.Mcts.options
+
+    def __init__(
+        self,
+        game: Ultimate,
+        seed: int | None = None,
+        sims: int | None = None,
+        time: float | None = None,
+    ) -> None:
+        super().__init__(game, seed, mcts.Mcts(game, seed, sims, time).limits)
+
+
+class Solver(_TreeSearch):
+    summary = solver.Solver.summary
+    options = solver.Solver.options
+
+    def __init__(
+        self,
+        game: Ultimate,
+        seed: int | None = None,
+        time: float = solver.SECONDS,
+        book: str = "on",
+    ) -> None:
+        super().__init__(game, seed, Limits(time))
+
+    def exact(self, state: Grids, budget: Budget, every_move: bool) -> dict[Move, Score]:
+        """The proven score of every move, or of one best move; none if the budget runs out."""
+        endgame, moves = Endgame(self.game, budget.spent), self.game.moves(state)
+        with suppress(OutOfBudgetError):
+            if every_move or not moves:
+                return {move: endgame.score(state, move) for move in moves}
+            return dict([endgame.best(state, moves)])
+        return {}
+
+    def _search(self, state: Grids, budget: Budget) -> Thought:
+        guess = self._grow(budget, share=_ENDGAME_FROM)
+        if cells_left(state) > _REACH and not guess.scores[guess.move].proven:
+            return self._conclude(self._grow(budget, guess.nodes), {})
+
+        def spent(nodes: int) -> bool:
+            if budget.report_due:
+                budget.report(replace(guess, nodes=guess.nodes + nodes))
+            return _used(budget, guess.nodes + nodes, _ENDGAME_UNTIL)
+
+        endgame = Endgame(self.game, spent)
+        # Among equal moves, the tree's favourite leaves the opponent most ways to go wrong.
+        moves = sorted(guess.scores, key=guess.scores.__getitem__, reverse=True)
+        exact: dict[Move, Score] = {}
+        line: list[Move] = []
+        with suppress(OutOfBudgetError):
+            best, exact[best] = endgame.best(state, moves)
+            line.append(best)
+            for move in moves if self.every_move else ():
+                exact[move] = endgame.score(state, move)
+            for move in endgame.line(self.game.play(state, best)):
+                line.append(move)
+        nodes = guess.nodes + endgame.nodes
+        finished = len(exact) >= (len(moves) if self.every_move else 1)
+        thought = replace(guess, nodes=nodes) if finished else self._grow(budget, nodes)
+        return self._conclude(thought, exact, tuple(line))
+
+    def _conclude(
+        self, thought: Thought, exact: dict[Move, Score], line: tuple[Move, ...] = ()
+    ) -> Thought:
+        """The tree's thought, put right by the exact scores and line, if there are any."""
+        if not line:
+            if self.every_move:
+                # The others are judged against the chosen move, so none may score above it.
+                best = max(thought.scores, key=thought.scores.__getitem__)
+                return self.tree.thought(thought.nodes, best)
+            return thought
+        top = exact[line[0]]
+        # No move betters the best: if that loses, they all do, and no later.
+        ceiling = Score(0.0) if top == Score.draw() else top
+        scores = {move: min(score, ceiling) for move, score in thought.scores.items()} | exact
+        return Thought(line[0], scores, line, max(thought.depth, len(line)), thought.nodes)
+
+
+class Analyst(Solver):
+    """Gives poor moves their share of the search, and goes on once the best move is proven."""
+
+    every_move = True

@@ -1,0 +1,208 @@
+"""The endgame kernel: a null-window alpha-beta search to the end of the game.
+
+Its stack is an array, so it can pause after any number of nodes and go on later. A value is a
+proof for the side to move, with plies counted from the position itself.
+
+A table entry is one word, so threads can share the table without a lock:
+
+    | 41 bits of the key | 7 best move | 8 upper bound + WIN | 8 lower bound + WIN |
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from inarow.games.square import FULL, LINE_MASKS, LINES, count
+from inarow.games.ultimate import BIG, OPEN, TURN
+from inarow.kernels.compiler import inline, kernel
+from inarow.kernels.machine import popcount
+from inarow.kernels.ultimate.position import (
+    COMPLETING,
+    INTEGERS,
+    MAX_MOVES,
+    NO_MOVE,
+    WIDTH,
+    Array,
+    copy,
+    list_moves,
+    marks,
+    place,
+    play,
+    result,
+    settle,
+    taking_cells,
+    unclosed,
+    wins_in_one,
+)
+from inarow.kernels.ultimate.proof import UNPROVEN, WIN, later, worth
+
+FRAME = np.dtype(
+    [
+        ("position", np.int64, WIDTH),
+        ("moves", np.int64, MAX_MOVES),  # Those not yet tried, each with its promise above bit 7.
+        *((name, np.int64) for name in ("left", "target", "key", "lower", "upper")),
+        *((name, np.int64) for name in ("move", "best", "best_move")),
+    ],
+    align=True,
+)
+_FRAMES = numba.from_dtype(FRAME)[::1]
+_NEVER = 50
+"""More marks than a side can make in a game."""
+_MIX = 0x2545F4914F6CDD1D
+
+
+def _marks_needed() -> Array:
+    """By one side's cells and the lines that the other has spoilt: the marks needed for a line."""
+    needed = np.full((FULL + 1, 256), _NEVER, np.int8)
+    for number, line in enumerate(LINE_MASKS):
+        missing = np.array([count(line & ~cells) for cells in range(FULL + 1)], np.int8)
+        clear = np.arange(256) >> number & 1 == 0
+        needed[:, clear] = np.minimum(needed[:, clear], missing[:, None])
+    return needed
+
+
+_NEEDED = _marks_needed()
+_SPOILT = np.array(
+    [sum(1 << n for n, line in enumerate(LINE_MASKS) if cells & line) for cells in range(FULL + 1)],
+    np.uint8,
+)
+
+
+@inline
+def reply_target(target: int) -> int:
+    """A move is worth `target` exactly if the position after it is worth less than this."""
+    return -target if target > 0 else 2 - target if target < 0 else 1
+
+
+@inline
+def _soonest_win(position: Array, side: int, most_grids_win: bool, needs: Array) -> int:
+    """A bound on the value for `side`, from the marks it still needs. 0 if it cannot win."""
+    big, possible = position[BIG], 0
+    for index in range(9):
+        grid = position[index]
+        needs[index] = _NEEDED[marks(grid, side), _SPOILT[marks(grid, 1 - side)]]
+        if marks(big, 1 - side) >> index & 1:
+            needs[index] = _NEVER
+        possible += needs[index] < _NEVER
+    fewest = _NEVER
+    for a, b, c in LINES:
+        fewest = min(fewest, needs[a] + needs[b] + needs[c])
+    plies = 2 * fewest - (side == position[TURN]) if fewest < _NEVER else WIN
+    if most_grids_win and possible > popcount(marks(big, 1 - side)):
+        plies = min(plies, popcount(unclosed(big)))
+    return WIN - plies
+
+
+@inline
+def _key(position: Array, most_grids_win: bool) -> int:
+    """A hash that leaves out the marks in closed grids, which no longer matter."""
+    big = position[BIG]
+    key: int = (big << 11 | position[OPEN] << 2 | position[TURN] << 1 | most_grids_win) * _MIX
+    for index in range(9):
+        key = (key ^ key >> 29 ^ position[index] * (unclosed(big) >> index & 1)) * _MIX
+    return key ^ key >> 32 & 0xFFFFFFFF
+
+
+@inline
+def _promise(position: Array, move: int, history: Array) -> int:
+    """Higher for a move that takes a grid, leaves the opponent little, or has done well before."""
+    index, cell, side = move // 9, move % 9, position[TURN]
+    grid = place(position[index], cell, side)
+    big = settle(position[BIG], index, grid, side)
+    promise = 8 + 3 * (marks(big, side) != marks(position[BIG], side))
+    if not unclosed(big) >> cell & 1:
+        promise -= 4
+    elif taking_cells(grid if cell == index else position[cell], 1 - side):
+        promise -= 8 if COMPLETING[marks(big, 1 - side)] >> cell & 1 else 2
+    return int((promise << 40) + history[side * MAX_MOVES + move])
+
+
+@inline
+def _enter(frame: Any, most_grids_win: bool, table: Array, history: Array) -> int:
+    """A value that settles the frame's question at once; else UNPROVEN, with its moves listed."""
+    position = frame.position
+    side = position[TURN]
+    if not position[OPEN]:
+        return WIN * worth(result(position[BIG], most_grids_win), side)
+    if wins_in_one(position, most_grids_win):
+        return WIN - 1
+    attacker = side if frame.target > 0 else 1 - side
+    bound = _soonest_win(position, attacker, most_grids_win, frame.moves)
+    if frame.target > 0 and min(bound, WIN - 2) < frame.target:
+        return min(bound, WIN - 2)
+    if -bound >= frame.target and frame.target <= 0:
+        return -bound
+    frame.key = _key(position, most_grids_win)
+    frame.lower, frame.upper, known = -WIN, WIN, NO_MOVE
+    entry = table[frame.key & len(table) - 1]
+    if entry and entry >> 23 == frame.key >> 23:
+        frame.lower, frame.upper = (entry & 255) - WIN, (entry >> 8 & 255) - WIN
+        known = entry >> 16 & 127
+        if frame.lower >= frame.target:
+            return int(frame.lower)
+        if frame.upper < frame.target:
+            return int(frame.upper)
+    frame.left, frame.best, frame.best_move = list_moves(position, frame.moves), -WIN, known
+    for index in range(frame.left):
+        move = frame.moves[index]
+        frame.moves[index] |= (1 << 50 if move == known else _promise(position, move, history)) << 7
+    return UNPROVEN
+
+
+@inline
+def _take_move(frame: Any) -> int:
+    moves, best = frame.moves, 0
+    for index in range(1, frame.left):
+        if moves[index] > moves[best]:
+            best = index
+    frame.left -= 1
+    move, moves[best] = moves[best] & 127, moves[frame.left]
+    return int(move)
+
+
+@inline
+def _leave(frame: Any, table: Array, history: Array) -> None:
+    if frame.best >= frame.target:
+        frame.lower, frame.best_move = frame.best, frame.move
+        history[frame.position[TURN] * MAX_MOVES + frame.move] += 1
+    else:
+        frame.upper = frame.best
+    table[frame.key & len(table) - 1] = (
+        frame.key >> 23 << 23 | frame.best_move << 16 | frame.upper + WIN << 8 | frame.lower + WIN
+    )
+
+
+@kernel(
+    types.UniTuple(types.int64, 3)(
+        _FRAMES, types.int64, types.boolean, INTEGERS, INTEGERS, types.int64
+    )
+)
+def advance(
+    frames: Array, depth: int, most_grids_win: bool, table: Array, history: Array, nodes: int
+) -> tuple[int, int, int]:
+    """Go on asking whether the `position` of frame 0 is worth its `target`. Begin at depth 0.
+
+    Returns a bound, the depth to go on from, and the nodes visited. The bound is a lower one if
+    it reaches the target, an upper one if not, and UNPROVEN if the nodes ran out.
+    """
+    for visited in range(1, nodes + 1):
+        value = _enter(frames[depth], most_grids_win, table, history)
+        while value != UNPROVEN:
+            if not depth:
+                return value, 0, visited
+            depth -= 1
+            frame = frames[depth]
+            frame.best = max(frame.best, -later(value, 1))
+            value = UNPROVEN
+            if frame.best >= frame.target or not frame.left:
+                _leave(frame, table, history)
+                value = frame.best
+        frame, child = frames[depth], frames[depth + 1]
+        frame.move = _take_move(frame)
+        copy(frame.position, child.position)
+        play(child.position, frame.move, most_grids_win)
+        child.target = reply_target(frame.target)
+        depth += 1
+    return UNPROVEN, depth, nodes
