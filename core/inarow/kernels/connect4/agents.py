@@ -1,0 +1,117 @@
+"""The agents that play and judge Connect Four exactly."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from inarow.agent import Agent, Budget, Limits, Thought
+from inarow.agents import solver
+from inarow.game import Game, Move
+from inarow.games.connect4 import CELLS, Connect4, Stones
+from inarow.kernels.connect4.book import NO_BOOK, open_book
+from inarow.kernels.connect4.prover import (
+    OutOfBudgetError,
+    Prover,
+    as_score,
+    columns,
+    safe_columns,
+)
+from inarow.score import Score
+
+SECONDS = 1.0
+LINE_PLIES = 8
+
+
+class Analyst(Agent):
+    """Scores every column exactly, and plays the most central of the best.
+
+    With the book, only a stop signal cuts the scores short, and the limits bound the rest.
+    """
+
+    summary = "The exact score of every column."
+    options = solver.Solver.options
+
+    def __init__(
+        self, game: Game, seed: int | None = None, time: float = SECONDS, book: str = "on"
+    ) -> None:
+        super().__init__(game, seed)
+        self.limits = Limits(time=time)
+        self._book = open_book() if book == "on" else NO_BOOK
+
+    @classmethod
+    def plays(cls, game: Game) -> bool:
+        return isinstance(game, Connect4)
+
+    def exact(self, state: Stones, budget: Budget, every_move: bool) -> dict[Move, Score]:
+        """The proven score of every move, or of one best move; none if the budget runs out."""
+        scores: dict[int, int] = {}
+        try:
+            if columns(state):
+                self._score_moves(Prover(self._book, budget.spent), state, scores, every_move)
+        except OutOfBudgetError:
+            return {}
+        return {move: as_score(state, scores[move]) for move in sorted(scores)}
+
+    def search(self, state: Stones, budget: Budget) -> Thought:
+        scores: dict[int, int] = {}
+        line = (safe_columns(state) or columns(state))[:1]
+        bounded = not len(self._book)
+        signal = Budget(Limits(), budget.stop)
+
+        def so_far() -> Thought:
+            proven = {move: as_score(state, scores[move]) for move in sorted(scores)}
+            return Thought(line[0], proven, tuple(line), nodes=prover.nodes)
+
+        def spent(nodes: int) -> bool:
+            if budget.report_due:
+                budget.report(so_far())
+            return (budget if bounded else signal).spent(nodes)
+
+        prover = Prover(self._book, spent)
+        with suppress(OutOfBudgetError):
+            self._score_moves(prover, state, scores, every_move=False)
+            ((line[0], best),) = scores.items()
+            self._score_moves(prover, state, scores, every_move=True)
+            bounded = True
+            line[0] = self._choose(prover, state, [m for m in scores if scores[m] == best], best)
+            after = self.game.play(state, line[0])
+            while len(line) < LINE_PLIES and columns(after):
+                best = -best
+                line.append(prover.best_move(after, best))
+                after = self.game.play(after, line[-1])
+        return replace(so_far(), depth=CELLS - state[1].bit_count() if scores else 0)
+
+    def _score_moves(
+        self, prover: Prover, state: Stones, scores: dict[int, int], every_move: bool
+    ) -> None:
+        """Add to `scores` as they are proven, beginning with a best move."""
+        if not scores:
+            best = prover.score(state)
+            scores[prover.best_move(state, best)] = best
+        for move in columns(state) if every_move else ():
+            if move not in scores:
+                scores[move] = -prover.score(self.game.play(state, move), -max(scores.values()))
+
+    def _choose(self, prover: Prover, state: Stones, moves: list[int], score: int) -> int:
+        """Pick among the best moves, which all have `score`."""
+        return moves[0]
+
+
+class Solver(Analyst):
+    """Among the best moves, plays one that leaves the opponent most ways to go wrong."""
+
+    summary = solver.Solver.summary
+
+    def _choose(self, prover: Prover, state: Stones, moves: list[int], score: int) -> int:
+        self.random.shuffle(moves)
+        traps: dict[int, tuple[int, int]] = {}
+        with suppress(OutOfBudgetError):
+            for move in moves if len(moves) > 1 else ():
+                traps[move] = self._traps(prover, self.game.play(state, move), -score)
+        return max(traps, key=traps.__getitem__, default=moves[0])
+
+    def _traps(self, prover: Prover, state: Stones, score: int) -> tuple[int, int]:
+        """How many replies give away the result, and how many fall short of `score` at all."""
+        slips = [reply for reply in columns(state) if not prover.achieves(state, reply, score)]
+        if score < 0:
+            return 0, len(slips)
+        return sum(not prover.achieves(state, reply, min(score, 1)) for reply in slips), len(slips)
