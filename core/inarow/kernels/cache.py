@@ -21,7 +21,7 @@ _READY = "ready"
 
 @cache
 def root() -> Path | None:
-    """The user's cache folder; else a temporary one for this process and its children; else None."""
+    """The cache folder; else a temporary one for this process and its children; else None."""
     with suppress(OSError):
         folder = Path(os.environ.get(VARIABLE) or user_cache_path("inarow", appauthor=False))
         folder.mkdir(parents=True, exist_ok=True)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, repeat
 from time import monotonic
 from typing import ClassVar
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -57,9 +59,8 @@ class _Slat(Widget):
         self.columns = slice(0, 0)
 
     def render_line(self, y: int) -> Strip:
-        return self.board.strip(y, self.columns).adjust_cell_length(
-            self.size.width, self.rich_style
-        )
+        strip = self.board.strip(y, self.columns)
+        return strip.adjust_cell_length(self.size.width, self.board.paper)
 
 
 class Board(Widget, can_focus=True):
@@ -181,13 +182,22 @@ class Board(Widget, can_focus=True):
         # This shows only in the frame before the slats have their widths.
         return self.strip(y, slice(None))
 
+    @cached_property
+    def paper(self) -> Style:
+        """The style round the drawing. Textual would work it out afresh for every line."""
+        return self.rich_style
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self.__dict__.pop("paper", None)
+
     def strip(self, y: int, columns: slice) -> Strip:
         width, height = self.size
         if self._canvas is None or (self._canvas.width, self._canvas.height) != (width, height):
             self._canvas = self._paint(width, height)
         if y >= height:
-            return Strip.blank(width, self.rich_style)
-        return Strip(self._canvas.segments(y, columns, self.rich_style, blocks=not self.look.ascii))
+            return Strip.blank(width, self.paper)
+        return Strip(self._canvas.segments(y, columns, self.paper, blocks=not self.look.ascii))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.picture.playable or action not in ("step", "choose")

@@ -30,7 +30,7 @@ class Page(Screen[None]):
     app: "InarowApp"
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(classes="-narrow")  # The usual width then needs no second styling.
         self._title = Line(id="title")
         self._status = Line(id="status")
         self._too_small = Line(id="too-small")

@@ -30,7 +30,7 @@ class SideForm(Widget):
     def __init__(self, id: str, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self._who = Choice("", {HUMAN: ""}, HUMAN)
-        self._person = Field("  Name", hint="optional")
+        self._person = Field("  Name", hint="(type one, if you like)")
         self._about = Line(classes="about")
         self._details = [Choice("", {None: ""}, None) for _ in range(_MOST_OPTIONS)]
         self._options: list[Option] = []
