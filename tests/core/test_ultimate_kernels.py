@@ -17,7 +17,7 @@ from inarow.kernels.ultimate.playout import playout
 from inarow.kernels.ultimate.tree import Tree
 from inarow.score import Score
 
-AMPLE = Limits(nodes=50_000_000)
+AMPLE = Limits(nodes=1_000_000)
 
 
 @pytest.fixture(params=["draw", "boards"], scope="module")
@@ -97,7 +97,7 @@ def test_the_solver_has_no_exact_answer_once_its_budget_runs_out(game):
 
 def test_the_solvers_line_ends_the_game_as_its_score_says(game):
     for state in endgames(game, range(14, 20), 15):
-        thought, side = Solver(game, 0).think(state, Limits(nodes=1_000_000)), game.turn(state)
+        thought, side = Solver(game, 0).think(state, AMPLE), game.turn(state)
         assert thought.score == max(exact(game, state).values())
         assert not thought.score < max(thought.scores.values())
         for move in thought.line:
