@@ -24,7 +24,7 @@ class Store:
     """
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._database = Database((folder or data_folder()) / FILE_NAME)
+        self.database = Database((folder or data_folder()) / FILE_NAME)
         self._skipped: str | None = None
         self._unsaved: dict[int | None, Record] = {}
         self._removed: dict[int | None, Record] = {}
@@ -42,16 +42,16 @@ class Store:
     @property
     def problem(self) -> str | None:
         """What is wrong with the store, in words for the user, or None."""
-        return self._database.problem or self._skipped
+        return self.database.problem or self._skipped
 
     @property
     def saving(self) -> bool:
         """Whether changes reach the disk."""
-        return self._database.problem is None
+        return self.database.problem is None
 
     def close(self) -> None:
         self._flush()
-        self._database.close()
+        self.database.close()
 
     def save(self, record: Record) -> Record:
         """Store the game, and return the record to pass to the next `save`.
@@ -103,7 +103,7 @@ class Store:
         """The value last given to `set_setting`, or `default` if it is missing or damaged."""
         if key in self._settings:
             return json.loads(self._settings[key])
-        for (text,) in list(self._database.read("SELECT value FROM settings WHERE key = ?", [key])):
+        for (text,) in list(self.database.read("SELECT value FROM settings WHERE key = ?", [key])):
             try:
                 return json.loads(text)
             except (ValueError, TypeError, RecursionError):
@@ -120,7 +120,7 @@ class Store:
         return replace(record, id=moved[0], revision=moved[1]) if moved else record
 
     def _read(self, query: str, values: Sequence[Any] = ()) -> Iterator[Record]:
-        for row in self._database.read(query, values):
+        for row in self.database.read(query, values):
             if row[0] in self._unsaved or row[0] in self._removed:
                 continue
             if record := games.parse(row):
@@ -132,7 +132,7 @@ class Store:
         if not (self._unsaved or self._removed or self._settings):
             return
         try:
-            with self._database.transaction() as connection:
+            with self.database.transaction() as connection:
                 for record in self._removed.values():
                     games.delete(connection, record)
                 written = [(old, games.write(connection, old)) for old in self._unsaved.values()]

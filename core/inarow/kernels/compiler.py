@@ -57,8 +57,12 @@ def kernel(signature: Any, **options: Any) -> Callable[[Function], Function]:
     return compile_
 
 
-@cache
 def inline(function: Function) -> Function:
     """Let kernels call a plain function, such as a rule of a game. Python can still call it."""
-    register_jitable(forceinline=True, **_OPTIONS)(function)
+    _register(function)
     return function
+
+
+@cache
+def _register(function: Callable[..., Any]) -> None:
+    register_jitable(forceinline=True, **_OPTIONS)(function)

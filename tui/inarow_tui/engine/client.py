@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from inarow import InarowError, Match, Thought
-from inarow_tui.engine.wire import MAX_LINE, Message, decode, encode, unpack_thought
+from inarow.packing import unpack_thought
+from inarow_tui.engine.wire import MAX_LINE, Message, decode, encode
 
 STOP_GRACE = 2.0
 """Seconds that a stopped job may go on before its engine is replaced."""

@@ -8,9 +8,10 @@ from typing import Any
 
 from inarow import Agent, Game, InarowError, Match, kernels, load_agent, load_game
 from inarow.analysis import analyst
+from inarow.packing import pack_thought
 from inarow.spec import split_spec
 from inarow_tui.engine.warmup import Warmup
-from inarow_tui.engine.wire import Message, pack_thought
+from inarow_tui.engine.wire import Message
 
 
 @dataclass(frozen=True)
