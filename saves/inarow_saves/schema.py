@@ -19,10 +19,16 @@ MIGRATIONS: list[tuple[str, ...]] = [
             moves TEXT NOT NULL,
             result TEXT NOT NULL,
             date TEXT NOT NULL,
-            tags TEXT NOT NULL
+            tags TEXT NOT NULL,
+            fingerprint BLOB
         )""",
         "CREATE INDEX games_by_played ON games (played)",
         "CREATE INDEX unfinished_by_played ON games (played) WHERE result = '*'",
+        "CREATE INDEX games_by_fingerprint ON games (fingerprint)",
+        "CREATE TABLE reviews (game_id INTEGER PRIMARY KEY, data TEXT NOT NULL)",
+        """CREATE TRIGGER reviews_go_with_games AFTER DELETE ON games BEGIN
+            DELETE FROM reviews WHERE game_id = old.id;
+        END""",
         "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
     ),
 ]
