@@ -1,6 +1,7 @@
 """Rules and agents for two-player games. `docs/library.md` is the guide."""
 
 from inarow.agent import Agent, Budget, Limits, Thought
+from inarow.analysis import review_game
 from inarow.conformance import check_game
 from inarow.errors import (
     ConformanceError,
@@ -13,6 +14,7 @@ from inarow.errors import (
 from inarow.game import Game, Outcome, Player
 from inarow.match import Match
 from inarow.registry import LEVELS, agent_names, game_names, load_agent, load_game
+from inarow.review import Judgement, Review, Verdict
 from inarow.rung import Rung
 from inarow.score import Score
 from inarow.spec import Option
@@ -26,19 +28,23 @@ __all__ = [
     "GameOverError",
     "IllegalMoveError",
     "InarowError",
+    "Judgement",
     "Limits",
     "Match",
     "NotationError",
     "Option",
     "Outcome",
     "Player",
+    "Review",
     "Rung",
     "Score",
     "SpecError",
     "Thought",
+    "Verdict",
     "agent_names",
     "check_game",
     "game_names",
     "load_agent",
     "load_game",
+    "review_game",
 ]

@@ -116,6 +116,13 @@ class Game(Protocol):
         """The reason for refusing a move in an unfinished game."""
         return f"{self.format_move(move)} is not a legal move here"
 
+    def explain(self, state: State, move: Move, best: Move) -> str:
+        """What a bad move does that `best` does not, such as "allows a fork".
+
+        Review gives a general reason where this is empty.
+        """
+        return ""
+
     @property
     def spec(self) -> str:
         """The text from which `load_game` makes these same rules."""

@@ -1,0 +1,72 @@
+"""The engine's thoughts about stored games, so that a review reopens complete.
+
+Thoughts are kept and not verdicts, which are quick to work out again. The moves are kept with
+them, since the game may be undone or played on afterwards.
+"""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from inarow import Review, Thought
+from inarow.packing import pack_thought, unpack_thought
+from inarow_saves.database import NotWrittenError
+from inarow_saves.record import Record
+from inarow_saves.store import Store
+
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+_MAX_PLIES = 100_000
+
+
+def load_review(store: Store, record: Record) -> Review:
+    """The game's review, with every stored thought that still applies and can be read."""
+    review = Review(record.match())
+    rows = store.database.read("SELECT data FROM reviews WHERE game_id = ?", [record.id])
+    for (text,) in list(rows) if _is_stored(record) else ():
+        with suppress(*_DAMAGE):
+            _fill(review, json.loads(text))
+    return review
+
+
+def save_review(store: Store, record: Record, review: Review) -> None:
+    """Keep the review, if the game is in the store and the disk allows."""
+    if not _is_stored(record) or not review.thoughts:
+        return
+    game = review.game
+    thoughts = {ply: pack_thought(game, thought) for ply, thought in review.thoughts.items()}
+    data = {"game": game.spec, "moves": _spelt(review), "thoughts": thoughts}
+    with suppress(NotWrittenError), store.database.transaction() as connection:
+        connection.execute(
+            "REPLACE INTO reviews (game_id, data) SELECT id, ? FROM games WHERE id = ?",
+            [json.dumps(data, separators=(",", ":")), record.id],
+        )
+
+
+def _is_stored(record: Record) -> bool:
+    return record.id is not None and record.id > 0
+
+
+def _spelt(review: Review) -> list[str]:
+    return [review.game.format_move(move) for move in review.moves]
+
+
+def _fill(review: Review, data: Any) -> None:
+    game, moves = review.game, _spelt(review)
+    if data["game"] != game.spec:
+        return
+    for ply in review.pending():
+        if data["moves"][:ply] == moves[:ply]:
+            with suppress(*_DAMAGE):
+                state = review.states[ply]
+                thought = unpack_thought(game, state, data["thoughts"][str(ply)])
+                if len(thought.scores) == len(game.moves(state)) and _is_sound(thought):
+                    review.add(ply, thought)
+
+
+def _is_sound(thought: Thought) -> bool:
+    """Whether every number is of the kind and size that an engine gives."""
+    effort = (thought.depth, thought.nodes, thought.seconds)
+    return all(spent >= 0 for spent in effort) and all(
+        -1 <= score.value <= 1 and type(score.plies) is int and 0 <= score.plies <= _MAX_PLIES
+        for score in thought.scores.values()
+    )
