@@ -1,6 +1,6 @@
 """Why a bad move is bad, in words that are checked on the board.
 
-The shipped games' reasons are here and not in `inarow.games`, where any edit recompiles the kernels.
+The shipped games keep theirs here, since any edit in `inarow.games` recompiles the kernels.
 """
 
 from collections.abc import Callable

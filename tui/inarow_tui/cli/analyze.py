@@ -1,0 +1,110 @@
+"""`inarow analyze`."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from inarow import Judgement, Player, Review, Score, Verdict
+from inarow.analysis import complete_review
+from inarow_tui.cli.options import note_engine
+
+if TYPE_CHECKING:
+    from inarow_saves import Record
+
+_SCORE_WIDTH = len("loss in 10")
+
+
+def analyze(
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="[FILE or ID]", help="The games to judge; the last by default."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a game.")] = False,
+    game: Annotated[str | None, typer.Option(help="The game, if the file does not say.")] = None,
+) -> None:
+    """Judge every move of a game."""
+    from inarow_saves import Store
+    from inarow_saves.reviews import load_review, save_review
+    from inarow_tui.cli.source import find_games
+
+    with Store() as store:
+        for number, record in enumerate(find_games(source, game, store)):
+            review = load_review(store, record)
+            if review.pending():
+                note_engine(review.game, "analyst")
+                save_review(store, record, complete_review(review))
+            if as_json:
+                print(json.dumps(_game_json(record, review)), flush=True)
+            else:
+                print(*[""][:number], *_game_text(record, review), sep="\n", flush=True)
+
+
+def _game_text(record: Record, review: Review) -> list[str]:
+    game = review.game
+    lines = [f"{game.title}: {record.first.name} v {record.second.name}, {record.result}", ""]
+    side_width = max(map(len, game.sides))
+    move_width = max((len(game.format_move(move)) for move in review.moves), default=0) + 2
+    for judged in review.judgements:
+        move = game.format_move(judged.move) + judged.verdict.sign
+        lead = f"{judged.ply:>3}. {game.sides[judged.side]:{side_width}} {move:{move_width}}  "
+        line = f"{lead}{judged.score!s:{_SCORE_WIDTH}}  {judged.verdict}"
+        if judged.verdict.bad:
+            better = f"best was {game.format_move(judged.best)} ({judged.best_score})"
+            lines += [f"{line}; {better}", " " * len(lead) + judged.reason]
+        else:
+            lines.append(line)
+    lines += [""] if review.judgements else []
+    for side in Player:
+        accuracy = review.accuracy(side)
+        facts = ["no moves" if accuracy is None else f"accuracy {accuracy:.0f}%"]
+        counts = _counts(review, side).items()
+        facts += [f"{verdict} {count}" for verdict, count in counts if verdict.bad and count]
+        lines.append(f"{record.seats[side].name} ({game.sides[side]}): {', '.join(facts)}")
+    return lines
+
+
+def _counts(review: Review, side: Player) -> dict[Verdict, int]:
+    verdicts = [judged.verdict for judged in review.judgements if judged.side == side]
+    return {verdict: verdicts.count(verdict) for verdict in Verdict}
+
+
+def _game_json(record: Record, review: Review) -> dict[str, Any]:
+    def side_json(side: Player) -> dict[str, Any]:
+        accuracy = review.accuracy(side)
+        return {
+            "name": record.seats[side].name,
+            "accuracy": None if accuracy is None else round(accuracy, 1),
+            "verdicts": _counts(review, side),
+        }
+
+    return {
+        "id": record.id,
+        "game": record.game,
+        "result": record.result,
+        "first": side_json(Player.FIRST),
+        "second": side_json(Player.SECOND),
+        "turning_points": review.turning_points,
+        "moves": [_move_json(review, judged) for judged in review.judgements],
+    }
+
+
+def _move_json(review: Review, judged: Judgement) -> dict[str, Any]:
+    return {
+        "ply": judged.ply,
+        "side": judged.side.name.lower(),
+        "move": review.game.format_move(judged.move),
+        "verdict": judged.verdict,
+        "score": _score_json(judged.score),
+        "best": review.game.format_move(judged.best),
+        "best_score": _score_json(judged.best_score),
+        "reason": judged.reason,
+        "accuracy": round(judged.accuracy, 1),
+    }
+
+
+def _score_json(score: Score) -> dict[str, Any]:
+    value = round(score.value, 3)
+    return {"text": str(score), "value": value, "proven": score.proven, "plies": score.plies}
