@@ -1,7 +1,50 @@
-"""All that inarow keeps on a user's disk. `docs/saves.md` is the guide."""
+"""All that inarow keeps on a user's disk. `docs/saves.md` and `docs/formats.md` are the guides."""
+
+import importlib
+from typing import TYPE_CHECKING
 
 from inarow_saves.folder import data_folder
 from inarow_saves.record import Record, Seat, clean_name
 from inarow_saves.store import Store
 
-__all__ = ["Record", "Seat", "Store", "clean_name", "data_folder"]
+if TYPE_CHECKING:
+    from inarow_saves.importing import ImportReport, import_games
+    from inarow_saves.text.decoding import ReadError
+    from inarow_saves.text.draft import Rejection
+    from inarow_saves.text.reading import read_file, read_stream, read_text
+    from inarow_saves.text.tagged import format_record
+
+__all__ = [
+    "ImportReport",
+    "ReadError",
+    "Record",
+    "Rejection",
+    "Seat",
+    "Store",
+    "clean_name",
+    "data_folder",
+    "format_record",
+    "import_games",
+    "read_file",
+    "read_stream",
+    "read_text",
+]
+
+# Imported on first use, because the app's first frame needs none of them.
+_LAZY = {
+    "ImportReport": "importing",
+    "import_games": "importing",
+    "ReadError": "text.decoding",
+    "Rejection": "text.draft",
+    "read_file": "text.reading",
+    "read_stream": "text.reading",
+    "read_text": "text.reading",
+    "format_record": "text.tagged",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)

@@ -1,5 +1,6 @@
 """Records as rows of the `games` table."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Sequence
@@ -9,18 +10,31 @@ from datetime import datetime
 from typing import Any
 
 from inarow import InarowError, SpecError
-from inarow_saves.record import Record, Seat
+from inarow_saves.record import Record, Seat, clean_text
 
 _FIELDS = "game, first_name, first_player, second_name, second_player, moves, result, date, tags"
-_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, ?"
+_WRITTEN = f"{_FIELDS}, fingerprint"
+_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 _NEXT = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
 _SELECT = f"SELECT id, revision, {_FIELDS} FROM games"
 
 BY_ID = f"{_SELECT} WHERE id = ?"
+OLDEST_FIRST = f"{_SELECT} ORDER BY played"
 UNFINISHED = f"{_SELECT} WHERE result = '*' ORDER BY played DESC"
 # The second value is a JSON list of ids to leave out.
 RECENT = f"""{_SELECT} WHERE id NOT IN (SELECT value FROM json_each(?2))
     ORDER BY played DESC LIMIT -1 OFFSET ?1"""
+
+
+def fingerprint(record: Record) -> bytes:
+    """The same for a game and for its exported copy.
+
+    So it leaves out the players' specs, which an import may refuse, and the result, which
+    follows from the moves.
+    """
+    tags = sorted((name.lower(), clean_text(value)) for name, value in record.tags.items())
+    facts = record.game, record.first.name, record.second.name, record.moves, record.date, tags
+    return hashlib.blake2b(json.dumps(facts).encode(), digest_size=16).digest()
 
 
 def write(connection: sqlite3.Connection, record: Record) -> Record:
@@ -37,16 +51,16 @@ def write(connection: sqlite3.Connection, record: Record) -> Record:
         json.dumps(dict(record.tags)),
     )
     # A command line can hold bytes that are not UTF-8, which SQLite would refuse.
-    values = [text.encode(errors="replace").decode() for text in texts]
+    values = [*(text.encode(errors="replace").decode() for text in texts), fingerprint(record)]
     updated = connection.execute(
-        f"UPDATE games SET ({_FIELDS}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
+        f"UPDATE games SET ({_WRITTEN}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
         " WHERE id = ? AND revision = ?",
         (*values, record.id, record.revision),
     )
     if updated.rowcount:
         return replace(record, revision=record.revision + 1)
     added = connection.execute(
-        f"INSERT INTO games ({_FIELDS}, revision, played) VALUES ({_MARKS}, 1, {_NEXT})", values
+        f"INSERT INTO games ({_WRITTEN}, revision, played) VALUES ({_MARKS}, 1, {_NEXT})", values
     )
     return replace(record, id=added.lastrowid, revision=1)
 
@@ -70,7 +84,8 @@ def parse(row: Sequence[Any]) -> Record | None:
             return None
         if not _all_text([*moves, *tags.values()]):
             return None
-        datetime.fromisoformat(date)
+        if date:
+            datetime.fromisoformat(date)
         seats = Seat(first_name, first_player), Seat(second_name, second_player)
         record = Record(game, *seats, tuple(moves), result, date, tags, number, revision)
         # A game of a plug-in that is gone cannot be checked, but is not damaged.

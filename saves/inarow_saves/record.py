@@ -20,9 +20,14 @@ _UNSAFE = re.compile(
 )
 
 
+def clean_text(text: str) -> str:
+    """`text` without anything that could steer a terminal. Tabs and new lines stay."""
+    return re.sub(r"[\v\f\r]", " ", _UNSAFE.sub("", text))
+
+
 def clean_name(text: str) -> str:
     """`text` as one short line that cannot steer a terminal. Brackets stay: it is not markup."""
-    return " ".join(_UNSAFE.sub("", text).split())[:MAX_NAME_LENGTH].rstrip()
+    return " ".join(clean_text(text).split())[:MAX_NAME_LENGTH].rstrip()
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,10 @@ def _now() -> str:
 
 @dataclass(frozen=True)
 class Record:
-    """One game, finished or not. `id` and `revision` are the store's to set."""
+    """One game, finished or not. `id` and `revision` are the store's to set.
+
+    `date` is an ISO date, with or without a time, or empty if it is not known.
+    """
 
     game: str
     first: Seat

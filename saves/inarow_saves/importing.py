@@ -1,0 +1,107 @@
+"""Adding many games to a store, each only once."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from inarow_saves import games
+from inarow_saves.database import NotWrittenError
+from inarow_saves.record import Record
+from inarow_saves.store import Store
+from inarow_saves.text.decoding import ReadError
+from inarow_saves.text.draft import Rejection
+
+BATCH = 1000
+MAX_REJECTIONS_KEPT = 100
+
+
+@dataclass
+class ImportReport:
+    """How an import went. `added` counts only games that are on the disk."""
+
+    added: int = 0
+    known: int = 0
+    rejected: int = 0
+    rejections: list[Rejection] = field(default_factory=list)
+    """The first hundred."""
+    problem: str | None = None
+    """Why the import stopped early: the source could not be read, or the store written."""
+
+    def __str__(self) -> str:
+        parts = [f"{self.added:,} game{'' if self.added == 1 else 's'} added"]
+        if self.known:
+            parts.append(f"{self.known:,} already in the library")
+        if self.rejected:
+            parts.append(f"{self.rejected:,} rejected")
+        return ", ".join(parts)
+
+
+def import_games(
+    store: Store,
+    items: Iterable[Record | Rejection],
+    progress: Callable[[ImportReport], None] | None = None,
+) -> ImportReport:
+    """Add the games of one source, calling `progress` after each batch.
+
+    A game that the source holds n times ends up in the store at least n times: identical rounds
+    stay apart, and a second import adds nothing.
+    """
+    report = ImportReport()
+    fresh = True
+    for batch in _batches(items, report):
+        if batch:
+            try:
+                with store.database.transaction() as connection:
+                    if fresh:
+                        _start_counting(connection)
+                    added = sum(_add(connection, record) for record in batch)
+            except NotWrittenError:
+                report.problem = store.problem or "The library is closed."
+                break
+            fresh = False
+            report.added += added
+            report.known += len(batch) - added
+        if progress:
+            progress(report)
+    return report
+
+
+def _batches(items: Iterable[Record | Rejection], report: ImportReport) -> Iterator[list[Record]]:
+    """Games are read between transactions, so a slow source never holds the write lock."""
+    batch: list[Record] = []
+    try:
+        for count, item in enumerate(items, 1):
+            if isinstance(item, Record):
+                batch.append(item)
+            else:
+                report.rejected += 1
+                if len(report.rejections) < MAX_REJECTIONS_KEPT:
+                    report.rejections.append(item)
+            if count % BATCH == 0:
+                yield batch
+                batch = []
+    except ReadError as error:
+        report.problem = str(error)
+    yield batch
+
+
+def _start_counting(connection: sqlite3.Connection) -> None:
+    """Count each game's unmatched copies in a temporary table, which keeps memory flat."""
+    connection.execute(
+        "CREATE TEMP TABLE IF NOT EXISTS unmatched"
+        " (fingerprint BLOB PRIMARY KEY, copies INTEGER) WITHOUT ROWID"
+    )
+    connection.execute("DELETE FROM unmatched")
+
+
+def _add(connection: sqlite3.Connection, record: Record) -> bool:
+    key = [games.fingerprint(record)]
+    row = connection.execute("SELECT copies FROM unmatched WHERE fingerprint = ?", key).fetchone()
+    (copies,) = (
+        row
+        or connection.execute("SELECT count(*) FROM games WHERE fingerprint = ?", key).fetchone()
+    )
+    connection.execute("REPLACE INTO unmatched VALUES (?, ?)", [*key, max(copies - 1, 0)])
+    if not copies:
+        games.write(connection, record if record.id is None else replace(record, id=None))
+    return not copies

@@ -1,0 +1,1 @@
+"""Games as text. `docs/formats.md` is the guide."""

@@ -1,0 +1,113 @@
+"""Playing through a draft's moves, and telling which game they belong to."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from inarow import Game, InarowError, Match, game_names, load_game
+from inarow.spec import split_spec
+from inarow_saves.record import UNFINISHED
+from inarow_saves.text.draft import Draft, RejectedError
+
+_WORD = re.compile(r"([0-9]{1,4}) ?(?:\.+|[):…])|[^\s,;|]+")
+_DASH = re.compile(r"(?<=\w)-(?=\w)|->|→")
+
+
+def squash(text: str) -> str:
+    """The letters and digits alone, so that `Connect 4` is `connect4`."""
+    return re.sub(r"[\W_]", "", text.lower())
+
+
+@lru_cache(64)
+def find_game(spec: str) -> Game:
+    """The rules for a spec, in which the game may go by its title."""
+    name, options = split_spec(spec)
+    for known in game_names():
+        if squash(name) in (squash(known), squash(load_game(known).title or known)):
+            return load_game(f"{known}:{options}")
+    return load_game(spec)
+
+
+@lru_cache(64)
+def _parts(game: Game) -> int:
+    """How many comma-separated parts make one move."""
+    return game.format_move(game.moves(game.start())[0]).count(",") + 1
+
+
+def _words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
+    """Each move as text and each move number as an integer, with its line."""
+    parts: list[str] = []
+    width, numbered = _parts(game), False
+    for line, text in draft.moves:
+        for word in _WORD.finditer(_DASH.sub(" ", text)):
+            # In `4 4 5 3.` the stop ends a sentence.
+            last = word.end() == len(word.string.rstrip()) and line == draft.moves[-1][0]
+            if word[1] and (numbered or not last):
+                numbered = True
+                yield line, int(word[1])
+                continue
+            for part in game.split_moves(word[0].rstrip("!?.")):
+                parts.append(part)
+                if len(parts) == width:
+                    yield line, ",".join(parts)
+                    parts.clear()
+    if parts:
+        yield draft.moves[-1][0], ",".join(parts)
+
+
+def play(draft: Draft, game: Game) -> Match:
+    """The draft's game, if its moves are legal and agree with all else that it says."""
+    match, played = Match(game), 0
+    for line, word in _words(draft, game):
+        if isinstance(word, int):
+            # Numbers may count pairs of moves or single ones. Any other betrays a lost move.
+            if word not in (played // 2 + 1, played + 1):
+                reason = f"it is numbered {word}, so a move is missing or one too many"
+                raise RejectedError(line, reason, played + 1)
+            continue
+        if played < len(draft.sides) and not match.outcome:
+            side = game.sides[match.turn]
+            if draft.sides[played] != side:
+                raise RejectedError(line, f"it is {side}'s turn", played + 1)
+        played += 1
+        try:
+            match.play(word)
+        except InarowError as error:
+            raise RejectedError(line, str(error), played) from None
+    outcome = match.outcome
+    for line, result in draft.results:
+        if result not in (UNFINISHED, str(outcome)):
+            truth = f"the moves give {outcome}" if outcome else "the game is not over"
+            raise RejectedError(line, f"the result is {result}, but {truth}", played)
+    return match
+
+
+def _is_usual_spelling(draft: Draft, match: Match) -> bool:
+    text = "".join("".join(text.split()) for _, text in draft.moves).upper()
+    return all(match.game.format_move(move).upper() in text for move in match.moves)
+
+
+def identify(draft: Draft) -> Match:
+    """The one game that the draft's moves fit."""
+    fits: list[Match] = []
+    faults: list[tuple[int, str, RejectedError]] = []
+    for name in game_names():
+        try:
+            fits.append(play(draft, find_game(name)))
+        except RejectedError as error:
+            faults.append((error.rejection.move or 0, name, error))
+    # Loose digits can pair up into two-part moves by chance, which is no evidence.
+    fits = [match for match in fits if _is_usual_spelling(draft, match)] or [
+        match for match in fits if _parts(match.game) == 1
+    ]
+    if len(fits) == 1:
+        return fits[0]
+    if fits:
+        names = tuple(match.game.name for match in fits)
+        reason = f"these moves fit {' and '.join(names)}; say which with --game"
+        raise RejectedError(draft.line, reason, candidates=names)
+    move, name, furthest = max(faults, key=lambda fault: fault[0])
+    fault = furthest.rejection
+    if move <= 1:
+        raise RejectedError(fault.line, f"not the moves of any game ({name}: {fault.reason})")
+    raise RejectedError(fault.line, f"{fault.reason} (read as {name})", move)

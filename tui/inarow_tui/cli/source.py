@@ -1,0 +1,69 @@
+"""The games that a command's argument names."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+
+from inarow import InarowError
+from inarow.errors import quoted
+from inarow_saves import Record, Rejection, Store, read_file, read_stream
+from inarow_saves.record import clean_text
+
+STANDARD_INPUT = "-"
+MAX_ERRORS_SHOWN = 100
+_ID = re.compile(r"#?([0-9]{1,30})")
+
+
+def label(source: str) -> str:
+    """A file's name as it may stand in a message."""
+    return "standard input" if source == STANDARD_INPUT else clean_text(source)
+
+
+def noting_rejections(
+    source: str, items: Iterable[Record | Rejection]
+) -> Iterator[Record | Rejection]:
+    """The same items, with rejections told on standard error as they pass."""
+    rejected = 0
+    for item in items:
+        if isinstance(item, Rejection):
+            rejected += 1
+            if rejected <= MAX_ERRORS_SHOWN:
+                print(f"Error: {label(source)}: {item}", file=sys.stderr)
+            elif rejected == MAX_ERRORS_SHOWN + 1:
+                print(f"Error: {label(source)}: further errors are not shown", file=sys.stderr)
+        yield item
+
+
+def stored_game(number: str | None, store: Store) -> Record:
+    """The game with this id, or the last one played."""
+    if number is None:
+        record = next(iter(store.games(limit=1)), None)
+        missing = "there are no saved games yet; play one, or use inarow import"
+    elif found := _ID.fullmatch(number.strip()):
+        record = store.get(int(found[1]))
+        missing = f"there is no game {found[1]}; inarow games lists them"
+    else:
+        raise InarowError(f"{quoted(number)} is not a game's id; inarow games lists them")
+    if record is None:
+        raise InarowError(store.problem or missing)
+    return record
+
+
+def find_games(source: str | None, game: str | None, store: Store) -> list[Record]:
+    """One game or more: those of an id, of a file or of `-`, or else the last one played.
+
+    Digits are an id, unless only a file has that name.
+    """
+    if source is None or _ID.fullmatch(source):
+        try:
+            return [stored_game(source, store)]
+        except InarowError:
+            if source is None or not os.path.isfile(source):
+                raise
+    piped = source == STANDARD_INPUT
+    items = read_stream(sys.stdin.buffer, game) if piped else read_file(source, game)
+    records = [item for item in noting_rejections(source, items) if isinstance(item, Record)]
+    if not records:
+        raise InarowError(f"{label(source)} holds no game that can be read")
+    return records

@@ -1,0 +1,101 @@
+"""`inarow import` and `inarow export`."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+
+from inarow import InarowError
+
+if TYPE_CHECKING:
+    from inarow_saves import ImportReport, Record, Store
+
+
+def import_(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
+    game: Annotated[str | None, typer.Option(help="The game of moves that name none.")] = None,
+) -> None:
+    """Add games to the library: records, bare moves, ?pos= links or SuperXO transcripts."""
+    from inarow_saves import ImportReport, ReadError, Store, import_games, read_stream
+    from inarow_saves.text.reading import open_file
+    from inarow_tui.cli.source import STANDARD_INPUT, label, noting_rejections
+
+    failed = False
+    with Store() as store:
+        for name in files:
+            try:
+                source = (
+                    nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else open_file(name)
+                )
+                with source as stream, _progress_bar(label(name), stream) as progress:
+                    items = noting_rejections(name, read_stream(stream, game))
+                    report = import_games(store, items, progress)
+            except ReadError as error:
+                report = ImportReport(problem=str(error))
+            if report.problem:
+                print(f"Error: {label(name)}: {report.problem}", file=sys.stderr)
+            if report.added or report.known or not report.problem:
+                print(f"{label(name)}: {report}", flush=True)
+            failed = failed or bool(report.rejected or report.problem)
+    raise typer.Exit(int(failed))
+
+
+@contextmanager
+def _progress_bar(name: str, stream: BinaryIO) -> Iterator["Callable[[ImportReport], None] | None"]:
+    if not sys.stderr.isatty() or stream.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    size = os.fstat(stream.fileno()).st_size if stream.seekable() else None
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    name = os.path.basename(name)
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(name, total=size)
+
+        def show(report: "ImportReport") -> None:
+            count = report.added + report.known + report.rejected
+            done = stream.tell() if size else 0
+            bar.update(task, completed=done, description=f"{name}: {count:,} games")
+
+        yield show
+
+
+def export(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID...]", help="The last game by default.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every game, oldest first.")] = False,
+) -> None:
+    """Print saved games as text that `inarow import` reads."""
+    from inarow_saves import Store, format_record
+    from inarow_tui.cli.source import stored_game
+
+    if ids and everything:
+        raise InarowError("give either ids or --all, not both")
+    with Store() as store:
+        numbers: list[str | None] = [*ids] if ids else [None]
+        records = _every_game(store) if everything else [stored_game(n, store) for n in numbers]
+        for record in records:
+            sys.stdout.buffer.write(f"{format_record(record)}\n".encode())
+
+
+def _every_game(store: "Store") -> Iterator["Record"]:
+    """Every game that can be read, and then an error if some could not."""
+    from inarow_saves import games
+
+    damaged = 0
+    for row in store.database.read(games.OLDEST_FIRST):
+        if record := games.parse(row):
+            yield record
+        else:
+            damaged += 1
+            print(f"Error: game {row[0]} is damaged, so it is left out", file=sys.stderr)
+    if store.problem:
+        raise InarowError(f"the export may be incomplete. {store.problem}")
+    if damaged:
+        raise typer.Exit(1)
