@@ -9,8 +9,11 @@ from typing import Any, Self
 
 from inarow_saves import games
 from inarow_saves.database import Database, NotWrittenError
+from inarow_saves.deleted import Deleted
+from inarow_saves.filter import Filter
 from inarow_saves.folder import data_folder
 from inarow_saves.record import Record
+from inarow_saves.selection import Selection
 
 FILE_NAME = "inarow.db"
 _MAX_INTEGER = 2**63 - 1
@@ -77,6 +80,42 @@ class Store:
         if record.revision:
             self._removed[record.id] = record
             self._flush()
+
+    def delete(self, record: Record) -> Deleted | None:
+        """Remove the game so that `restore` can undo it. None if another app has changed it."""
+        record = self._current(record)
+        place = list(self._unsaved).index(record.id) if record.id in self._unsaved else None
+        key = [record.id, record.revision]
+        rows = list(self.database.read("SELECT * FROM games WHERE id = ? AND revision = ?", key))
+        if not rows and place is None:
+            return None
+        reviews = list(self.database.read("SELECT * FROM reviews WHERE game_id = ?", key[:1]))
+        self.remove(record)
+        return Deleted(record, next(iter(rows), None), next(iter(reviews), None), place)
+
+    def restore(self, deleted: Deleted) -> Record:
+        """Bring a game back with its id, its place and its review.
+
+        If the disk can no longer be written, it joins the backlog as a new game does.
+        """
+        record, place = deleted.record, deleted.backlog_place
+        if not self._removed.pop(record.id, None) and deleted.row:
+            try:
+                with self.database.transaction() as connection:
+                    deleted.put_back(connection)
+            except NotWrittenError:
+                place = len(self._unsaved)
+        if place is not None:
+            backlog = list(self._unsaved.items())
+            backlog.insert(place, (record.id, record))
+            self._unsaved = dict(backlog)
+            self._flush()
+        return self._current(record)
+
+    def select(self, wanted: Filter | None = None) -> Selection:
+        """The games that pass the filter, saved or not."""
+        hidden = [*self._unsaved, *self._removed]
+        return Selection(self.database, wanted or Filter(), list(self._unsaved.values()), hidden)
 
     def get(self, id: int) -> Record | None:
         number, _ = self._moved.get((id, 0), (id, 0))
