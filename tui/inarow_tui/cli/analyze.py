@@ -62,7 +62,9 @@ def _game_text(record: Record, review: Review) -> list[str]:
         facts = ["no moves" if accuracy is None else f"accuracy {accuracy:.0f}%"]
         counts = _counts(review, side).items()
         facts += [f"{verdict} {count}" for verdict, count in counts if verdict.bad and count]
-        lines.append(f"{record.seats[side].name} ({game.sides[side]}): {', '.join(facts)}")
+        name, colour = record.seats[side].name, game.sides[side]
+        who = name if name == colour else f"{name} ({colour})"
+        lines.append(f"{who}: {', '.join(facts)}")
     return lines
 
 
