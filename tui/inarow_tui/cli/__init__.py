@@ -6,7 +6,7 @@ import sys
 import typer
 
 from inarow import InarowError
-from inarow_tui.cli import move, play, solve
+from inarow_tui.cli import analyze, games, move, play, review, solve, transfer
 
 commands = typer.Typer(
     help="Tic-tac-toe, Super noughts and crosses and Connect Four. With no command, opens the app.",
@@ -16,6 +16,11 @@ commands = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 commands.command()(play.play)
+commands.command()(review.review)
+commands.command()(analyze.analyze)
+commands.command()(games.games)
+commands.command("import")(transfer.import_)
+commands.command()(transfer.export)
 commands.command()(move.move)
 commands.command()(solve.solve)
 

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import itertools
+import os
+import signal
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -48,8 +50,10 @@ async def start_process() -> Link:
     assert process.stdout is not None and process.stdin is not None
 
     def cut() -> None:
-        with contextlib.suppress(ProcessLookupError):
-            process.kill()
+        # process.kill() may reap the child behind asyncio's back, which then prints a warning.
+        if process.returncode is None:
+            with contextlib.suppress(OSError):
+                os.kill(process.pid, signal.SIGTERM)
 
     return Link(process.stdout, process.stdin, cut, process.wait)
 
@@ -97,9 +101,13 @@ class Engine:
         *,
         ply: int | None = None,
         seed: int = 0,
+        review: bool = False,
         progress: Callable[[Thought], None] | None = None,
     ) -> Thought:
-        """What `player`, or else the best engine, makes of the position after `ply` moves."""
+        """What `player`, or else the best engine, makes of the position after `ply` moves.
+
+        With `review`, it is given the short time that a whole game's review allows.
+        """
         game, moves = match.game, match.moves[:ply]
         state = match.states[len(moves)]
         packed = await self.ask(
@@ -109,6 +117,7 @@ class Engine:
             position=" ".join(map(game.format_move, moves)),
             player=player,
             seed=seed,
+            review=review,
         )
         return unpack_thought(game, state, packed)
 

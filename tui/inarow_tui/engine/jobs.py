@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from inarow import Agent, Game, InarowError, Match, kernels, load_agent, load_game
-from inarow.analysis import analyst
+from inarow.analysis import REVIEW_LIMITS, analyst
 from inarow.packing import pack_thought
 from inarow.spec import split_spec
 from inarow_tui.engine.warmup import Warmup
@@ -36,7 +36,9 @@ def _agent(game: str, player: str | None, side: int) -> Agent:
     return analyst(_game(game)) if player is None else load_agent(player, _game(game))
 
 
-def think(context: Context, game: str, position: str, player: str | None, seed: int) -> Message:
+def think(
+    context: Context, game: str, position: str, player: str | None, seed: int, review: bool
+) -> Message:
     """A move by `player`, or with None the best engine's score for every move."""
     match = Match(_game(game), position)
     context.prepare(match.game, player or "analyst")
@@ -44,6 +46,7 @@ def think(context: Context, game: str, position: str, player: str | None, seed: 
     agent.random.seed(seed)
     thought = agent.think(
         match.state,
+        REVIEW_LIMITS if review else None,
         stop=context.stop,
         progress=lambda so_far: context.report(pack_thought(match.game, so_far)),
     )

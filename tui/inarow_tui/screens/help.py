@@ -22,6 +22,7 @@ MATCH_KEYS: Keys = (
     ("Home  End", "first, latest move"),
     ("i", "hint"),
     ("e", "scores on the board"),
+    ("v", "review"),
     ("r", "restart"),
     ("Space", "rematch, at the end"),
     ("p  .", "pause, step two agents"),

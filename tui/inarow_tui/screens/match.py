@@ -37,7 +37,7 @@ def open_match(page: Page, record: Record) -> None:
 class MatchScreen(Page):
     BODY_CLASSES = "table"
     BINDINGS = [
-        Binding("space", "rematch", "play again"),
+        Binding("space", "rematch", "again"),
         Binding("p", "pause", "pause"),
         Binding("full_stop", "step", "step"),
         Binding("minus", "speed(-1)", "slower"),
@@ -46,6 +46,7 @@ class MatchScreen(Page):
         Binding("U", "redo", "redo"),
         Binding("i", "hint", "hint"),
         Binding("e", "scores", "scores"),
+        Binding("v", "review", "review"),
         Binding("r", "restart", "restart"),
         Binding("left_square_bracket,left,h", "look(-1)", show=False),
         Binding("right_square_bracket,right,l", "look(1)", show=False),
@@ -179,7 +180,7 @@ class MatchScreen(Page):
         if series.played < series.rounds:
             return f"Space starts round {series.played + 1}."
         if series.rounds == 1:
-            return "Space starts a rematch."
+            return "Space starts a rematch; v shows where the game turned."
         low, high = sorted(series.wins)
         if low == high:
             return f"The match is level, {high}-{low}."
@@ -233,6 +234,14 @@ class MatchScreen(Page):
 
     def action_restart(self) -> None:
         self.flow.restart()
+
+    def action_review(self) -> None:
+        from inarow_tui.screens.review import open_review
+
+        if self.flow.record.moves:
+            open_review(self, self.flow.record)
+        else:
+            self.say("There is no move to review yet.", "$warning")
 
     def action_help(self) -> None:
         from inarow_tui.screens.help import HelpScreen

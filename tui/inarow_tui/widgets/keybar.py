@@ -28,13 +28,10 @@ class KeyBar(Line):
         declared = [b.action for b in self.screen.BINDINGS if isinstance(b, Binding)]
         first_keys = {binding.action: binding for binding in reversed(shown)}
         bindings = [first_keys[a] for a in dict.fromkeys(declared) if a in first_keys]
-        labels = [
-            Content.assemble(
-                (self.app.get_key_display(binding), "bold $accent"),
-                (f" {binding.description}" if binding.description else "", "$muted"),
-            )
-            for binding in bindings
-        ]
+        labels = [self._label(binding, binding.description) for binding in bindings]
+        for number in reversed(range(len(labels))):  # On a crowded line, the last lose their words.
+            if sum(label.cell_length + 1 for label in labels) > self.size.width + 1:
+                labels[number] = self._label(bindings[number], "")
         spare = self.size.width - sum(label.cell_length for label in labels)
         gap = max(1, min(3, spare // max(1, len(labels) - 1)))
         self._buttons, x = [], self.styles.padding.left
@@ -42,6 +39,10 @@ class KeyBar(Line):
             self._buttons.append((range(x, x + label.cell_length), binding))
             x += label.cell_length + gap
         self.show(Content(" " * gap).join(labels))
+
+    def _label(self, binding: Binding, words: str) -> Content:
+        key = self.app.get_key_display(binding)
+        return Content.assemble((key, "bold $accent"), (f" {words}".rstrip(), "$muted"))
 
     async def on_click(self, event: events.Click) -> None:
         for columns, binding in self._buttons:

@@ -53,13 +53,18 @@ class Line(Widget):
     ) -> None:
         super().__init__(id=id, classes=classes)
         self._text: str | Content | Callable[[int], Content] = text
+        self._painted = Content()
 
     def show(self, text: str | Content | Callable[[int], Content]) -> None:
-        before, self._text = self.render(), text
-        if not self.render().is_same(before):
+        self._text = text
+        if not self._content().is_same(self._painted):
             self.refresh()
 
     def render(self) -> Content:
+        self._painted = self._content()
+        return self._painted
+
+    def _content(self) -> Content:
         if isinstance(self._text, str):
             return Content(self._text)
         return self._text if isinstance(self._text, Content) else self._text(self.size.width)
