@@ -1,7 +1,7 @@
 """Judging the moves of a game from the analyst's thoughts. Nothing here searches."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from inarow.agent import Thought
@@ -82,6 +82,31 @@ class Review:
         if ply not in self._positions:
             raise InarowError(f"the game has no unfinished position after {ply} moves")
         self.thoughts[ply] = thought
+        self._keep(ply, self._with_hindsight(ply) or thought)
+        while earlier := self._with_hindsight(ply := ply - 1):
+            self._keep(ply, earlier)
+
+    def _with_hindsight(self, ply: int) -> Thought | None:
+        """The thought with its guess at the move played replaced by the next position's proof."""
+        thought, following = self.thoughts.get(ply), self.thoughts.get(ply + 1)
+        if not (thought and following and following.scores):
+            return None
+        move, after, (_, proof) = self.moves[ply], self.states[ply + 1], _best(following)
+        proven = sum(score.proven for score in following.scores.values())
+        settled = proof.is_win or proven == len(self.game.moves(after))
+        if not settled or move not in thought.scores or thought.scores[move].proven:
+            return None
+        if self.game.turn(after) != self.game.turn(self.states[ply]):
+            proof = -proof
+        proof = replace(proof, plies=proof.plies + 1) if proof.value else proof
+        thought = replace(thought, scores={**thought.scores, move: proof})
+        best, _ = _best(thought)
+        if best == move:
+            return replace(thought, move=move, line=(move, *following.line))
+        return thought if best == thought.move else replace(thought, move=best, line=(best,))
+
+    def _keep(self, ply: int, thought: Thought) -> None:
+        self.thoughts[ply] = thought
         self._judged.pop(ply + 1, None)
         self._tests.discard(ply + 1)
         if ply < len(self.moves) and self.moves[ply] in thought.scores:
@@ -91,7 +116,7 @@ class Review:
                 self._tests.add(ply + 1)
 
     def pending(self) -> list[int]:
-        """The positions still to analyse. The last is first: what it proves speeds the rest."""
+        """The positions still to analyse. The last is first: what it proves helps the rest."""
         return [ply for ply in reversed(self._positions) if ply not in self.thoughts]
 
     def judgement(self, ply: int) -> Judgement | None:

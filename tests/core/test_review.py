@@ -1,6 +1,6 @@
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, permutations
 
 import pytest
 from hypothesis import given
@@ -112,6 +112,18 @@ def test_a_half_filled_review_answers_with_what_it_has():
         review.add(4, review.thoughts[1])
 
 
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_later_proof_replaces_the_guesses_that_led_to_it(order):
+    guess = Thought(1, {1: Score(0.1), 2: Score(0.0), 3: Score(0.0)})
+    thoughts = [guess, guess, Thought(1, {1: LOSS(4), 2: LOSS(4), 3: LOSS(4)}, (1,))]
+    review = Review(Match(Nim(11), "1 2"), {ply: thoughts[ply] for ply in order})
+    slip, answer = review.judgements
+    assert (slip.verdict, slip.score, slip.best) == (Verdict.BLUNDER, LOSS(6), 2)
+    assert (answer.verdict, answer.score) == (Verdict.BEST, WIN(5))
+    assert (review.thoughts[0].line, review.thoughts[1].line) == ((2,), (2, 1))
+    assert not as_good_as_best(review.thoughts[0], 1)
+
+
 def test_a_small_game_is_judged_exactly_however_short_the_time():
     thought = analyst(TICTACTOE).think(TICTACTOE.start(), Limits(time=1e-6))
     assert list(thought.scores.values()) == [DRAW] * 9
@@ -129,9 +141,8 @@ def test_standings_and_sides_hold_when_a_side_moves_twice_running():
             state = match.states[ply]
             worths = {move: minimax(game, state, move, 3) for move in game.moves(state)}
             review.add(ply, Thought(max(worths, key=worths.get), worths))
-            assert review.standing(ply).value == max(worths.values()).value * (
-                1 - 2 * game.turn(state)
-            )
+            best = max(review.thoughts[ply].scores.values())
+            assert review.standing(ply) == (-best if game.turn(state) else best)
         sides = [judgement.side for judgement in review.judgements]
         assert sides == [game.turn(state) for state in match.states[:-1]]
         repeats += any(sides[n] == sides[n - 1] for n in range(1, len(sides)))
