@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from inarow_saves.deleted import Deleted
+from inarow_saves.filter import Filter
 from inarow_saves.folder import data_folder
 from inarow_saves.record import Record, Seat, clean_name
 from inarow_saves.store import Store
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from inarow_saves.text.tagged import format_record
 
 __all__ = [
+    "Deleted",
+    "Filter",
     "ImportReport",
     "ReadError",
     "Record",

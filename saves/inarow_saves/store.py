@@ -125,6 +125,16 @@ class Store:
             return None
         return next(self._read(games.BY_ID, [number]), None)
 
+    def find(self, record: Record) -> Record | None:
+        """The stored game that an import would take for a copy of this one."""
+        key = games.fingerprint(record)
+        for unsaved in reversed(self._unsaved.values()):
+            if games.fingerprint(unsaved) == key:
+                return unsaved
+        query = "SELECT id FROM games WHERE fingerprint = ? ORDER BY id DESC"
+        ids = list(self.database.read(query, [key]))
+        return next(filter(None, (self.get(id) for (id,) in ids)), None)
+
     def unfinished(self) -> Record | None:
         """The unfinished game that was played last."""
         records = chain(reversed(self._unsaved.values()), self._read(games.UNFINISHED))

@@ -1,0 +1,54 @@
+"""`inarow games`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from inarow import load_game
+
+_HEADINGS = ("Id", "Date", "Game", "First", "Second", "Result", "Moves")
+_NUMBERS = ("Id", "Moves")
+
+
+def games(
+    game: Annotated[str, typer.Option("--game", metavar="GAME", help="Only this game.")] = "",
+    search: Annotated[str, typer.Option(metavar="TEXT", help="Part of a player's name.")] = "",
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most to list.")] = 50,
+) -> None:
+    """List past games, the last played first."""
+    from rich.cells import cell_len
+
+    from inarow_saves import Filter, Store, clean_name
+    from inarow_tui.play.shelf import day
+
+    wanted = Filter(game=load_game(game).name if game else "", search=search)
+    with Store() as store:
+        selection = store.select(wanted)
+        count = selection.count()
+        page = selection.page(0, min(limit, count))
+        notes = [store.problem] if store.problem else []
+    rows = [
+        (r.id, day(r), clean_name(r.game), r.first.name, r.second.name, r.result, len(r.moves))
+        for r in page
+        if r
+    ]
+    table = [_HEADINGS, *(tuple(map(str, row)) for row in rows)] if rows else []
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    for line in table:
+        cells = []
+        for heading, text, width in zip(_HEADINGS, line, widths, strict=True):
+            padding = " " * (width - cell_len(text))
+            cells.append(padding + text if heading in _NUMBERS else text + padding)
+        # A name need not exist in the terminal's encoding.
+        encoding = sys.stdout.encoding
+        print("  ".join(cells).encode(encoding, "replace").decode(encoding))
+
+    if not count:
+        notes.append("No games yet." if wanted == Filter() else "No games match.")
+    if len(rows) < len(page):
+        notes.append(f"Left out as unreadable: {len(page) - len(rows):,}.")
+    if count > limit:
+        notes.append(f"These are the latest {limit:,} of {count:,}; --limit shows more.")
+    for note in notes:
+        print(note, file=sys.stderr)

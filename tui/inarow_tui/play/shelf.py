@@ -1,0 +1,57 @@
+"""The library without its screen: the games in view, and the deletions that can be undone."""
+
+from functools import lru_cache
+
+from inarow import InarowError, load_game
+from inarow_saves import Deleted, Filter, Record, Store, clean_name
+
+PAGE = 32
+
+
+@lru_cache(maxsize=64)
+def game_title(spec: str) -> str:
+    """What a game is called, or its bare spec if its plug-in is gone."""
+    try:
+        game = load_game(spec)
+    except InarowError:
+        return clean_name(spec)
+    return game.title or game.name
+
+
+def day(record: Record) -> str:
+    return clean_name(record.date)[:10] or "undated"
+
+
+class Shelf:
+    """The games that pass a filter, fetched a page at a time as they are looked at."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.deleted: list[Deleted] = []
+        self.show(Filter())
+
+    def show(self, wanted: Filter) -> None:
+        """Look at the store afresh."""
+        self.filter = wanted
+        self._selection = self._store.select(wanted)
+        self._page = lru_cache(maxsize=16)(lambda page: self._selection.page(page * PAGE, PAGE))
+        self.count = self._selection.count()
+        self.total = self.count if wanted == Filter() else self._store.select().count()
+
+    def at(self, place: int) -> Record | None:
+        """None for a damaged game, and past the end."""
+        page, offset = divmod(place, PAGE)
+        records = self._page(page)
+        return records[offset] if offset < len(records) else None
+
+    def place(self, id: int | None) -> int | None:
+        return self._selection.place(id)
+
+    def delete(self, record: Record) -> bool:
+        """False if another app has changed the game, which then stays."""
+        if deleted := self._store.delete(record):
+            self.deleted.append(deleted)
+        return deleted is not None
+
+    def undo(self) -> Record:
+        return self._store.restore(self.deleted.pop())
