@@ -39,7 +39,9 @@ async def test_an_empty_library_says_what_to_do_and_its_keys_are_harmless(open_a
 async def test_filters_and_search_narrow_the_table(open_app, saved):
     async with open_app(library) as user:
         await user.sees("[b v [/]")
-        await user.press("/", *"ZO", "enter")
+        await user.press("/", *"ZO")
+        await user.sees("to the list")
+        await user.press("enter")
         await user.sees("1 of 3 games")
         assert "Zoë v Bo" in user.text
         await user.press("f")

@@ -29,7 +29,7 @@ _RESULTS = {
 }
 _OPPONENTS = {"": "Anyone", HUMAN: "A person"} | {level: level.title() for level in LEVELS}
 _NO_GAMES = "No games yet.", "Every match is kept here. Esc, then n, starts one; p pastes one in."
-_NO_MATCH = "No games match.", "Change the filters, or x clears them."
+_NO_MATCH = "No games match.", "Change the search or the filters. Outside the search, x clears all."
 _ABOUT = """\
 Every match is kept here, the last played first. A click selects a game, and a second reviews it.
 
@@ -61,6 +61,7 @@ class LibraryScreen(Page):
     AUTO_FOCUS = "Rows"
     BINDINGS = [
         Binding("enter", "review", "review", priority=True),
+        Binding("enter", "end_search", "to the list", priority=True),
         Binding("r", "resume", "resume"),
         Binding("d,delete", "delete", "delete"),
         Binding("u", "undo", "undo"),
@@ -165,7 +166,10 @@ class LibraryScreen(Page):
             return bool(self._shelf.deleted)
         if action in ("resume", "delete", "copy"):
             return self._selected is not None
-        return action != "review" or self._selected is not None or self._search.input.has_focus
+        searching = self.focused is self._search.input
+        if action == "review":
+            return not searching and self._selected is not None
+        return action != "end_search" or searching
 
     def _filters_changed(self) -> None:
         if self._wanted != self._shelf.filter:
@@ -188,12 +192,15 @@ class LibraryScreen(Page):
     def action_search(self) -> None:
         self.set_focus(self._search.input)  # At once, for the letters typed ahead.
 
+    def action_end_search(self) -> None:
+        self.set_focus(self._rows)
+
     def action_move(self, by: int) -> None:
         self._rows.focus()
         self._rows.action_move(by)
 
     def action_back(self) -> None:
-        if self._search.input.has_focus:
+        if self.focused is self._search.input:
             self._search.input.value = ""
             self.set_focus(self._rows)
         else:
@@ -203,9 +210,7 @@ class LibraryScreen(Page):
         self.action_review()
 
     def action_review(self) -> None:
-        if self._search.input.has_focus:
-            self.set_focus(self._rows)
-        elif record := self._selected:
+        if record := self._selected:
             from inarow_tui.screens.review import open_review
 
             self._opened = record
