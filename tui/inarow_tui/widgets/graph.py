@@ -42,7 +42,7 @@ class Graph(Line):
         rows = [[self._cell(v, level, half, 0) for v in values] for level in reversed(range(half))]
         rows += [[self._cell(v, level, half, 1) for v in values] for level in range(half)]
         here = [x for x, plies in enumerate(columns) if ply in plies]
-        axis = [
+        axis: list[tuple[str, str | Style]] = [
             ("•", "$warning") if any(p in marked for p in plies) else ("─", "$faint")
             for plies in columns
         ]
