@@ -38,7 +38,7 @@ def read_date(text: str) -> str | None:
         return None
     if clock := _CLOCK.search(text):
         day = _day(text[: clock.start()])
-        moment = read_time(clock[0])
+        moment = read_time(text[clock.start(1) :])
         return f"{day}T{moment}" if day and moment else None
     return _day(text)
 

@@ -28,7 +28,6 @@ def find_game(spec: str) -> Game:
     return load_game(spec)
 
 
-@lru_cache(64)
 def _parts(game: Game) -> int:
     """How many comma-separated parts make one move."""
     return game.format_move(game.moves(game.start())[0]).count(",") + 1

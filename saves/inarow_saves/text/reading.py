@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from inarow_saves.record import Record, clean_text
@@ -30,8 +31,8 @@ def read_stream(stream: BinaryIO, game: str | None = None) -> Iterator[Record | 
 def open_file(path: str | os.PathLike[str]) -> BinaryIO:
     """The file, if it can be read and is within the size limit. Raises `ReadError`."""
     try:
-        check_size(os.stat(path).st_size)
-        return open(path, "rb")
+        check_size(Path(path).stat().st_size)
+        return Path(path).open("rb")
     except (OSError, ValueError) as error:
         raise ReadError(getattr(error, "strerror", None) or str(error)) from None
 

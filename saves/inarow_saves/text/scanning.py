@@ -1,18 +1,20 @@
 """Cutting lines into games: tagged records, bare moves, links and SuperXO transcripts."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote_plus
 
 from inarow import game_names
 from inarow.errors import quoted
+from inarow_saves.record import clean_text
 from inarow_saves.text.decoding import MAX_LINE
 from inarow_saves.text.draft import Draft
 from inarow_saves.text.moves import squash
 from inarow_saves.text.tagged import read_tags, split_result
 
 _SUPERXO_GAME = "ultimate"
-_SUPERXO_MOVE = re.compile(r"([XO])[\s,;]+(\w\w?[\s,;]+\w\w?)", re.IGNORECASE)
+_SUPERXO_MOVE = re.compile(r"([XO])[\s,;]+(\w\w?[\s,;]+\w\w?)\.?", re.IGNORECASE)
 _SUPERXO_END = re.compile(r"winner[\s:,;]*([XO])|draw", re.IGNORECASE)
 _SUPERXO_ASIDE = re.compile(r"(?:[XO]\s+won|draws)[\s:,;]+\d+|error:.*", re.IGNORECASE)
 _SUPERXO_RESULTS = {"X": "1-0", "O": "0-1", "": "1/2-1/2"}
@@ -69,22 +71,26 @@ class _Scanner:
         self._open, self._begun = Draft(line), True
         return self._open
 
-    def _within(self, line: int) -> Draft:
-        """The game that a line with no meaning of its own belongs to."""
-        draft = self._open
-        return draft if draft and (draft.tags or draft.sides) else self._start(line)
+    def _skip(self, line: int) -> None:
+        """Reject a line that is too long, and with it any game that it is part of."""
+        within = self._open if self._open and (self._open.tags or self._open.sides) else None
+        (within or self._start(line)).fail(line, f"a line is at most {MAX_LINE:,} characters long")
+        if not within:
+            self.close()
 
     def feed(self, line: int, text: str | None) -> None:
         if text is None:
-            self._within(line).fail(line, f"a line is at most {MAX_LINE:,} characters long")
+            self._skip(line)
             return
-        text = _unwrap(text)
+        text = _unwrap(clean_text(text))
         if text.startswith("["):
             text = self._tags(line, text)
+        # Full-width letters and digits become plain ones, though not in names.
+        text = unicodedata.normalize("NFKC", text).replace("\u2044", "/")
         if self._comment:
             _, closed, text = text.partition("}")
             self._comment = None if closed else self._comment
-        if not text or text.startswith(("#", "%", "//")) or _RULE.fullmatch(text):
+        if not text or text.startswith(("#", "%", "//", "```")) or _RULE.fullmatch(text):
             return
         if not (self._transcript(line, text) or self._links(line, text)):
             self._moves(line, text)

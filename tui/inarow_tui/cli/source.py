@@ -1,9 +1,9 @@
 """The games that a command's argument names."""
 
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from inarow import InarowError
 from inarow.errors import quoted
@@ -59,7 +59,7 @@ def find_games(source: str | None, game: str | None, store: Store) -> list[Recor
         try:
             return [stored_game(source, store)]
         except InarowError:
-            if source is None or not os.path.isfile(source):
+            if source is None or not Path(source).is_file():
                 raise
     piped = source == STANDARD_INPUT
     items = read_stream(sys.stdin.buffer, game) if piped else read_file(source, game)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
@@ -53,7 +54,7 @@ def _progress_bar(name: str, stream: BinaryIO) -> Iterator["Callable[[ImportRepo
 
     size = os.fstat(stream.fileno()).st_size if stream.seekable() else None
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    name = os.path.basename(name)
+    name = Path(name).name
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(name, total=size)
 

@@ -1,0 +1,29 @@
+from inarow_saves import Record, Seat, Store, format_record, import_games, importing, read_text
+
+
+def counts(store, text):
+    report = import_games(store, read_text(text))
+    return report.added, report.known, report.rejected
+
+
+def test_identical_rounds_stay_apart_and_a_second_import_adds_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "BATCH", 2)
+    with Store(tmp_path) as store:
+        assert counts(store, "4453\n4444444\n4453\n4453") == (3, 0, 1)
+        assert counts(store, "4453\n" * 3) == (0, 3, 0)
+        assert counts(store, "4453\n" * 4) == (1, 3, 0)
+        assert len(store.games()) == 4
+
+
+def test_a_store_knows_its_own_export(tmp_path):
+    with Store(tmp_path) as store:
+        record = store.save(Record("connect4", Seat("Ada"), Seat("Bot", "exec:bot"), ("4",)))
+        assert counts(store, format_record(record)) == (0, 1, 0)
+
+
+def test_a_store_that_cannot_be_written_adds_nothing_and_says_why(tmp_path):
+    (tmp_path / "inarow.db").write_text("damaged")
+    with Store(tmp_path) as store:
+        report = import_games(store, read_text("4453"))
+    assert report.added == 0
+    assert "damaged" in report.problem
