@@ -48,6 +48,7 @@ AGENTS = Registry(
         "solver": "inarow.agents.solver:Solver",
         "odds": "inarow.agents.odds:Odds",
         "sequence": "inarow.agents.sequence:Sequence",
+        "learner": "inarow.agents.learner:Learner",
     },
 )
 
