@@ -30,5 +30,13 @@ MIGRATIONS: list[tuple[str, ...]] = [
             DELETE FROM reviews WHERE game_id = old.id;
         END""",
         "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+        # `data` is empty for a forgotten brain. `previous` is what an undo brings back, and
+        # `learnt` says whether `data` has changed since it took that one's place.
+        """CREATE TABLE brains (
+            name TEXT PRIMARY KEY,
+            data TEXT NOT NULL,
+            previous TEXT,
+            learnt INTEGER NOT NULL
+        )""",
     ),
 ]

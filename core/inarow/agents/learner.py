@@ -19,7 +19,7 @@ class _BrainOption(Option):
 
 
 class Learner(Agent):
-    """The library keeps no user data, so `brain` is fresh until the caller assigns the named one."""
+    """The library keeps no user data, so `brain` is fresh until the caller assigns one."""
 
     summary = "Learns from every game that it finishes."
     options = (_BrainOption("brain", str, DEFAULT_BRAIN, label="Brain"),)

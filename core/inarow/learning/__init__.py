@@ -1,4 +1,4 @@
-"""A machine that learns tic-tac-toe, and how beatable it still is. `docs/brains.md` is the guide."""
+"""A machine that learns tic-tac-toe, and how beatable it is. `docs/brains.md` is the guide."""
 
 from inarow.learning.brain import Brain, Change
 from inarow.learning.exploiter import beatable, beating_line

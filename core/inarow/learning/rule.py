@@ -70,7 +70,7 @@ class Memory:
             if left < pull:
                 break
             left -= pull
-            slot += 1  # noqa: SIM113 - `enumerate` is slower in this innermost loop.
+            slot += 1  # `enumerate` is slower in this innermost loop.
         return slot
 
     def reward(self, slot: int, amount: int) -> None:

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from inarow import InarowError
-from inarow_tui.cli import analyze, games, move, play, review, solve, transfer
+from inarow_tui.cli import analyze, brain, games, move, play, review, solve, train, transfer
 
 commands = typer.Typer(
     help="Tic-tac-toe, Super noughts and crosses and Connect Four. With no command, opens the app.",
@@ -23,6 +23,8 @@ commands.command("import")(transfer.import_)
 commands.command()(transfer.export)
 commands.command()(move.move)
 commands.command()(solve.solve)
+commands.command()(train.train)
+commands.add_typer(brain.commands, name="brain")
 
 
 def _print_version(wanted: bool) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from inarow import Match, load_agent, load_game
+from inarow import Match, load_game
 from inarow_tui.cli.lines import answer_lines
 from inarow_tui.cli.options import GameArgument, Seed, note_engine
 
@@ -15,7 +15,9 @@ def move(
     seed: Seed = None,
 ) -> None:
     """Read a position a line, and print the player's move for each."""
+    from inarow_saves.brains import load_player
+
     rules = load_game(game)
     note_engine(rules, player)
-    agent = load_agent(player, rules, seed)
+    agent = load_player(player, rules, seed)
     answer_lines(lambda line: rules.format_move(agent.think(Match(rules, line).state).move))

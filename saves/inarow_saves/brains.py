@@ -1,0 +1,196 @@
+"""Named brains in the store."""
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import astuple
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from inarow import Agent, Game, Player, load_agent
+from inarow.agents.learner import Learner
+from inarow.errors import quoted
+from inarow.learning import DEFAULT_BRAIN, Brain, BrainError, Change, Rewards, check_brain_name
+from inarow_saves.database import NotWrittenError
+from inarow_saves.store import Store
+
+__all__ = [
+    "DEFAULT_BRAIN",
+    "MAX_BRAINS",
+    "brain_names",
+    "check_brain_name",
+    "forget_brain",
+    "keep_rewards",
+    "load_brain",
+    "load_player",
+    "replace_brain",
+    "save_brain",
+    "stored_rewards",
+    "teach_brain",
+    "undo_brain",
+]
+
+MAX_BRAINS = 100
+_REWARDS = "learner_rewards"
+
+
+class _Row(NamedTuple):
+    data: str = ""
+    previous: str | None = None
+    learnt: bool = False
+
+
+# For each store, the brains that wait for the disk: the data that each began from, and its row.
+_backlogs: WeakKeyDictionary[Store, dict[str, tuple[str, _Row]]] = WeakKeyDictionary()
+
+
+def brain_names(store: Store) -> list[str]:
+    """The names of the stored brains, in alphabetical order."""
+    query = "SELECT CAST(name AS TEXT), data != '' FROM brains WHERE name IS NOT NULL"
+    present = dict(store.database.read(query))
+    present.update({name: row.data for name, (_, row) in _backlogs.get(store, {}).items()})
+    return sorted(filter(present.get, present), key=str.casefold)
+
+
+def load_brain(store: Store, name: str) -> Brain:
+    """The brain of that name, or a fresh one. Raises `BrainError` if it is damaged."""
+    name = check_brain_name(name)
+    return _parse(name, _current(store, name).data)
+
+
+def save_brain(store: Store, name: str, brain: Brain) -> None:
+    """Keep the brain. Disk trouble raises nothing: it stays in memory, and see `Store.problem`."""
+
+    def edit(row: _Row) -> _Row:
+        _parse(name, row.data)  # A damaged brain goes only when the user says so.
+        return _Row(_text(brain), row.previous, learnt=True)
+
+    _change(store, name, edit)
+
+
+def teach_brain(
+    store: Store, name: str, moves: Sequence[int], sides: Collection[Player], rewards: Rewards
+) -> list[Change]:
+    """Let the stored brain learn from a finished game, with no other writer in between."""
+    changes: list[Change] = []
+
+    def edit(row: _Row) -> _Row:
+        brain = _parse(name, row.data)
+        changes[:] = brain.learn(moves, sides, rewards)
+        return _Row(_text(brain), row.previous, learnt=True)
+
+    _change(store, name, edit)
+    return changes
+
+
+def replace_brain(store: Store, name: str, brain: Brain) -> None:
+    """Put this brain in the place of the stored one, which `undo_brain` brings back."""
+    _displace(store, name, _text(brain))
+
+
+def forget_brain(store: Store, name: str) -> None:
+    """Remove the brain, until `undo_brain` brings it back."""
+    _displace(store, name, "")
+
+
+def undo_brain(store: Store, name: str) -> bool:
+    """Take back the last forgetting or replacing. False if there is none.
+
+    If the brain has learnt since, a second undo brings that back, so that training is never lost.
+    """
+    undone = False
+
+    def edit(row: _Row) -> _Row:
+        nonlocal undone
+        if row.previous is None:
+            return row
+        undone = True
+        return _Row(row.previous, row.data if row.learnt else None, row.learnt)
+
+    _change(store, name, edit)
+    return undone
+
+
+def load_player(spec: str, game: Game, seed: int | None = None) -> Agent:
+    """The agent that `spec` names, with its stored brain if it is a learner."""
+    agent = load_agent(spec, game, seed)
+    if isinstance(agent, Learner):
+        with Store() as store:
+            agent.brain = load_brain(store, agent.brain_name)
+    return agent
+
+
+def stored_rewards(store: Store) -> Rewards:
+    """The rewards last kept, or the usual ones."""
+    try:
+        return Rewards(*store.setting(_REWARDS, ()))
+    except (BrainError, TypeError):
+        return Rewards()
+
+
+def keep_rewards(store: Store, rewards: Rewards) -> None:
+    store.set_setting(_REWARDS, astuple(rewards))
+
+
+def _text(brain: Brain) -> str:
+    return json.dumps(brain.pack(), separators=(",", ":"))
+
+
+def _parse(name: str, data: str) -> Brain:
+    try:
+        return Brain.unpack(json.loads(data)) if data else Brain()
+    except (ValueError, RecursionError):
+        raise BrainError(
+            f"the brain {quoted(name)} is damaged; forget it, or import another in its place"
+        ) from None
+
+
+def _displace(store: Store, name: str, data: str) -> None:
+    def edit(row: _Row) -> _Row:
+        # Doing the same thing twice, or displacing nothing, must not use up the undo.
+        if row.data == data or (row.data in ("", _text(Brain())) and row.previous):
+            return row._replace(data=data)
+        return _Row(data, row.data)
+
+    _change(store, name, edit)
+
+
+def _stored(store: Store, name: str) -> _Row:
+    query = "SELECT CAST(data AS TEXT), CAST(previous AS TEXT), learnt FROM brains WHERE name = ?"
+    rows = list(store.database.read(query, [name]))
+    return _Row(*rows[0]) if rows else _Row()
+
+
+def _current(store: Store, name: str) -> _Row:
+    waiting = _backlogs.get(store, {}).get(name)
+    return waiting[1] if waiting else _stored(store, name)
+
+
+def _change(store: Store, name: str, edit: Callable[[_Row], _Row]) -> None:
+    """Edit a row and write out the backlog in one transaction, or else edit the backlog."""
+    name = check_brain_name(name)
+    backlog = _backlogs.setdefault(store, {})
+
+    def edited() -> dict[str, tuple[str, _Row]]:
+        old = _current(store, name)
+        new = edit(old)
+        if new.data and not old.data and len(brain_names(store)) >= MAX_BRAINS:
+            raise BrainError(f"there can be at most {MAX_BRAINS} brains; forget one first")
+        began = backlog[name][0] if name in backlog else old.data
+        return {} if new == old else {name: (began, new)}
+
+    try:
+        with store.database.transaction() as connection:
+            for key, (began, row) in (backlog | edited()).items():
+                if (found := _stored(store, key).data) != began:
+                    # Another app wrote while this one could not: an undo gives its brain back.
+                    row = _Row(row.data, found, learnt=True)
+                connection.execute("REPLACE INTO brains VALUES (?, ?, ?, ?)", [key, *row])
+            connection.execute(
+                "DELETE FROM brains WHERE rowid IN"
+                " (SELECT rowid FROM brains WHERE data = '' ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                [MAX_BRAINS],
+            )
+    except NotWrittenError:
+        backlog.update(edited())
+    else:
+        backlog.clear()

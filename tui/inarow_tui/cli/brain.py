@@ -1,0 +1,144 @@
+"""`inarow brain`."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from inarow import InarowError, Player
+from inarow.errors import quoted
+from inarow.learning import DEFAULT_BRAIN, BrainError, beatable, check_brain_name
+
+if TYPE_CHECKING:
+    from inarow_saves import Store
+
+BrainName = Annotated[
+    str, typer.Option("--brain", metavar="NAME", help="Which brain.", callback=check_brain_name)
+]
+Folder = Annotated[
+    Path, typer.Argument(metavar="DIR", help="The folder of MLplayer_1.txt and MLplayer_2.txt.")
+]
+
+commands = typer.Typer(
+    help="List, forget, import and export the learner's brains.", rich_markup_mode=None
+)
+
+
+def say(text: str) -> None:
+    """Print a line that holds a name, which need not exist in the terminal's encoding."""
+    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+
+
+def require_saved(store: "Store") -> None:
+    """A command ends too soon for a brain that is only in memory to be of use."""
+    if not store.saving:
+        raise InarowError(f"the brain cannot be saved. {store.problem}")
+
+
+def _require_known(store: "Store", name: str) -> None:
+    from inarow_saves.brains import brain_names
+
+    if name not in brain_names(store):
+        advice = store.problem or "`inarow brain list` shows those that there are."
+        raise InarowError(f"there is no brain called {quoted(name)}. {advice}")
+
+
+def _undo_hint(name: str) -> str:
+    option = "" if name == DEFAULT_BRAIN else f" --brain {shlex.quote(name)}"
+    return f"`inarow brain undo{option}` takes this back."
+
+
+@commands.command("list")
+def list_(
+    only: Annotated[
+        str | None, typer.Option("--brain", metavar="NAME", help="Only this brain.")
+    ] = None,
+) -> None:
+    """Show how many boards each learner knows, and how beatable it is."""
+    from rich.cells import cell_len, set_cell_size
+
+    from inarow_saves import Store
+    from inarow_saves.brains import brain_names, load_brain
+
+    with Store() as store:
+        names = brain_names(store) if only is None else [check_brain_name(only)]
+        if only is not None:
+            _require_known(store, names[0])
+        width = max(map(cell_len, ["Brain", *names]))
+        if names:
+            say(f"{'Brain':{width}}  X boards  X beatable  O boards  O beatable")
+        for name in names:
+            try:
+                brain = load_brain(store, name)
+                figures = [f"{brain.boards(s):8}  {beatable(brain, s):10.2%}" for s in Player]
+            except BrainError:
+                figures = ["damaged"]
+            say("  ".join([set_cell_size(name, width), *figures]))
+        if store.problem or not names:
+            print(store.problem or "No brains yet; `inarow train` makes one.", file=sys.stderr)
+
+
+@commands.command()
+def forget(name: BrainName = DEFAULT_BRAIN) -> None:
+    """Make both learners forget everything."""
+    from inarow_saves import Store
+    from inarow_saves.brains import forget_brain
+
+    with Store() as store:
+        _require_known(store, name)
+        forget_brain(store, name)
+        require_saved(store)
+    say(f"Forgot {quoted(name)}. {_undo_hint(name)}")
+
+
+@commands.command()
+def undo(name: BrainName = DEFAULT_BRAIN) -> None:
+    """Take back the last forget or import."""
+    from inarow_saves import Store
+    from inarow_saves.brains import undo_brain
+
+    with Store() as store:
+        undone = undo_brain(store, name)
+        require_saved(store)
+    if not undone:
+        raise InarowError(f"there is nothing to undo for {quoted(name)}")
+    say(f"{quoted(name)} is as it was before.")
+
+
+@commands.command("import")
+def import_(folder: Folder, name: BrainName = DEFAULT_BRAIN) -> None:
+    """Replace a brain with the one in a folder's two files."""
+    from inarow_saves import Store
+    from inarow_saves.brain_files import read_brain
+    from inarow_saves.brains import replace_brain
+
+    brain = read_brain(folder)
+    with Store() as store:
+        replace_brain(store, name, brain)
+        require_saved(store)
+    first, second = map(brain.boards, Player)
+    say(f"{quoted(name)} now knows {first} boards as X and {second} as O. {_undo_hint(name)}")
+
+
+@commands.command()
+def export(
+    folder: Folder,
+    name: BrainName = DEFAULT_BRAIN,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the files.")] = False,
+) -> None:
+    """Write a brain as two files in a folder."""
+    from inarow_saves import Store
+    from inarow_saves.brain_files import FILE_NAMES, write_brain
+    from inarow_saves.brains import load_brain
+
+    with Store() as store:
+        _require_known(store, name)
+        brain = load_brain(store, name)
+    for file in FILE_NAMES:
+        if not force and os.path.lexists(folder / file):
+            raise InarowError(f"that folder already has {file}; --force overwrites it")
+    write_brain(brain, folder)
+    say(f"Wrote {quoted(name)} as {' and '.join(FILE_NAMES)}.")

@@ -1,0 +1,117 @@
+"""`inarow train`."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from random import Random
+from threading import Event
+from typing import Annotated
+
+import typer
+
+from inarow import Player, learning
+from inarow.errors import quoted
+from inarow.learning import DEFAULT_BRAIN, Brain, BrainError, Rewards, Training, beatable
+from inarow.learning.training import check_opponent
+from inarow_tui.cli.brain import BrainName, require_saved, say
+from inarow_tui.cli.options import Seed
+
+MAX_GAMES = 1_000_000_000
+# Batches are counted in games, not in time, so that a seed gives the same brain on any machine.
+BATCH = 1_000
+CHECKPOINT_SECONDS = 1.0
+
+
+def train(
+    games: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_GAMES, help="Games for each learner.")
+    ] = 20_000,
+    against: Annotated[
+        str, typer.Option(metavar="PARTNER", help=", ".join(learning.OPPONENTS) + ".")
+    ] = "self",
+    name: BrainName = DEFAULT_BRAIN,
+    rewards: Annotated[
+        str | None, typer.Option(metavar="WIN,DRAW,LOSS", help="For this run, such as 3,1,-1.")
+    ] = None,
+    seed: Seed = None,
+) -> None:
+    """Train both tic-tac-toe learners, and say how beatable they are."""
+    from inarow_saves import Store
+    from inarow_saves.brains import load_brain, save_brain, stored_rewards
+
+    against = against.strip().lower()
+    check_opponent(against)
+    with Store() as store:
+        amounts = stored_rewards(store) if rewards is None else _parse_rewards(rewards)
+        brain = load_brain(store, name)
+        before = [beatable(brain, side) for side in Player]
+        seeds, total, due = Random(seed), Training(), 0.0
+        with _interruption() as stop, _progress_bar(brain, games) as show:
+            while (left := games - total.learners[0].games) and not stop.is_set():
+                batch = min(BATCH, left)
+                total += learning.train(brain, batch, against, amounts, seeds.getrandbits(64), stop)
+                show(total.learners[0].games)
+                if time.monotonic() >= due:
+                    save_brain(store, name, brain)
+                    if not due:  # Later trouble may pass, so only the first checkpoint insists.
+                        require_saved(store)
+                    due = time.monotonic() + CHECKPOINT_SECONDS
+            save_brain(store, name, brain)
+        require_saved(store)
+
+    done = total.learners[0].games
+    say(
+        f"{'Stopped' if done < games else 'Trained'} {quoted(name)} against {against}: "
+        f"{done:,} game{'s' * (done != 1)} for each learner."
+    )
+    for side, mark in zip(Player, "XO", strict=True):
+        won, drawn, lost = total.results(side)
+        say(
+            f"{mark}: won {won:,}, drew {drawn:,}, lost {lost:,}; "
+            f"beatable {beatable(brain, side):.2%} (was {before[side]:.2%})"
+        )
+    if stop.is_set():
+        raise typer.Exit(130)
+
+
+def _parse_rewards(text: str) -> Rewards:
+    try:
+        win, draw, loss = map(int, text.replace(",", " ").split())
+    except ValueError:
+        raise BrainError(
+            f"rewards are three whole numbers, such as 3,1,-1, not {quoted(text)}"
+        ) from None
+    return Rewards(win, draw, loss)
+
+
+@contextmanager
+def _interruption() -> Iterator[Event]:
+    """Ctrl+C as a flag, so that it never lands in the middle of a reward."""
+    stop = Event()
+    previous = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def _progress_bar(brain: Brain, games: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Training", total=games)
+
+        def show(done: int) -> None:
+            first, second = (beatable(brain, side) for side in Player)
+            bar.update(
+                task, completed=done, description=f"Beatable: X {first:6.2%} O {second:6.2%}"
+            )
+
+        yield show
