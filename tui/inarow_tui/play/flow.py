@@ -6,10 +6,11 @@ import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
-from inarow import IllegalMoveError, Player, Thought
+from inarow import IllegalMoveError, InarowError, Player, Thought
 from inarow.game import Move, State
 from inarow_saves import Record, Store
 from inarow_tui.engine.client import Engine, EngineError
+from inarow_tui.play import learners
 from inarow_tui.play.seats import is_person
 from inarow_tui.play.series import Series, next_round
 
@@ -178,6 +179,11 @@ class Flow:
         self._undone.clear()
         self._save()
         self._proceed()
+        if self.record.finished:
+            try:
+                learners.teach(self._store, self.record, self.match)
+            except InarowError as error:
+                self._say(f"Nothing was learned: {error}.")
 
     def _rewound(self) -> None:
         self.paused = self.agents_only
@@ -226,8 +232,13 @@ class Flow:
 
         seed = zlib.crc32(self.match.position.encode(), self._seed)
         try:
-            thought = await self._engine.think(self.match, seat.player, seed=seed, progress=show)
-        except EngineError as error:
+            if learners.is_learner(seat):
+                thought = learners.think(self._store, seat, self.match, seed)
+            else:
+                thought = await self._engine.think(
+                    self.match, seat.player, seed=seed, progress=show
+                )
+        except InarowError as error:
             self.thinking = False
             self._say(f"{seat.name} cannot move: {error}.")
             return

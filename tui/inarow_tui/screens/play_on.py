@@ -23,7 +23,7 @@ class PlayOnScreen(Page):
         self._record = record
         self._game, self._position = position.game, position.position
         self._ply = len(position.moves)
-        self._opponent = SideForm("opponent", classes="gap")
+        self._opponent = SideForm(self.app.store)
         people = [side for side, seat in enumerate(record.seats) if is_person(seat)]
         sides = {
             n: name + " (to move)" * (n == position.turn) for n, name in enumerate(self._game.sides)

@@ -29,7 +29,7 @@ class SetupScreen(Page):
         super().__init__()
         self._last = Setup.recall(self.app.store)
         self._game = load_game(self._last.game)
-        self._sides = SideForm("first", classes="gap"), SideForm("second", classes="gap")
+        self._sides = SideForm(self.app.store), SideForm(self.app.store)
 
     def heading(self) -> tuple[str, str]:
         return "New match", ""

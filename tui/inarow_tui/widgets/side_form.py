@@ -8,6 +8,7 @@ from textual.widget import Widget
 from inarow import LEVELS, Game, Option, agent_names
 from inarow.registry import AGENTS
 from inarow.spec import join_spec, parse_options, split_spec
+from inarow_saves import Store
 from inarow_tui.play.seats import HUMAN, seat_for
 from inarow_tui.widgets.form import Choice, Field
 from inarow_tui.widgets.text import Line
@@ -27,8 +28,9 @@ def player_label(name: str) -> str:
 
 
 class SideForm(Widget):
-    def __init__(self, id: str, classes: str | None = None) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, store: Store) -> None:
+        super().__init__(classes="gap")
+        self._store = store
         self._who = Choice("", {HUMAN: ""}, HUMAN)
         self._person = Field("  Name", hint="(type one, if you like)")
         self._about = Line(classes="about")
@@ -61,6 +63,13 @@ class SideForm(Widget):
         if event.choice is self._who:
             self._show_details("")
 
+    def _values(self, option: Option) -> dict[Any, str]:
+        if option.name != "brain":
+            return option_values(option)
+        from inarow_saves.brains import brain_names
+
+        return {name: name for name in (option.default, *brain_names(self._store))}
+
     def _show_details(self, given: str) -> None:
         name = self._who.value
         self._person.display, self._about.display = name == HUMAN, name != HUMAN
@@ -69,10 +78,10 @@ class SideForm(Widget):
             agent = AGENTS.load(name)
             self._about.show(agent.summary)
             values = parse_options(name, given, agent.options)
-            self._options = [o for o in agent.options if option_values(o)][:_MOST_OPTIONS]
+            self._options = [o for o in agent.options if self._values(o)][:_MOST_OPTIONS]
             for option, choice in zip(self._options, self._details, strict=False):
                 choice.label = f"  {option.label or option.name}"
-                offered, value = option_values(option), values.get(option.name, option.default)
+                offered, value = self._values(option), values.get(option.name, option.default)
                 if value is not None:
                     offered.setdefault(value, str(value))
                 choice.offer(offered, value)
