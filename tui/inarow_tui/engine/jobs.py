@@ -12,6 +12,7 @@ from inarow.packing import pack_thought
 from inarow.spec import split_spec
 from inarow_tui.engine.warmup import Warmup
 from inarow_tui.engine.wire import Message
+from inarow_tui.lab.job import train_batch
 
 
 @dataclass(frozen=True)
@@ -53,4 +54,4 @@ def think(
     return pack_thought(match.game, thought)
 
 
-JOBS: dict[str, Callable[..., Any]] = {"think": think}
+JOBS: dict[str, Callable[..., Any]] = {"think": think, "train": train_batch}

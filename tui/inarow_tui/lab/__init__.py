@@ -1,0 +1,1 @@
+"""The learning lab: its flow, its engine job and its widgets."""
