@@ -61,12 +61,12 @@ def write_brain(brain: Brain, folder: Path) -> None:
 
 def read_brain(folder: Path) -> Brain:
     """The brain in the folder's two files. A `BrainError` names the file and the line."""
-    if os.path.isfile(folder):
-        raise BrainError(f"{_label(folder)} is a file; give the folder that holds both files")
     brain = Brain()
     for side, name in zip(Player, FILE_NAMES, strict=True):
         try:
             _read_file(brain, side, folder / name)
+        except NotADirectoryError:
+            raise BrainError(f"{_label(folder)} is not a folder; give the files' folder") from None
         except (OSError, ValueError, ReadError) as error:
             raise BrainError(f"{_label(folder / name)}: {_cause(error)}") from None
     return brain
