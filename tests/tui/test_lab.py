@@ -115,7 +115,7 @@ def test_a_small_risk_is_never_shown_as_none():
 @pytest.mark.parametrize("ascii", [False, True])
 async def test_the_lab_is_whole_at_the_least_size(open_app, ascii):
     async with open_app(the_lab, ascii=ascii) as user:
-        for words in ("93.86%", "99.48%", "11%", "you won", "O won", "esc back"):
+        for words in ("93.86%", "99.48%", "11%", "you won", "O won", "? help"):
             await user.sees(words)
         await user.press("5")
         await user.sees("its last move")
@@ -130,7 +130,7 @@ async def test_forgetting_twice_can_still_be_undone(open_app, store, trained):
         await user.press("f3", "f")
         await user.sees("93.86%")
         assert stored(store) == Brain()
-        await user.click("u undo")
+        await user.click("undo o odds")
         assert stored(store) == trained
 
 
@@ -144,11 +144,15 @@ async def test_saving_asks_before_replacing_and_loading_is_undone(
         await user.press("f3", "f1", "enter")
         await user.sees("there already")
         assert read_brain(tmp_path) == trained
-        await user.press("escape", "f2", "enter")
+        await user.press("escape")
+        finish(user.app.screen.lab)
+        before = stored(store)
+        assert before not in (trained, Brain())
+        await user.press("f2", "enter")
         await user.sees("are loaded")
         assert stored(store) == trained
         await user.press("u", "e", "enter", "enter")
-        assert read_brain(tmp_path) == stored(store) == Brain()
+        assert read_brain(tmp_path) == stored(store) == before
 
 
 async def test_a_bad_file_is_refused_and_the_brain_stays(open_app, store, trained, tmp_path):
@@ -169,3 +173,20 @@ async def test_the_setup_refuses_a_bad_reward_and_keeps_a_good_one(open_app):
         await user.sees("[b · v the exploiter · +30 +1 -1")
     async with open_app(the_lab) as user:
         await user.sees("[b · v the exploiter · +30 +1 -1")
+
+
+async def test_a_damaged_brain_is_named_and_can_be_forgotten(open_app, store, trained):
+    with store.database.transaction() as connection:
+        connection.execute("UPDATE brains SET data = 'x'")
+    async with open_app(the_lab) as user:
+        await user.sees("is damaged")
+        await user.press("f")
+        await user.sees("forgot everything")
+
+
+async def test_help_and_the_odds_tree_stop_training(open_app):
+    async with open_app(the_lab) as user:
+        await user.press("t", "question_mark")
+        await user.sees("logarithmic")
+        await user.press("escape", "t", "o", "escape")
+        await user.sees("Your move, as X")

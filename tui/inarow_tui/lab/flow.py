@@ -3,7 +3,8 @@
 import asyncio
 import math
 import random
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from enum import Enum
 from time import monotonic
 from typing import Any
@@ -30,6 +31,8 @@ class Mode(Enum):
 
 
 class Lab:
+    history: History
+
     def __init__(self, store: Store, engine: Engine, seed: int | None = None) -> None:
         self.on_change: Callable[[], None] = lambda: None
         self.store = store
@@ -46,12 +49,16 @@ class Lab:
         self.notice = ""
         self.speed = 0.0
         """Games a second in the latest batch."""
-        self.can_undo = False
+        self.trouble = ""
+        """Why the brain cannot be read or kept, for as long as that lasts."""
         self.with_person = self.in_training = Count()
         self.rewards = brains.stored_rewards(store)
-        self.partner = self._recall("partner", list(OPPONENTS), "self")
-        self.name = self._recall("brain", brains.brain_names(store), brains.DEFAULT_BRAIN)
-        self._take(brains.load_brain(store, self.name))
+        partner = store.setting("lab.partner")
+        self.partner = str(partner) if partner in OPPONENTS else "self"
+        self.name = brains.DEFAULT_BRAIN
+        with suppress(InarowError):
+            self.name = brains.check_brain_name(str(store.setting("lab.brain", self.name)))
+        self._open()
 
     @property
     def persons_turn(self) -> bool:
@@ -115,11 +122,11 @@ class Lab:
         name = brains.check_brain_name(name)
         self.close()
         if name != self.name:
-            self._take(brains.load_brain(self.store, name))
-            self.can_undo = False
+            self.name = name
+            self._open()
         if partner != self.partner:
             self.in_training, self.history = Count(), History(self.history.risks[-1:])
-        self.name, self.partner, self.rewards = name, partner, rewards
+        self.partner, self.rewards = partner, rewards
         brains.keep_rewards(self.store, rewards)
         self.store.set_setting("lab.brain", name)
         self.store.set_setting("lab.partner", partner)
@@ -127,36 +134,44 @@ class Lab:
 
     def forget(self) -> None:
         self.close()
-        # Forgetting nothing must not push the last real brain out of reach of undo.
-        if any(self.brain.boards(side) for side in Player):
-            brains.forget_brain(self.store, self.name)
-            self._replaced("Both learners forgot everything. u undoes that.")
-        else:
-            self.enter(Mode.PLAY, "There is nothing to forget.")
+        brains.forget_brain(self.store, self.name)
+        self._replaced("Both learners forgot everything. u undoes that.")
 
     def adopt(self, brain: Brain) -> None:
-        self.close()
+        self.enter(Mode.PLAY)
         brains.replace_brain(self.store, self.name, brain)
         self._replaced("Both learners are loaded. u undoes that.")
 
     def undo(self) -> None:
         self.close()
-        brains.undo_brain(self.store, self.name)
-        self._replaced("The brain is back as it was. u swaps again.")
-
-    def _recall(self, what: str, allowed: list[str], usual: str) -> str:
-        stored = self.store.setting(f"lab.{what}")
-        return str(stored) if stored in allowed else usual
+        try:
+            undone = brains.undo_brain(self.store, self.name)
+        except InarowError as error:
+            self.enter(Mode.PLAY, f"Nothing changed: {error}.")
+            return
+        if undone:
+            self._replaced("The brain is back as it was.")
+        else:
+            self.enter(Mode.PLAY, "There is no forgetting or loading to undo.")
 
     def _replaced(self, notice: str) -> None:
-        self.can_undo = True
-        self._take(brains.load_brain(self.store, self.name))
+        self._open()
         self.enter(Mode.PLAY, notice)
 
-    def _take(self, brain: Brain) -> None:
-        self.brain = brain
+    @contextmanager
+    def _noting_trouble(self) -> Iterator[None]:
+        self.trouble = ""
+        try:
+            yield
+        except InarowError as error:
+            self.trouble = str(error)
+
+    def _open(self) -> None:
+        self.brain = Brain()
+        with self._noting_trouble():
+            self.brain = brains.load_brain(self.store, self.name)
         self.history = History([self._risks()])
-        self.sights = openings(brain)
+        self.sights = openings(self.brain)
 
     def _risks(self) -> tuple[float, ...]:
         return tuple(beatable(self.brain, side) for side in Player)
@@ -164,7 +179,8 @@ class Lab:
     def _checkpoint(self) -> None:
         if self._unsaved:
             self._unsaved = False
-            brains.save_brain(self.store, self.name, self.brain)
+            with self._noting_trouble():
+                brains.save_brain(self.store, self.name, self.brain)
 
     def _run(self, work: Coroutine[Any, Any, None]) -> None:
         def report(task: asyncio.Task[None]) -> None:
@@ -202,8 +218,8 @@ class Lab:
         assert self.match.outcome
         winner = self.match.outcome.winner
         changes = self.brain.learn(self.match.moves, sides, self.rewards)
-        self._unsaved = True
-        self._checkpoint()
+        with self._noting_trouble():
+            brains.teach_brain(self.store, self.name, self.match.moves, sides, self.rewards)
         after = {change.state: change.after for change in changes}
         rewarded = []
         for sight in self._chosen:
@@ -250,6 +266,8 @@ class Lab:
             self._clear_board()
 
     async def _train(self) -> None:
+        if not self.trouble:  # Another program may have taught this brain since it was opened.
+            self.brain = brains.load_brain(self.store, self.name)
         games, saved, packed = _FIRST_BATCH, monotonic(), self.brain.pack()
         while True:
             began = monotonic()

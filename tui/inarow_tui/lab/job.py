@@ -21,15 +21,16 @@ def train_batch(
     """The count is of wins, draws and losses: in self-play the first learner's, else of both."""
     if type(games) is not int or not 0 < games <= MOST_GAMES:
         raise BrainError(f"a batch is from 1 to {MOST_GAMES:,} games")
-    began, learners = monotonic(), Brain.unpack(brain)
+    learners, began = Brain.unpack(brain), monotonic()
     training = train(learners, games, against, Rewards(*rewards), seed, context.stop)
+    seconds = monotonic() - began
     sides = [Player.FIRST] if against == "self" else Player
     return {
         "brain": learners.pack(),
         "count": [sum(counts) for counts in zip(*map(training.results, sides), strict=True)],
         "risks": [beatable(learners, side) for side in Player],
         "sample": _sample(learners, against, Random(seed)),
-        "seconds": monotonic() - began,
+        "seconds": seconds,
     }
 
 

@@ -48,7 +48,6 @@ class LabScreen(Page):
         self._counts.border_title = "Counts"
         self._results.border_title = "Results"
         self._risks.border_title = "Beatable, exactly"
-        self._offered = False, False
 
     def compose_body(self) -> ComposeResult:
         yield from (self.board, *self._maps, self._counts, self._results, self._risks)
@@ -78,9 +77,6 @@ class LabScreen(Page):
         span = f"{count_words(lab.history.games)} games" if lab.history.games > 1 else ""
         if span != (self._results.border_subtitle or ""):
             self._results.border_subtitle = self._risks.border_subtitle = span
-        if (offered := (lab.can_undo, lab.persons_turn)) != self._offered:
-            self._offered = offered
-            self.call_later(self.refresh_bindings)
         self.say(*words.status(lab))
         self.show_title()
         self.app.report_store()
@@ -119,9 +115,6 @@ class LabScreen(Page):
         if self.lab.mode is not Mode.PLAY:
             self.lab.enter(Mode.PLAY)
         super().go(screen, replace)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "undo" or self.lab.can_undo
 
     def action_train(self) -> None:
         self.lab.toggle_training()

@@ -45,6 +45,8 @@ KEYS: Keys = (
 def status(lab: Lab) -> tuple[str, str]:
     """The words and their style."""
     partner, outcome = PARTNERS[lab.partner], lab.match.outcome
+    if lab.trouble:
+        return f"Not kept: {lab.trouble}.", "bold $error"
     if lab.notice:
         return lab.notice, "bold $warning"
     if lab.mode is Mode.FAST:
