@@ -102,7 +102,7 @@ class Agent(ABC):
 
     summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
-    """Each is a keyword of the constructor. Menus offer those with `choices` or `steps`."""
+    """Each is a keyword of the constructor. Menus offer labelled `choices` and `steps`."""
 
     def __init__(self, game: Game, seed: int | None = None) -> None:
         self.game = game

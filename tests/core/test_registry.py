@@ -45,7 +45,7 @@ def test_a_specialist_is_offered_for_its_own_game_alone(agent, game):
 def test_every_agent_has_what_a_menu_needs(name):
     kind = AGENTS.load(name)
     assert 0 < len(kind.summary) < 60
-    if name not in LEVELS:
+    if name not in (*LEVELS, "learner"):  # The learner's strength is its brain's.
         (difficulty,) = (option for option in kind.options if option.steps)
         assert difficulty.label
         assert difficulty.default in [difficulty.parse(str(step)) for step in difficulty.steps]

@@ -1,5 +1,7 @@
 """Exact play: a search to the end of the game."""
 
+from dataclasses import replace
+
 from inarow.agent import TIME_OPTION, Budget, Limits
 from inarow.agents.alphabeta import MAX_DEPTH, AlphaBeta
 from inarow.game import Game, Move, State
@@ -19,8 +21,8 @@ class Thorough(AlphaBeta):
 class Solver(Thorough):
     summary = "Exact play, wherever the end can be reached."
     options = (
-        TIME_OPTION,
-        Option("book", str, "on", choices={"on": "on", "off": "off"}, label="Opening book"),
+        replace(TIME_OPTION, default=SECONDS, steps=(0.1, 0.5, SECONDS, 5)),
+        Option("book", str, "on", choices={"on": "on", "off": "off"}),
     )
 
     def __init__(

@@ -78,9 +78,11 @@ class SideForm(Widget):
             agent = AGENTS.load(name)
             self._about.show(agent.summary)
             values = parse_options(name, given, agent.options)
-            self._options = [o for o in agent.options if self._values(o)][:_MOST_OPTIONS]
+            self._options = [o for o in agent.options if o.label and self._values(o)][
+                :_MOST_OPTIONS
+            ]
             for option, choice in zip(self._options, self._details, strict=False):
-                choice.label = f"  {option.label or option.name}"
+                choice.label = f"  {option.label}"
                 offered, value = self._values(option), values.get(option.name, option.default)
                 if value is not None:
                     offered.setdefault(value, str(value))
