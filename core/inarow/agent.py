@@ -11,6 +11,7 @@ from typing import ClassVar, Protocol
 
 from inarow.errors import GameOverError
 from inarow.game import Game, Move, State
+from inarow.match import Match
 from inarow.score import Score
 from inarow.spec import Option
 
@@ -129,6 +130,12 @@ class Agent(ABC):
         budget = Budget(limits or self.limits, stop, progress)
         thought = self.search(state, budget)
         return replace(thought, line=thought.line or (thought.move,), seconds=budget.elapsed)
+
+    def follow(self, match: Match) -> None:  # noqa: B027
+        """Be shown the match about to be played, or thought about. Few agents need its moves."""
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of whatever the agent holds outside this process. It may think again later."""
 
     @abstractmethod
     def search(self, state: State, budget: Budget) -> Thought:

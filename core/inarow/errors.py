@@ -25,6 +25,10 @@ class ConformanceError(InarowError):
     """A game that breaks a promise of the `Game` protocol."""
 
 
+class ForfeitError(InarowError):
+    """An outside program that failed to give a legal move, and so loses the game."""
+
+
 def quoted(text: str, limit: int = 40) -> str:
     """Someone's text as it may stand in a message: short, in quotes, control codes spelt out."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
