@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import inarow
@@ -74,6 +74,18 @@ class Record:
     @property
     def finished(self) -> bool:
         return self.result != UNFINISHED
+
+    @property
+    def termination(self) -> str:
+        """Why a game ended that the rules did not end, such as a resignation; else empty."""
+        return next((clean_text(v) for k, v in self.tags.items() if k.lower() == "termination"), "")
+
+    def ended(self, result: str, termination: str = "") -> "Record":
+        """This game with its result, and the reason if the moves do not give it."""
+        tags = {key: value for key, value in self.tags.items() if key.lower() != "termination"}
+        if termination:
+            tags["Termination"] = termination
+        return replace(self, result=result, tags=tags)
 
     def match(self) -> inarow.Match:
         """The game played through, with every move checked."""

@@ -22,6 +22,7 @@ _STAND_INS = {
         "*": "●•★✓",
         "o": "○",
         "x": "×✗",
+        "~": "±",
         "#": "█▀▄▂▃▅▆▇▉▊▋▍▒▓■",
     }.items()
     for character in characters

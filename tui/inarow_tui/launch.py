@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from inarow_tui.app import InarowApp
+    from inarow_tui.engine.client import Engine
 
 
-def launch(opening: "Callable[[InarowApp], object] | None" = None) -> None:
+def launch(
+    opening: "Callable[[InarowApp], object] | None" = None, engine: "Engine | None" = None
+) -> None:
     """Run the app to its end. `opening` puts a screen on top of Home."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         sys.exit("Error: the app needs a terminal (over SSH, use ssh -t); see inarow --help")
@@ -22,7 +25,7 @@ def launch(opening: "Callable[[InarowApp], object] | None" = None) -> None:
         gc.freeze()
         gc.enable()
         with Store() as store:
-            app = InarowApp(store, opening=opening)
+            app = InarowApp(store, engine, opening)
             app.run()
     except KeyboardInterrupt:
         sys.exit(130)

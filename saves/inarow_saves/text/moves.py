@@ -73,12 +73,19 @@ def play(draft: Draft, game: Game) -> Match:
             match.play(word)
         except InarowError as error:
             raise RejectedError(line, str(error), played) from None
-    outcome = match.outcome
+    outcome, true_result = match.outcome, result_of(draft, match)
     for line, result in draft.results:
-        if result not in (UNFINISHED, str(outcome)):
+        if result not in (UNFINISHED, true_result):
             truth = f"the moves give {outcome}" if outcome else "the game is not over"
             raise RejectedError(line, f"the result is {result}, but {truth}", played)
     return match
+
+
+def result_of(draft: Draft, match: Match) -> str:
+    """What the moves give; or, where a tag says why the game ended early, what the file says."""
+    stated = (result for _, result in draft.results if result != UNFINISHED)
+    ended_early = draft.tags.get("termination", (0, "", ""))[2].strip()
+    return str(match.outcome or (next(stated, UNFINISHED) if ended_early else UNFINISHED))
 
 
 def _is_usual_spelling(draft: Draft, match: Match) -> bool:

@@ -11,7 +11,7 @@ from inarow.spec import split_spec
 from inarow_saves.record import UNFINISHED, Record, Seat, clean_text
 from inarow_saves.text.dates import date_and_time, read_date, read_time
 from inarow_saves.text.draft import Draft, RejectedError
-from inarow_saves.text.moves import find_game, identify, play
+from inarow_saves.text.moves import find_game, identify, play, result_of
 
 _WIDTH = 79
 _PERSON = Seat("").player
@@ -98,7 +98,7 @@ def to_record(draft: Draft, default: Game | None) -> Record:
         _seat(values, Player.FIRST, game),
         _seat(values, Player.SECOND, game),
         tuple(map(game.format_move, match.moves)),
-        str(match.outcome or UNFINISHED),
+        result_of(draft, match),
         date,
         tags | unread,
     )

@@ -1,5 +1,6 @@
 """`inarow play`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +19,8 @@ def play(
     seed: Seed = None,
 ) -> None:
     """Go straight into a match."""
+    from inarow.agents.external import External, command_of
+    from inarow_tui.engine.client import Engine, start_process
     from inarow_tui.launch import launch
     from inarow_tui.play.setup import Setup
 
@@ -28,4 +31,7 @@ def play(
 
         app.push_screen(MatchScreen.of(app, record, seed))
 
-    launch(opening)
+    programs = [command for spec in (first, second) if (command := command_of(spec)) is not None]
+    for command in programs:
+        External(record.match().game, command)  # Checks the command, and starts nothing.
+    launch(opening, Engine(partial(start_process, programs)) if programs else None)

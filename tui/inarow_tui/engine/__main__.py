@@ -1,4 +1,7 @@
-"""The engine process: requests on standard input, replies on standard output, a job at a time."""
+"""The engine process: requests on standard input, replies on standard output, a job at a time.
+
+Its arguments are the commands of the only outside programs that it may start.
+"""
 
 import os
 import queue
@@ -8,6 +11,7 @@ import time
 from typing import Any
 
 from inarow import InarowError
+from inarow.errors import ForfeitError
 from inarow_tui.engine.jobs import JOBS, Context
 from inarow_tui.engine.warmup import Warmup
 from inarow_tui.engine.wire import Message, decode, encode
@@ -62,11 +66,11 @@ class Worker:
         try:
             return {
                 "result": JOBS[request["job"]](
-                    Context(stop, report, self._warmup), **request["args"]
+                    Context(stop, report, self._warmup, sys.argv[1:]), **request["args"]
                 )
             }
         except InarowError as error:
-            return {"error": str(error)}
+            return {"error": str(error), "forfeit": isinstance(error, ForfeitError)}
         except Exception as error:
             return {"error": f"{type(error).__name__}: {error}"}
 

@@ -6,17 +6,20 @@ import itertools
 import os
 import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from inarow import InarowError, Match, Thought
+from inarow.errors import ForfeitError
 from inarow.packing import unpack_thought
 from inarow_tui.engine.wire import MAX_LINE, Message, decode, encode
 
 STOP_GRACE = 2.0
 """Seconds that a stopped job may go on before its engine is replaced."""
 TRIES = 3
+MOST_ENGINES = 4
+"""For one app's tournament. Each may hold some hundreds of megabytes."""
 
 
 class EngineError(InarowError):
@@ -37,10 +40,11 @@ class Link:
     ended: Callable[[], Awaitable[object]]
 
 
-async def start_process() -> Link:
+async def start_process(programs: Sequence[str] = ()) -> Link:
+    """`programs` are the commands of the only `exec:` players that the engine may start."""
     # -P keeps the working directory, which may hold anything, off the engine's import path.
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "inarow_tui.engine"),
+        *(sys.executable, "-P", "-m", "inarow_tui.engine", *programs),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
@@ -85,6 +89,17 @@ class Engine:
             if self._link:
                 self._link.cut()
             await reading
+
+    @contextlib.asynccontextmanager
+    async def crew(self) -> AsyncIterator[list["Engine"]]:
+        """This engine, and for a while as many more as there are cores to spare."""
+        spare = min(os.cpu_count() or 1, MOST_ENGINES) - 1 if self._connect is start_process else 0
+        others = [Engine() for _ in range(spare)]
+        try:
+            yield [self, *others]
+        finally:
+            for engine in others:
+                await engine.close()
 
     async def ask(
         self, job: str, progress: Callable[[Any], None] | None = None, /, **args: Any
@@ -134,7 +149,7 @@ class Engine:
                 link.writer.write(encode({"id": number, "job": job, "args": args}))
             while (reply := await inbox.get()) is not None:
                 if "error" in reply:
-                    raise EngineError(reply["error"])
+                    raise (ForfeitError if reply.get("forfeit") else EngineError)(reply["error"])
                 if "result" in reply:
                     return reply["result"]
                 if progress:

@@ -1,12 +1,13 @@
 """What an engine can be asked to do. A job takes its `Context` and the request's arguments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from threading import Event
 from typing import Any
 
 from inarow import Agent, Game, InarowError, Match, kernels, load_agent, load_game
+from inarow.agents.external import External, command_of
 from inarow.analysis import REVIEW_LIMITS, analyst
 from inarow.packing import pack_thought
 from inarow.spec import split_spec
@@ -20,6 +21,7 @@ class Context:
     stop: Event
     report: Callable[[Any], None]
     warmup: Warmup
+    programs: Sequence[str]
 
     def prepare(self, game: Game, player: str) -> None:
         """Wait for the kernels that `player` needs, if any, for as long as the job is wanted."""
@@ -34,7 +36,11 @@ _game = lru_cache(maxsize=16)(load_game)
 @lru_cache(maxsize=3)
 def _agent(game: str, player: str | None, side: int) -> Agent:
     """Agents outlive a request, so that their tables and trees serve the next move."""
-    return analyst(_game(game)) if player is None else load_agent(player, _game(game))
+    if player is None:
+        return analyst(_game(game))
+    if (command := command_of(player)) is not None:
+        return External(_game(game), command)
+    return load_agent(player, _game(game))
 
 
 def think(
@@ -42,8 +48,11 @@ def think(
 ) -> Message:
     """A move by `player`, or with None the best engine's score for every move."""
     match = Match(_game(game), position)
+    if command_of(player or "") not in (None, *context.programs):
+        raise InarowError("a program plays only if inarow play names it")
     context.prepare(match.game, player or "analyst")
     agent = _agent(game, player, 0 if player is None else match.turn)
+    agent.follow(match)
     agent.random.seed(seed)
     thought = agent.think(
         match.state,

@@ -3,6 +3,7 @@
 to the engine     {"id": 7, "job": "think", "args": {...}}    {"id": 7, "stop": true}
 from the engine   {"id": 7, "progress": ...}                  any number of times, then one of
                   {"id": 7, "result": ...}                    {"id": 7, "error": "why"}
+                  with "forfeit": true if the error is a player's own fault
                   {"status": "what the user should know"}     at any time
 """
 

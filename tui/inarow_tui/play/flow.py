@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from inarow import IllegalMoveError, InarowError, Player, Thought
-from inarow.game import Move, State
+from inarow.errors import ForfeitError
+from inarow.game import WINS, Move, State
 from inarow_saves import Record, Store
 from inarow_tui.engine.client import Engine, EngineError
 from inarow_tui.play import learners
@@ -192,10 +193,12 @@ class Flow:
         self._save()
         self._proceed()
 
-    def _save(self) -> None:
-        moves, result = tuple(self.match.position.split()), str(self.match.outcome or "*")
-        self.record = replace(self.record, moves=moves, result=result)
-        if moves:
+    def _save(self, forfeit: str = "") -> None:
+        """With `forfeit`, the side to move loses for that reason."""
+        moves = tuple(self.match.position.split())
+        result = WINS[self.match.turn.other] if forfeit else self.match.outcome
+        self.record = replace(self.record, moves=moves).ended(str(result or "*"), forfeit)
+        if moves or forfeit:
             self.record = self._store.save(self.record)
         else:
             self._store.remove(self.record)
@@ -238,6 +241,10 @@ class Flow:
                 thought = await self._engine.think(
                     self.match, seat.player, seed=seed, progress=show
                 )
+        except ForfeitError as error:
+            self._save(f"{self.match.game.sides[side]} forfeits: {error}")
+            self._proceed()
+            return
         except InarowError as error:
             self.thinking = False
             self._say(f"{seat.name} cannot move: {error}.")

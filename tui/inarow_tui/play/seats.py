@@ -1,10 +1,15 @@
 """Who sits on a side: a person, a level or a named agent."""
 
+from typing import TYPE_CHECKING
+
 from inarow import Game, SpecError
 from inarow.errors import quoted
 from inarow.registry import resolve_agent
 from inarow.spec import split_spec
 from inarow_saves import Record, Seat, clean_name
+
+if TYPE_CHECKING:
+    from inarow.arena import Result
 
 HUMAN = "human"
 
@@ -22,6 +27,8 @@ def seat_for(spec: str, game: Game) -> Seat:
         if options and (key.strip().lower() != "name" or not equals):
             raise SpecError(f"a person is written human or human:name=Ada, not {quoted(spec)}")
         return Seat(clean_name(person))
+    if name == "exec":
+        return Seat(options, spec.strip())
     _, values = resolve_agent(spec, game)
     detail = ", ".join(f"{key} {value}" for key, value in values.items())
     return Seat(name.title() + (f" ({detail})" if detail else ""), spec.strip())
@@ -45,3 +52,9 @@ def result_words(record: Record) -> str:
     if record.result in winners:
         return f"{winners[record.result].name} wins"
     return "Draw" if record.finished else "Unfinished"
+
+
+def record_of_result(result: "Result", game: Game) -> Record:
+    """A tournament's game as the library keeps it."""
+    seats = seat_pair(*result.pairing.players, game)
+    return Record(game.spec, *seats, result.moves).ended(result.result, result.termination)

@@ -26,6 +26,7 @@ ENTRIES = (
     Entry("n", "New match", "Against a friend or the machine", "open('setup')"),
     Entry("g", "Past games", "Look back through your games", "open('library')"),
     Entry("l", "Learning lab", "Watch a machine learn tic-tac-toe", "open('lab')"),
+    Entry("a", "Arena", "A tournament among agents", "open('arena')"),
     Entry("s", "Settings", "Theme, symbols, animation", "open('settings')"),
     Entry("?", "Help", "The rules and the keys", "open('help')"),
     Entry("q", "Quit", "", "app.quit"),

@@ -177,6 +177,8 @@ class MatchScreen(Page):
 
     def _what_next(self) -> str:
         series, seats = Series.after(self.flow.record), self.flow.record.seats
+        if self.flow.record.termination:
+            return self.flow.record.termination
         if series.played < series.rounds:
             return f"Space starts round {series.played + 1}."
         if series.rounds == 1:

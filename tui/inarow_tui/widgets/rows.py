@@ -69,7 +69,7 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         if index >= self.count:
             return strip_of(self, Content())
         row = fit(self._draw(index, width), width)
-        if index == self.index:
+        if index == self.index and (self.has_focus or not self._hover):
             style = picked(self)
             row = Content(row.plain) if "reverse" in style else row
             row = row.stylize_before(style)

@@ -1,0 +1,103 @@
+"""Choosing the game and the players of a tournament."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from inarow import LEVELS, Game, InarowError, agent_names, game_names, load_game
+from inarow.registry import AGENTS, resolve_agent
+from inarow.spec import join_spec
+from inarow_tui.play.tournament import Tournament
+from inarow_tui.screens.page import BACK, Page
+from inarow_tui.screens.standings import MOST_PLAYERS, StandingsScreen
+from inarow_tui.widgets.form import FORM_BINDINGS, Action, Choice, Field
+from inarow_tui.widgets.rows import Rows
+from inarow_tui.widgets.side_form import option_values
+from inarow_tui.widgets.text import fit
+
+ROUNDS = (2, 4, 10, 20, 50, 100)
+
+
+def _variants() -> dict[str, str]:
+    """Each game under each of its rules."""
+    variants = {}
+    for game in map(load_game, game_names()):
+        variants[game.spec] = game.title
+        for option in game.options:
+            for value, words in option_values(option).items():
+                if value != option.default:
+                    variants[join_spec(game.name, {option.name: value})] = f"{game.title}: {words}"
+    return variants
+
+
+class _Players(Rows):
+    """A list in a form: the arrows lead out of it at its ends."""
+
+    def action_move(self, by: int) -> None:
+        if self.index + by == -1:
+            self.screen.focus_previous()
+        elif self.index + by == self.count:
+            self.screen.focus_next()
+        else:
+            super().action_move(by)
+
+
+class ArenaScreen(Page):
+    BODY_CLASSES = "centred"
+    BINDINGS = [*FORM_BINDINGS, Binding("s,enter", "start", "start"), BACK]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._game_choice = Choice("Game", _variants(), "connect4")
+        self._rounds = Choice("Games a pair", {n: str(n) for n in ROUNDS}, 10)
+        self._others = Field("Also", hint="such as alphabeta:depth=3 mcts:sims=500", limit=200)
+        self._players = _Players(self._draw)
+        self._names: list[str] = []
+        self._ticked = {*LEVELS[:3], "random"}
+
+    @property
+    def _game(self) -> Game:
+        return load_game(self._game_choice.value)
+
+    def heading(self) -> tuple[str, str]:
+        return "Arena", ""
+
+    def compose_body(self) -> ComposeResult:
+        with Vertical(classes="form"):
+            yield from (self._game_choice, self._rounds, self._players, self._others)
+            yield Horizontal(Action("Start", "start"), classes="actions")
+
+    def on_mount(self) -> None:
+        self.on_choice_changed()
+        self.say("Each plays all the others. Space or a click ticks a player.", "$muted")
+
+    def on_choice_changed(self) -> None:
+        self._names = agent_names(self._game)
+        self._players.fill(len(self._names))
+
+    def _draw(self, index: int, width: int) -> Content:
+        name = self._names[index]
+        tick = ("[x] ", "bold $accent") if name in self._ticked else ("[ ] ", "$muted")
+        return Content.assemble(tick, fit(name, 15), (AGENTS.load(name).summary, "$muted"))
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        self._ticked ^= set(self._names[event.index :][:1])
+        self._players.refresh()
+
+    def on_input_submitted(self) -> None:
+        self.action_start()
+
+    def action_start(self) -> None:
+        players = [name for name in self._names if name in self._ticked]
+        players += self._others.input.value.split()
+        try:
+            for player in players:
+                resolve_agent(player, self._game)
+            if not 2 <= len(players) <= MOST_PLAYERS:
+                raise InarowError(f"choose 2 to {MOST_PLAYERS} players, not {len(players)}")
+        except InarowError as error:
+            self.say(f"Cannot start: {error}.", "bold $warning")
+        else:
+            tournament = Tournament(self._game, players, self._rounds.value, self.app.store)
+            self.go(StandingsScreen(tournament))
