@@ -49,6 +49,7 @@ AGENTS = Registry(
         "odds": "inarow.agents.odds:Odds",
         "sequence": "inarow.agents.sequence:Sequence",
         "learner": "inarow.agents.learner:Learner",
+        "superxo": "inarow.agents.superxo:SuperXO",
     },
 )
 

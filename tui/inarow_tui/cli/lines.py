@@ -8,6 +8,7 @@ import typer
 from inarow import InarowError
 
 MAX_LINE = 100_000
+TOO_LONG = f"a line is at most {MAX_LINE:,} bytes long"
 
 
 def input_lines() -> Iterator[str | None]:
@@ -28,7 +29,7 @@ def answer_lines(answer: Callable[[str], str]) -> None:
     for number, line in enumerate(input_lines(), 1):
         try:
             if line is None:
-                raise InarowError(f"a line is at most {MAX_LINE:,} bytes long")
+                raise InarowError(TOO_LONG)
             print(answer(line), flush=True)
         except InarowError as error:
             failed = True
