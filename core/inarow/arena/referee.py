@@ -53,7 +53,8 @@ class Result:
 
     @classmethod
     def unpack(cls, packed: dict[str, Any]) -> Result:
-        return cls(**with_tuples(packed) | {"pairing": Pairing.unpack(packed["pairing"])})
+        values = with_tuples(packed)
+        return cls(Pairing.unpack(values.pop("pairing")), **values)
 
 
 def play_pairing(pairing: Pairing, load: Load = load_agent, stop: Stop | None = None) -> Result:
@@ -85,6 +86,7 @@ def play_pairing(pairing: Pairing, load: Load = load_agent, stop: Stop | None = 
             except (Exception, SystemExit) as error:
                 return forfeited(side, error)
             stack.callback(_close, agents[side])
+            agents[side].follow(match)
         while match.outcome is None:
             if len(pairing.opening) + sum(turns) >= MAX_MOVES:
                 return ended(DRAW, f"no result after {MAX_MOVES:,} moves")

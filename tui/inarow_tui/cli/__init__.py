@@ -6,7 +6,19 @@ import sys
 import typer
 
 from inarow import InarowError
-from inarow_tui.cli import analyze, brain, games, move, play, review, solve, train, transfer
+from inarow_tui.cli import (
+    analyze,
+    arena,
+    brain,
+    games,
+    move,
+    play,
+    review,
+    solve,
+    superxo,
+    train,
+    transfer,
+)
 
 commands = typer.Typer(
     help="Tic-tac-toe, Super noughts and crosses and Connect Four. With no command, opens the app.",
@@ -23,7 +35,9 @@ commands.command("import")(transfer.import_)
 commands.command()(transfer.export)
 commands.command()(move.move)
 commands.command()(solve.solve)
+commands.command(context_settings=superxo.RAW_ARGUMENTS)(superxo.superxo)
 commands.command()(train.train)
+commands.command()(arena.arena)
 commands.add_typer(brain.commands, name="brain")
 
 

@@ -1,0 +1,75 @@
+"""A pool of processes on this machine, none of which outlives its parent."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+
+from inarow.arena.referee import Load, Result, play_pairing
+from inarow.arena.runner import Venue
+from inarow.arena.schedule import Pairing
+
+GRACE_SECONDS = 3.0
+"""How long a worker that must end waits for its agents to stop and close."""
+
+# A worker process's own state.
+_ending = threading.Event()
+_playing = threading.Lock()
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def processes(jobs: int | None = None) -> Iterator[Venue]:
+    """A venue of `jobs` processes, one for each core by default."""
+    size = jobs or cores()
+    context = multiprocessing.get_context("spawn")
+    # Nothing is sent. The workers see the pipe close, however this process ends.
+    lifeline, held = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(size, context, _begin, (lifeline,))
+
+    def submit(pairing: Pairing, load: Load) -> Future[Result]:
+        # A new worker inherits the mask, so Ctrl+C cannot reach it before it has a handler.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return pool.submit(_play, pairing, load)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    try:
+        yield Venue(submit, lambda: size)
+    finally:
+        held.close()
+        pool.shutdown(cancel_futures=True)
+        lifeline.close()
+
+
+def _begin(lifeline: Connection) -> None:
+    # Ctrl+C is the parent's to act on. Outside programs would inherit SIG_IGN, but not a handler.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: _ending.set())
+    os.dup2(2, 1)  # What an agent prints must not end up among the results.
+    threading.Thread(target=_watch, args=[lifeline], daemon=True).start()
+
+
+def _watch(lifeline: Connection) -> None:
+    with suppress(OSError):
+        while not _ending.is_set() and not lifeline.poll(0.1):
+            pass
+    _ending.set()
+    _playing.acquire(timeout=GRACE_SECONDS)
+    os._exit(0)
+
+
+def _play(pairing: Pairing, load: Load) -> Result:
+    with _playing:
+        return play_pairing(pairing, load, _ending)

@@ -1,0 +1,143 @@
+"""`inarow arena`."""
+
+import json
+import secrets
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from inarow import Game, InarowError, kernels, load_game
+from inarow.spec import split_spec
+from inarow_tui.cli.brain import say
+from inarow_tui.cli.options import GameArgument, Seed, note_engine
+
+if TYPE_CHECKING:
+    from inarow.arena import Result
+
+MAX_ROUNDS = 1_000_000_000
+MAX_JOBS = 256
+
+
+def arena(
+    game: GameArgument,
+    players: Annotated[
+        list[str], typer.Argument(metavar="PLAYER PLAYER...", help="Agents, or exec:COMMAND.")
+    ],
+    rounds: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_ROUNDS, help="Games for each pair.")
+    ] = 10,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=MAX_JOBS, help="Games at once; by default, cores."),
+    ] = None,
+    seed: Seed = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    keep: Annotated[bool, typer.Option("--keep", help="Add the games to the library.")] = False,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None,
+) -> None:
+    """Play a round robin, and print a cross table and Elo ratings."""
+    from inarow.arena import Standings, count, pairings
+    from inarow.arena.cluster import cluster as dask_cluster
+    from inarow.arena.local import processes
+    from inarow.arena.runner import run
+    from inarow_tui.cli.arena_players import Loader
+    from inarow_tui.cli.arena_report import Report
+
+    if jobs and cluster is not None:
+        raise InarowError("give either --jobs or --cluster, not both")
+    rules = load_game(game)
+    seed = secrets.randbits(32) if seed is None else seed
+    games = pairings(rules, players, rounds, seed)
+    load = Loader(rules, players)
+    report = Report(rules, Standings(players), rounds, seed)
+    if cluster is None:
+        _compile(rules, players)
+    with ExitStack() as stack:
+        save = stack.enter_context(_library()) if keep else None
+        venue = stack.enter_context(processes(jobs) if cluster is None else dask_cluster(cluster))
+        stop = stack.enter_context(_interruption())
+        try:
+            with _progress_bar(count(players, rounds)) as advance:
+                for result in run(games, venue, load, stop):
+                    report.add(result)
+                    advance()
+                    if save:
+                        save(result)
+        finally:
+            say(json.dumps(report.values()) if as_json else report.text())
+            sys.stdout.flush()
+    if stop.signal:
+        raise typer.Exit(128 + stop.signal)
+
+
+def _compile(game: Game, players: list[str]) -> None:
+    """Fill the kernel cache here, or every worker would compile for itself."""
+    from inarow.kernels.cache import is_ready
+
+    note_engine(game, *players)
+    needed = any(kernels.needed_by(game, split_spec(player)[0]) for player in players)
+    if needed and not is_ready(game.kernel) and kernels.usable(game):
+        kernels.load(game.kernel)
+
+
+@contextmanager
+def _library() -> Iterator[Callable[["Result"], None]]:
+    from inarow_saves import Record, Seat, Store
+
+    def save(result: "Result") -> None:
+        # A command is kept as a name only, so that nothing in the library can run it.
+        first, second = (
+            Seat(spec) if split_spec(spec)[0] == "exec" else Seat(spec, spec)
+            for spec in result.pairing.players
+        )
+        tags = {"Termination": result.termination} if result.termination else {}
+        game = result.pairing.game
+        store.save(Record(game, first, second, result.moves, result.result, tags=tags))
+        if not store.saving:
+            raise InarowError(f"the games cannot be kept. {store.problem}")
+
+    with Store() as store:
+        yield save
+
+
+class _Interruption:
+    signal = 0
+
+    def is_set(self) -> bool:
+        return bool(self.signal)
+
+
+@contextmanager
+def _interruption() -> Iterator[_Interruption]:
+    """Ctrl+C or a polite kill as a flag, so that no result is half counted."""
+    stop = _Interruption()
+
+    def note(number: int, _: object) -> None:
+        stop.signal = number
+
+    previous = {n: signal.signal(n, note) for n in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Playing", total=total)
+        yield lambda: bar.advance(task)
