@@ -82,4 +82,4 @@ def test_bad_arguments_get_one_line_and_status_1(arguments, cause):
 
 def test_help_lists_the_arguments_and_the_agents():
     status, out, _ = inarow("superxo", "-h")
-    assert status == 0 and "--ai N D" in out and "  600 " in out
+    assert status == 0 and "--ai N D" in out and "  600: " in out

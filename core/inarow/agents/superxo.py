@@ -11,7 +11,8 @@ from inarow.game import Game, Move, State
 from inarow.games.ultimate import Ultimate
 from inarow.spec import Option
 
-NUMBER = Option("agent", int, 6, "Agent", {n: kind.words for n, kind in EVALUATIONS.items()})
+CHOICES = {number: f"{number}: {kind.words}" for number, kind in EVALUATIONS.items()}
+NUMBER = Option("agent", int, 6, "Agent", CHOICES)
 DEPTH = Option("depth", int, 2, "Difficulty", high=80, steps=(0, 1, 2, 3, 4, 5))
 
 _WIN = 1e9

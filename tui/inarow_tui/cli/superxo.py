@@ -8,7 +8,7 @@ from itertools import islice
 import typer
 
 from inarow import Agent, Game, InarowError, Match, Option, Outcome, Player, load_game
-from inarow.agents.superxo import DEPTH, NUMBER, SuperXO
+from inarow.agents.superxo import CHOICES, DEPTH, NUMBER, SuperXO
 from inarow.errors import quoted
 from inarow_tui.cli.lines import TOO_LONG, input_lines
 
@@ -86,8 +86,7 @@ def _play_round(game: Game, sides: Sequence[Agent | None], lines: Iterator[str |
 def superxo(context: typer.Context) -> None:
     """Play Super noughts and crosses by the SuperXO protocol."""
     if {"-h", "--help"} & set(context.args):
-        agents = (f"  {number:<4}{words}" for number, words in (NUMBER.choices or {}).items())
-        print(_HELP, *agents, sep="\n")
+        print(_HELP, *CHOICES.values(), sep="\n  ")
         return
     game = load_game("ultimate")
     sides, rounds = _read_arguments(game, context.args)
