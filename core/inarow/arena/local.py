@@ -37,11 +37,11 @@ def processes(jobs: int | None = None) -> Iterator[Venue]:
 
     def submit(pairing: Pairing, load: Load) -> Future[Result]:
         # A new worker inherits the mask, so Ctrl+C cannot reach it before it has a handler.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        _hold_ctrl_c(True)
         try:
             return pool.submit(_play, pairing, load)
         finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            _hold_ctrl_c(False)
 
     try:
         yield Venue(submit, lambda: size)
@@ -51,11 +51,16 @@ def processes(jobs: int | None = None) -> Iterator[Venue]:
         lifeline.close()
 
 
+def _hold_ctrl_c(held: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):  # Windows has no masks.
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 def _begin(lifeline: Connection) -> None:
     # Ctrl+C is the parent's to act on. Outside programs would inherit SIG_IGN, but not a handler.
     signal.signal(signal.SIGINT, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    _hold_ctrl_c(False)
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(number, lambda *_: _ending.set())
     os.dup2(2, 1)  # What an agent prints must not end up among the results.
     threading.Thread(target=_watch, args=[lifeline], daemon=True).start()

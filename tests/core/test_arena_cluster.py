@@ -1,0 +1,78 @@
+import json
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+
+import inarow
+from inarow.arena import ArenaError, cluster, pairings, play_pairing
+from inarow.arena.runner import run
+from tests.tui.user import inarow as command_line
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """The address of a scheduler, and its process followed by those of its two workers."""
+    distributed = pytest.importorskip("distributed")
+    file = tmp_path / "scheduler.json"
+    with ExitStack() as stack:
+
+        def start(role, *arguments):
+            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *LOOPBACK]
+            command += ["--scheduler-file", file, *arguments]
+            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path))
+            stack.callback(process.kill)
+            return process
+
+        worker = ["--no-nanny", "--nthreads", "1", "--local-directory", tmp_path]
+        processes = [start("scheduler", "--port", "0"), *(start("worker", *worker) for _ in "ab")]
+        deadline = time.monotonic() + 60
+        while not (file.exists() and file.read_text().endswith("}")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        address = json.loads(file.read_text())["address"]
+        with distributed.Client(address) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, processes
+
+
+def test_a_killed_worker_costs_no_game_and_a_killed_scheduler_is_reported(dask, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
+    address, (scheduler, worker, _) = dask
+    game, players = inarow.load_game("connect4"), ["alphabeta:depth=3", "easy", "random"]
+    games, results = list(pairings(game, players, 14, seed=1)), []
+    status, out, _ = command_line("arena", "tictactoe", "learner", "easy", "--cluster", address)
+    assert status == 0 and ": 10 games" in out and "forfeited" not in out
+    with cluster.cluster(address) as venue:
+        for result in run(games, venue):
+            results.append(result)
+            if len(results) == 12:
+                worker.kill()
+        results.sort(key=lambda result: result.pairing.number)
+        assert [(r.pairing, r.moves) for r in results] == [
+            (pairing, play_pairing(pairing).moves) for pairing in games
+        ]
+        with pytest.raises(ArenaError, match="lost"):
+            for _ in run(pairings(game, players, 10**6), venue):
+                scheduler.kill()
+
+
+def test_an_absent_scheduler_is_named(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "tcp://127.0.0.1:port", ""):
+            with pytest.raises(ArenaError, match=r"no Dask scheduler|needs an address"):
+                cluster.cluster(address).__enter__()
+
+
+def test_without_dask_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ArenaError, match=r"inarow\[cluster\]"):
+        cluster.cluster("").__enter__()

@@ -1,0 +1,116 @@
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from subprocess import PIPE
+
+import psutil
+import pytest
+
+from inarow_saves import Store
+from tests.tui.user import inarow
+
+
+def bot(code):
+    return "exec:" + shlex.join([sys.executable, "-c", code])
+
+
+def arena(*arguments):
+    status, out, errors = inarow("arena", *arguments, "--json")
+    assert (status, errors) == (0, "")
+    return json.loads(out)
+
+
+def test_a_seed_gives_the_same_results_at_any_number_of_jobs():
+    players = ["alphabeta:nodes=60", "random", "random"]
+    one, two = (arena("connect4", *players, "--seed", 5, "--jobs", jobs) for jobs in (1, 2))
+    assert one["pairs"] == two["pairs"] and one["games"] == 30 and one["complete"]
+    first = one["pairs"][0]
+    assert list(first) == ["a", "b", "wins", "draws", "losses"]
+    assert (first["a"], first["b"]) == ("alphabeta:nodes=60", "random")
+    assert first["wins"] > first["losses"]
+
+
+def test_a_crashing_bot_forfeits_and_its_games_are_kept_without_its_command():
+    status, out, _ = inarow("arena", "tictactoe", bot("exit(3)"), "easy", "--rounds", 2, "--keep")
+    assert status == 0 and "forfeited 2: exited with status 3" in out
+    assert any(line.split() == ["1", "easy", ".", "2-0-0"] for line in out.splitlines())
+    with Store() as store:
+        games = store.games()
+    assert sorted(game.result for game in games) == ["0-1", "1-0"]
+    assert all("status 3" in game.tags["Termination"] for game in games)
+    assert {seat.player for game in games for seat in game.seats} == {"easy", "human"}
+
+
+def test_a_bot_is_told_the_moves():
+    lowest = "import sys\nfor line in sys.stdin: print(min({*'123456789'} - {*line}), flush=True)"
+    report = arena("tictactoe", bot(lowest), "random", "--rounds", 2, "--jobs", 1)
+    assert [row["forfeits"] for row in report["players"]] == [0, 0]
+
+
+def test_a_learner_plays_with_its_stored_brain():
+    inarow("train", "--games", 3000, "--against", "random", "--seed", 1)
+    report = arena("tictactoe", "learner", "learner:brain=new", "--rounds", 200, "--seed", 1)
+    assert report["pairs"][0]["wins"] > 2 * report["pairs"][0]["losses"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("easy", "2 to 32 players"),
+        ("easy nobody", "unknown player 'nobody'"),
+        ("easy human", "the arena is for agents"),
+        ("easy exec:", "exec needs a command"),
+        ("easy easy --jobs 2 --cluster=", "not both"),
+    ],
+)
+def test_a_mistake_is_named_before_any_game(arguments, cause):
+    status, out, errors = inarow("arena", "connect4", *arguments.split())
+    assert (status, out, errors.count("\n")) == (1, "", 1) and cause in errors
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_leaves_no_process_and_prints_what_is_finished(tmp_path, number):
+    asked = tmp_path / "asked"
+    sleeper = bot(f"import time; open({str(asked)!r}, 'w'); time.sleep(60)")
+    command = [sys.executable, "-m", "inarow_tui", "arena", "tictactoe", "random", "easy", sleeper]
+    command += ["--jobs", "1", "--json"]
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, start_new_session=True) as process:
+        while not asked.exists():
+            assert process.poll() is None
+            time.sleep(0.02)
+        family = psutil.Process(process.pid).children(recursive=True)
+        # A terminal sends Ctrl+C to the whole group.
+        (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+        out, errors = process.communicate(timeout=30)
+    deadline = time.monotonic() + 10
+    while any(map(running, family)):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    if number != signal.SIGKILL:
+        report = json.loads(out)
+        assert (process.returncode, errors) == (128 + number, b"")
+        assert (report["games"], report["complete"]) == (1, False)
+
+
+def test_a_worker_that_dies_ends_the_tournament_with_an_error_and_what_is_finished():
+    command = [sys.executable, "-m", "inarow_tui", "arena", "tictactoe", "random", "random"]
+    command += ["--jobs", "1", "--rounds", "1000000", "--json"]
+    with psutil.Popen(command, stdout=PIPE, stderr=PIPE) as process:
+        while not (workers := [p for p in process.children() if "spawn_main" in str(p.cmdline())]):
+            assert process.poll() is None
+            time.sleep(0.02)
+        workers[0].kill()
+        out, errors = process.communicate(timeout=30)
+    assert not json.loads(out)["complete"]
+    assert errors.startswith(b"Error: the tournament cannot go on") and errors.count(b"\n") == 1
+
+
+def running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
