@@ -9,11 +9,13 @@ from inarow.errors import (
     IllegalMoveError,
     InarowError,
     NotationError,
+    PluginError,
     SpecError,
 )
 from inarow.game import Game, Outcome, Player
+from inarow.grid import Cell, Grid
 from inarow.match import Match
-from inarow.registry import LEVELS, agent_names, game_names, load_agent, load_game
+from inarow.registry import LEVELS, agent_names, game_names, load_agent, load_game, plugin_problems
 from inarow.review import Judgement, Review, Verdict
 from inarow.rung import Rung
 from inarow.score import Score
@@ -23,9 +25,11 @@ __all__ = [
     "LEVELS",
     "Agent",
     "Budget",
+    "Cell",
     "ConformanceError",
     "Game",
     "GameOverError",
+    "Grid",
     "IllegalMoveError",
     "InarowError",
     "Judgement",
@@ -35,6 +39,7 @@ __all__ = [
     "Option",
     "Outcome",
     "Player",
+    "PluginError",
     "Review",
     "Rung",
     "Score",
@@ -46,5 +51,6 @@ __all__ = [
     "game_names",
     "load_agent",
     "load_game",
+    "plugin_problems",
     "review_game",
 ]

@@ -7,8 +7,10 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from inarow.adapter import as_game
 from inarow.errors import ConformanceError
 from inarow.game import PLAYERS, Game, Move, Outcome, State
+from inarow.grid import Grid
 from inarow.match import Match
 
 
@@ -17,7 +19,7 @@ def check_game(game: Game, games: int = 20, seed: int = 0, max_plies: int = 300)
 
     The message gives the broken promise and the moves that lead to it.
     """
-    chance = random.Random(seed)
+    game, chance = as_game(game), random.Random(seed)
     for _ in range(games):
         words: list[str] = []
         with _located(words):
@@ -74,8 +76,10 @@ def _checked_moves(game: Game, state: State) -> list[Move]:
         bool(moves) == (outcome is None), "moves() must be empty exactly when the game is over"
     )
     if moves:
-        _require(any(game.turn(state) is side for side in PLAYERS), "turn() must give a Player")
+        _require(game.turn(state) in PLAYERS, "turn() must give a Player, 0 or 1")
         _require(math.isfinite(game.evaluate(state)), "evaluate() must give a finite number")
+    _require(isinstance(game.describe(state), str), "describe() must give a string")
+    _require(isinstance(game.grid(state), Grid | None), "grid() must give a Grid or None")
     for move in moves:
         _check_value(move, "move")
         child = game.play(state, move)

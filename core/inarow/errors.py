@@ -21,6 +21,10 @@ class SpecError(InarowError, ValueError):
     """An unknown game or player, or a bad option for one."""
 
 
+class PluginError(SpecError):
+    """A game or an agent from another package that does not work."""
+
+
 class ConformanceError(InarowError):
     """A game that breaks a promise of the `Game` protocol."""
 

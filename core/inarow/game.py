@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from types import MappingProxyType
 from typing import Any, Protocol, TypeAlias
 
-from inarow.errors import NotationError, quoted
+from inarow.errors import ConformanceError, NotationError, quoted
+from inarow.grid import Grid
 from inarow.rung import Rung
 from inarow.spec import Option, join_spec
 
@@ -37,12 +38,31 @@ class Outcome:
 
     winner: Player | None
 
+    def __post_init__(self) -> None:
+        if self.winner in PLAYERS:  # A plain 0 or 1 will do.
+            object.__setattr__(self, "winner", PLAYERS[self.winner])
+
     def __str__(self) -> str:
         return "1/2-1/2" if self.winner is None else ("1-0", "0-1")[self.winner]
 
 
 WINS = (Outcome(Player.FIRST), Outcome(Player.SECOND))
 DRAW = Outcome(None)
+
+
+def _giving_player(turn: Any) -> Callable[[Game, State], Player]:
+    def checked(game: Game, state: State) -> Player:
+        side = turn.__get__(game)(state)
+        if side not in PLAYERS:
+            raise ConformanceError("turn() must give a Player, 0 or 1")
+        return PLAYERS[int(side)]
+
+    return checked
+
+
+def _spell(move: Move) -> str:
+    # Brackets would be read as a comment or a variation in a saved game.
+    return ",".join(map(_spell, move)) if isinstance(move, tuple) and move else str(move)
 
 
 class Game(Protocol):
@@ -73,6 +93,12 @@ class Game(Protocol):
     small: bool = False
     """Whether every position can be listed in a moment, and none repeats within a game."""
 
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        # Shipped games give a Player already, and are spared the cost.
+        if "turn" in vars(cls) and not cls.__module__.startswith("inarow."):
+            cls.turn = _giving_player(vars(cls)["turn"])  # type: ignore[method-assign, assignment]
+
     @abstractmethod
     def start(self) -> State:
         """The opening position."""
@@ -99,7 +125,7 @@ class Game(Protocol):
 
     def format_move(self, move: Move) -> str:
         """The move as one word."""
-        return "".join(str(move).split())
+        return "".join(_spell(move).split())
 
     def parse_move(self, text: str) -> Move:
         """The move that `text` spells, legal or not.
@@ -122,6 +148,14 @@ class Game(Protocol):
         Review gives a general reason where this is empty.
         """
         return ""
+
+    def describe(self, state: State) -> str:
+        """The position in plain text, to stand above the list of moves or the grid."""
+        return ""
+
+    def grid(self, state: State) -> Grid | None:
+        """The position as cells, for a clickable board."""
+        return None
 
     @property
     def spec(self) -> str:

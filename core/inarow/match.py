@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from inarow.adapter import as_game
 from inarow.errors import IllegalMoveError, NotationError
 from inarow.game import Game, Move, Outcome, Player, State
 
@@ -12,7 +13,7 @@ class Match:
     """The moves of one game, starting with those of `position`."""
 
     def __init__(self, game: Game, position: str = "") -> None:
-        self.game = game
+        self.game = game = as_game(game)
         self._moves: list[Move] = []
         self._states: list[State] = [game.start()]
         if len(position) > MAX_POSITION_LENGTH:

@@ -10,6 +10,8 @@ from datetime import datetime
 from typing import Any
 
 from inarow import InarowError, SpecError
+from inarow.registry import GAMES
+from inarow.spec import split_spec
 from inarow_saves.record import Record, Seat, clean_text
 
 _FIELDS = "game, first_name, first_player, second_name, second_player, moves, result, date, tags"
@@ -88,12 +90,22 @@ def parse(row: Sequence[Any]) -> Record | None:
             datetime.fromisoformat(date)
         seats = Seat(first_name, first_player), Seat(second_name, second_player)
         record = Record(game, *seats, tuple(moves), result, date, tags, number, revision)
-        # A game of a plug-in that is gone cannot be checked, but is not damaged.
-        with suppress(SpecError):
-            record.match()
+        # A plug-in may be gone, broken or changed, which is no damage to its games.
+        if split_spec(game)[0] in GAMES.shipped:
+            with suppress(SpecError):
+                record.match()
     except (InarowError, ValueError, RecursionError):
         return None
     return record
+
+
+def playable(record: Record) -> bool:
+    """Whether the record's rules are installed, and accept its moves."""
+    try:
+        record.match()
+    except InarowError:
+        return False
+    return True
 
 
 def _all_text(values: Sequence[Any]) -> bool:

@@ -136,9 +136,9 @@ class Store:
         return next(filter(None, (self.get(id) for (id,) in ids)), None)
 
     def unfinished(self) -> Record | None:
-        """The unfinished game that was played last."""
+        """The unfinished game that was played last, of those that can be played on."""
         records = chain(reversed(self._unsaved.values()), self._read(games.UNFINISHED))
-        return next((record for record in records if not record.finished), None)
+        return next((r for r in records if not r.finished and games.playable(r)), None)
 
     def games(self, limit: int = 100, offset: int = 0) -> list[Record]:
         """Games, the last played first. A damaged one is left out but counts towards `offset`."""

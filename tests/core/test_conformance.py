@@ -46,7 +46,7 @@ TICKS = itertools.count()
         ({"play": lambda _, s, m: (next(TICKS), s[1])}, "same state every time"),
         ({"outcome": lambda _, s: None}, r"empty exactly when the game is over \(after \d"),
         ({"outcome": lambda _, s: False}, "None or an Outcome"),
-        ({"turn": lambda _, s: 0}, "must give a Player"),
+        ({"turn": lambda _, s: 2}, "must give a Player"),
         ({"moves": lambda _, s: iter([1])}, "must give a sequence"),
         ({"moves": lambda _, s: [1, 1]}, "repeat a move"),
         ({"evaluate": lambda _, s: float("nan")}, "finite"),

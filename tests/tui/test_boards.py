@@ -7,7 +7,6 @@ from rich.style import Style
 from textual.app import App
 from textual.geometry import Size
 
-from inarow.errors import InarowError
 from inarow.game import PLAYERS
 from inarow.games.connect4 import Connect4
 from inarow.games.tictactoe import TicTacToe
@@ -16,7 +15,9 @@ from inarow.score import Score
 from inarow_tui.boards import Picture, board_for
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.labels import spell
+from inarow_tui.boards.listed import ListBoard
 from inarow_tui.look import Look
+from tests.core.toys import Nim
 
 GAMES = [TicTacToe(), Ultimate(), Connect4()]
 LOOKS = [
@@ -174,16 +175,12 @@ def test_changes_reach_only_to_the_last_cell_that_differs():
     assert list(new.changes(old, slice(20, 40))) == [(0, 1, 11, 1)]
 
 
-def test_a_subclass_gets_its_parents_board_and_an_unknown_game_an_error():
+def test_a_subclass_gets_its_parents_board_and_an_unknown_game_a_list():
     class Variant(Connect4):
         pass
 
-    class Unknown:
-        title = "Nim"
-
     assert type(board_for(Variant(), Look())) is type(board_for(Connect4(), Look()))
-    with pytest.raises(InarowError, match="no board for Nim"):
-        board_for(Unknown(), Look())
+    assert type(board_for(Nim(), Look())) is ListBoard
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from inarow import Game, InarowError, Match, game_names, load_game
+from inarow.registry import GAMES
 from inarow.spec import split_spec
 from inarow_saves.record import UNFINISHED
 from inarow_saves.text.draft import Draft, RejectedError
@@ -22,6 +23,9 @@ def squash(text: str) -> str:
 def find_game(spec: str) -> Game:
     """The rules for a spec, in which the game may go by its title."""
     name, options = split_spec(spec)
+    # A name comes before a title, which two games may share.
+    if name in GAMES.shipped or name in game_names():
+        return load_game(spec)
     for known in game_names():
         if squash(name) in (squash(known), squash(load_game(known).title or known)):
             return load_game(f"{known}:{options}")
@@ -33,8 +37,21 @@ def _parts(game: Game) -> int:
     return game.format_move(game.moves(game.start())[0]).count(",") + 1
 
 
+def _whole_words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
+    """A plug-in's moves may hold any punctuation, so only spaces part them."""
+    for line, text in draft.moves:
+        for word in text.split():
+            if number := re.fullmatch(r"([0-9]{1,6})\.+", word):
+                yield line, int(number[1])
+            else:
+                yield from ((line, move) for move in game.split_moves(word))
+
+
 def _words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
     """Each move as text and each move number as an integer, with its line."""
+    if game.name not in GAMES.shipped:
+        yield from _whole_words(draft, game)
+        return
     parts: list[str] = []
     width, numbered = _parts(game), False
     for line, text in draft.moves:

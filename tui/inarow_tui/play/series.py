@@ -6,6 +6,7 @@ import random
 from dataclasses import dataclass, replace
 
 from inarow_saves import Record, Store
+from inarow_saves.games import playable
 
 ORDERS = {"fixed": "stay as they are", "swap": "swap each round", "random": "drawn at random"}
 
@@ -63,6 +64,6 @@ def to_continue(store: Store) -> Record | None:
     """The last game if its series has rounds left, or else the last unfinished one."""
     for last in store.games(limit=1):
         series = Series.after(last)
-        if series.played < series.rounds:
+        if series.played < series.rounds and playable(last):
             return last
     return store.unfinished()

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from inarow import Game, game_names, load_game
+from inarow import Game, game_names, load_game, plugin_problems
 from inarow.spec import join_spec
 from inarow_tui.play.series import ORDERS
 from inarow_tui.play.setup import ROUNDS, Setup
@@ -51,6 +51,9 @@ class SetupScreen(Page):
     async def on_mount(self) -> None:
         await self._show_game(self._game, self._last.first, self._last.second)
         self.say("Up and down choose a line; left and right change it.", "$muted")
+        if problems := plugin_problems():
+            count = f"1 of {len(problems)} problems" if problems[1:] else "Note"
+            self.say(f"{count}: {problems[0]}", "$warning")
 
     async def _show_game(self, game: Game, *players: str) -> None:
         self._game = game
