@@ -88,17 +88,11 @@ def _compile(game: Game, players: list[str]) -> None:
 
 @contextmanager
 def _library() -> Iterator[Callable[["Result"], None]]:
-    from inarow_saves import Record, Seat, Store
+    from inarow_saves import Store
+    from inarow_tui.play.seats import record_of_result
 
     def save(result: "Result") -> None:
-        # A command is kept as a name only, so that nothing in the library can run it.
-        first, second = (
-            Seat(spec) if split_spec(spec)[0] == "exec" else Seat(spec, spec)
-            for spec in result.pairing.players
-        )
-        tags = {"Termination": result.termination} if result.termination else {}
-        game = result.pairing.game
-        store.save(Record(game, first, second, result.moves, result.result, tags=tags))
+        store.save(record_of_result(result))
         if not store.saving:
             raise InarowError(f"the games cannot be kept. {store.problem}")
 

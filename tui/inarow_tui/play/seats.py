@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from inarow import Game, SpecError
+from inarow import Game, SpecError, load_game
 from inarow.errors import quoted
 from inarow.registry import resolve_agent
 from inarow.spec import split_spec
@@ -54,7 +54,11 @@ def result_words(record: Record) -> str:
     return "Draw" if record.finished else "Unfinished"
 
 
-def record_of_result(result: "Result", game: Game) -> Record:
-    """A tournament's game as the library keeps it."""
-    seats = seat_pair(*result.pairing.players, game)
-    return Record(game.spec, *seats, result.moves).ended(result.result, result.termination)
+def record_of_result(result: "Result") -> Record:
+    """A tournament's game as the library keeps it. A program's command is kept as a name only."""
+    game = load_game(result.pairing.game)
+    first, second = (
+        Seat(seat.name) if split_spec(seat.player)[0] == "exec" else seat
+        for seat in seat_pair(*result.pairing.players, game)
+    )
+    return Record(game.spec, first, second, result.moves).ended(result.result, result.termination)

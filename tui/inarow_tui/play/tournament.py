@@ -95,5 +95,5 @@ class Tournament:
             )
             if not self.standings.add(result):
                 return
-            self.records.append(record_of_result(result, self.game))
+            self.records.append(record_of_result(result))
             self.on_change()
