@@ -49,11 +49,11 @@ async def test_continue_restores_the_game(open_app):
         assert user.app.screen.flow.match.position == "4 4 5"
 
 
-async def test_a_stored_game_that_cannot_be_played_says_why(open_app, store):
+async def test_a_stored_game_that_cannot_be_played_is_not_continued(open_app, store):
     store.save(Record("chess", Seat("A"), Seat("B"), ("e4",)))
     async with open_app() as user:
         await user.press("c")
-        await user.sees("unknown game 'chess'")
+        await user.sees("There is no unfinished game")
 
 
 async def test_settings_take_effect_and_are_kept(open_app, store):
