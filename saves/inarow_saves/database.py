@@ -53,7 +53,8 @@ _TROUBLE = (sqlite3.Error, OSError, UnicodeDecodeError, _UnusableError)
 class Database:
     """One SQLite file. Reads give what they can; writes happen whole or not at all."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, most_games: int | None = None) -> None:
+        self._most_games = most_games
         self.path = path.absolute()
         self.problem: str | None = None
         self._connection: sqlite3.Connection | None = None
@@ -167,10 +168,18 @@ class Database:
                         connection.execute(statement)
                 connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        if self._most_games is not None:
+            connection.execute(
+                f"""CREATE TEMP TRIGGER most_games BEFORE INSERT ON main.games
+                WHEN (SELECT count(*) FROM games) >= {self._most_games:d}
+                BEGIN SELECT RAISE(ABORT, 'full'); END"""
+            )
 
     def _fail(self, error: Exception) -> None:
         if isinstance(error, OSError):
             cause = _OS_CAUSES.get(error.errno or 0, f"cannot be opened: {error.strerror}")
+        elif getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CONSTRAINT_TRIGGER:
+            cause = f"holds the {self._most_games:,} games that it may: delete some past games"
         elif _code(error) in _CAUSES:
             cause = _CAUSES[_code(error)]
         else:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App
@@ -10,6 +11,7 @@ from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
 
+from inarow import PluginError
 from inarow_saves import Store
 from inarow_tui.ascii import AsciiOnly
 from inarow_tui.driver import driver_class
@@ -19,6 +21,9 @@ from inarow_tui.screens.home import HomeScreen
 from inarow_tui.screens.page import Page, fits
 from inarow_tui.settings import Settings
 from inarow_tui.theme import theme_for
+
+if TYPE_CHECKING:
+    from inarow_tui.ssh.visit import Visit
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
 
@@ -38,11 +43,14 @@ class InarowApp(App[None]):
         store: Store,
         engine: Engine | None = None,
         opening: "Callable[[InarowApp], object] | None" = None,
+        visit: "Visit | None" = None,
     ) -> None:
         # Textual settles on its NO_COLOR filter here, before it has seen a theme.
         ansi = True if "NO_COLOR" in os.environ else None
         super().__init__(driver_class=driver_class(), ansi_color=ansi)
         self.store = store
+        self.visit = visit
+        """Set when the user is a visitor to the SSH server, whose files are not theirs."""
         self.engine = engine or Engine()
         self.engine.on_status = self._show_engine_status
         self.engine_status = ""
@@ -67,18 +75,35 @@ class InarowApp(App[None]):
         return HomeScreen()
 
     def on_mount(self) -> None:
+        if self.visit:
+            self.visit.lobby.start()
         if self._opening:
             self._opening(self)
         self.call_after_refresh(self.engine.start)
 
     async def on_unmount(self) -> None:
         await self.engine.close()
+        if self.visit:
+            await self.visit.lobby.close()
 
     async def on_event(self, event: events.Event) -> None:
         # Behind the notice of a terminal that is too small, no key may play an unseen move.
         blind = isinstance(event, events.Key) and not fits(self.size)
         if not blind or getattr(event, "key", "") in ("ctrl+q", "ctrl+c"):
             await super().on_event(event)
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        try:
+            return await super().run_action(*args, **kwargs)
+        except PluginError as error:
+            self.go_home(error)
+            return True
+
+    def go_home(self, error: PluginError) -> None:
+        """Give up on whatever a plug-in has broken, and say why."""
+        self.notify(f"Stopped: {error}.", severity="error", timeout=15, markup=False)
+        for _ in self.screen_stack[1:]:
+            self.pop_screen()
 
     def _show_engine_status(self, status: str) -> None:
         self.engine_status = status
@@ -92,6 +117,8 @@ class InarowApp(App[None]):
         if problem != self._problem_shown:
             self._problem_shown = problem
             if problem:
+                if self.visit:
+                    problem = problem.replace(f" {self.store.database.path}", "")
                 self.notify(problem, severity="error", timeout=15, markup=False)
             if isinstance(self.screen, Page):
                 self.screen.show_title()

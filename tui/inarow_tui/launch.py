@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from inarow_tui.app import InarowApp
     from inarow_tui.engine.client import Engine
+    from inarow_tui.ssh.visit import Visit
 
 
 def launch(
-    opening: "Callable[[InarowApp], object] | None" = None, engine: "Engine | None" = None
+    opening: "Callable[[InarowApp], object] | None" = None,
+    engine: "Engine | None" = None,
+    visit: "Visit | None" = None,
+    most_games: int | None = None,
 ) -> None:
     """Run the app to its end. `opening` puts a screen on top of Home."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -24,8 +28,8 @@ def launch(
 
         gc.freeze()
         gc.enable()
-        with Store() as store:
-            app = InarowApp(store, engine, opening)
+        with Store(most_games=most_games) as store:
+            app = InarowApp(store, engine, opening, visit)
             app.run()
     except KeyboardInterrupt:
         sys.exit(130)

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len
 from textual.geometry import Region, Size, clamp
@@ -14,6 +15,9 @@ from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.marks import MarksBoard
 from inarow_tui.look import Look
+
+if TYPE_CHECKING:
+    from inarow_tui.app import InarowApp
 
 _SCORE_WIDTH = 11
 _LONGEST_WORD = 24
@@ -48,11 +52,8 @@ class ListBoard(MarksBoard):
                 self.app.call_later(self._leave, error)
 
     def _leave(self, error: PluginError) -> None:
-        app = self.app
-        if self.is_attached and self.screen in app.screen_stack[1:]:
-            app.notify(f"Stopped: {error}.", severity="error", timeout=15, markup=False)
-            for _ in app.screen_stack[1:]:
-                app.pop_screen()
+        if self.is_attached and self.screen in self.app.screen_stack[1:]:
+            cast("InarowApp", self.app).go_home(error)
 
     @cached_property
     def words(self) -> dict[Move, str]:

@@ -68,7 +68,11 @@ class Engine:
     Cancelling a task that awaits a job stops the job, and its late replies are dropped.
     """
 
-    def __init__(self, connect: Callable[[], Awaitable[Link]] = start_process) -> None:
+    def __init__(
+        self, connect: Callable[[], Awaitable[Link]] = start_process, shared: bool = False
+    ) -> None:
+        self.shared = shared
+        """Whether the other end is a pool that serves others too, and replaces its own engines."""
         self.on_status: Callable[[str], None] = lambda status: None
         self._connect = connect
         self._link: Link | None = None
@@ -158,7 +162,9 @@ class Engine:
         except asyncio.CancelledError:
             if link and link is self._link and number in self._inboxes:
                 link.writer.write(encode({"id": number, "stop": True}))
-                self._overdue[number] = asyncio.get_running_loop().call_later(STOP_GRACE, link.cut)
+                if not self.shared:
+                    later = asyncio.get_running_loop().call_later
+                    self._overdue[number] = later(STOP_GRACE, link.cut)
             raise
         finally:
             self._inboxes.pop(number, None)

@@ -1,7 +1,7 @@
 """What an engine can be asked to do. A job takes its `Context` and the request's arguments."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from threading import Event
 from typing import Any
@@ -44,7 +44,13 @@ def _agent(game: str, player: str | None, side: int) -> Agent:
 
 
 def think(
-    context: Context, game: str, position: str, player: str | None, seed: int, review: bool
+    context: Context,
+    game: str,
+    position: str,
+    player: str | None,
+    seed: int,
+    review: bool,
+    most_seconds: float | None = None,
 ) -> Message:
     """A move by `player`, or with None the best engine's score for every move."""
     match = Match(_game(game), position)
@@ -54,9 +60,12 @@ def think(
     agent = _agent(game, player, 0 if player is None else match.turn)
     agent.follow(match)
     agent.random.seed(seed)
+    limits = REVIEW_LIMITS if review else agent.limits
+    if most_seconds:
+        limits = replace(limits, time=min(limits.time or most_seconds, most_seconds))
     thought = agent.think(
         match.state,
-        REVIEW_LIMITS if review else None,
+        limits,
         stop=context.stop,
         progress=lambda so_far: context.report(pack_thought(match.game, so_far)),
     )

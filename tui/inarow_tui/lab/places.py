@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from inarow import InarowError
-from inarow.learning import Brain
+from inarow.errors import quoted
+from inarow.learning import Brain, check_brain_name
+from inarow_saves import Store
 from inarow_saves.brain_files import brain_texts, read_brain, write_brain
+from inarow_saves.brains import brain_names, load_brain, replace_brain
 
 
 class Folders:
@@ -39,3 +42,30 @@ class Folders:
             return Path(place).expanduser()
         except RuntimeError:
             raise InarowError("there is no such home folder") from None
+
+
+class StoredBrains:
+    """A place is the name of a brain in the store: a visitor to a server may touch no file."""
+
+    label = "Brain"
+    about = "Copies are kept among your own brains."
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def usual(self) -> str:
+        return "saved"
+
+    def taken(self, place: str) -> bool:
+        return check_brain_name(place) in brain_names(self._store)
+
+    def save(self, brain: Brain, place: str) -> None:
+        replace_brain(self._store, check_brain_name(place), brain)
+
+    def load(self, place: str) -> Brain:
+        if not self.taken(place):
+            raise InarowError(f"you have no brain called {quoted(place)}")
+        return load_brain(self._store, place)
+
+
+Places = Folders | StoredBrains

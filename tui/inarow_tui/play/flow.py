@@ -251,7 +251,11 @@ class Flow:
             return
         await asyncio.sleep(due - clock())
         self.thoughts[side] = thought
-        self._play(thought.move)
+        try:
+            self._play(thought.move)
+        except InarowError as error:
+            self.thinking = False
+            self._say(f"{seat.name} cannot move: {error}.")
 
     def _advise(self) -> None:
         if self._adviser:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from inarow import InarowError, Match, load_game
 from inarow_saves import Record, Store
@@ -22,14 +22,15 @@ class Setup:
     rounds: int = 1
 
     @classmethod
-    def recall(cls, store: Store) -> Setup:
-        """The last choices, or the defaults if those no longer make a match."""
+    def recall(cls, store: Store, name: str = "") -> Setup:
+        """The last choices; or, if those make no match, the defaults for a person of this name."""
+        usual = cls(first=f"human:name={name}") if name else cls()
         try:
-            setup = cls(**store.setting("setup", {}))
+            setup = replace(usual, **store.setting("setup", {}))
             setup.record()
         except (TypeError, AttributeError, InarowError):
-            return cls()
-        return setup if setup.order in ORDERS and setup.rounds in ROUNDS else cls()
+            return usual
+        return setup if setup.order in ORDERS and setup.rounds in ROUNDS else usual
 
     def remember(self, store: Store) -> None:
         store.set_setting("setup", asdict(self))

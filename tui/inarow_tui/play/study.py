@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from inarow import IllegalMoveError, Match, Thought
+from inarow import IllegalMoveError, InarowError, Match, Thought
 from inarow.game import Move, State
 from inarow.review import Judgement, judge
 from inarow_saves import Record, Store
 from inarow_saves.reviews import load_review, save_review
-from inarow_tui.engine.client import Engine, EngineError
+from inarow_tui.engine.client import Engine
 
 AUTOPLAY_PAUSE = 1.2
 
@@ -72,8 +72,8 @@ class Study:
             try:
                 if not task.cancelled():
                     task.result()
-            except EngineError as error:
-                self.say(f"The engine failed: {error}.")
+            except InarowError as error:
+                self.say(f"No analysis: {error}.")
 
         if earlier := self._tasks.pop(name, None):
             earlier.cancel()

@@ -22,8 +22,10 @@ class Entry(NamedTuple):
     action: str
 
 
+LOBBY = Entry("o", "Lobby", "Play or watch other visitors", "lobby")
 ENTRIES = (
     Entry("n", "New match", "Against a friend or the machine", "open('setup')"),
+    LOBBY,
     Entry("g", "Past games", "Look back through your games", "open('library')"),
     Entry("l", "Learning lab", "Watch a machine learn tic-tac-toe", "open('lab')"),
     Entry("a", "Arena", "A tournament among agents", "open('arena')"),
@@ -56,20 +58,34 @@ class HomeScreen(Page):
         yield self._menu
 
     def on_mount(self) -> None:
+        if self.app.visit:
+            self.app.visit.lobby.on_game = self.on_screen_resume
         self.on_screen_resume()
 
     def on_screen_resume(self) -> None:
         self._logo.ascii = self.app.look.ascii
         self._logo.refresh(layout=True)
-        self._entries = list(ENTRIES)
+        visit = self.app.visit
+        self._entries = [entry for entry in ENTRIES if visit or entry is not LOBBY]
         if record := to_continue(self.app.store):
             about = f"{record.first.name} v {record.second.name}, move {len(record.moves) + 1}"
             if record.finished:
                 about = f"{record.first.name} v {record.second.name}, next round"
             self._entries.insert(0, Entry("c", "Continue", about, "continue"))
+        if visit and visit.lobby.playing:
+            self._entries.remove(LOBBY)
+            self._entries.insert(0, LOBBY._replace(about="Your game is waiting"))
         self._unfinished = record
         self._menu.fill(len(self._entries), 0)
-        self.say("Choose with the arrows and Enter, a letter, or the mouse.", "$muted")
+        if visit and visit.guest:
+            self.say(
+                "You are a guest: nothing is kept. Come with an SSH key to keep games.", "$warning"
+            )
+        else:
+            self.say("Choose with the arrows and Enter, a letter, or the mouse.", "$muted")
+
+    def heading(self) -> tuple[str, str]:
+        return "", f"Welcome, {self.app.visit.name}" if self.app.visit else ""
 
     def _draw(self, index: int, width: int) -> Content:
         entry = self._entries[index]
@@ -83,6 +99,10 @@ class HomeScreen(Page):
 
     def action_open(self, name: str) -> None:
         self.go(getattr(import_module(f"inarow_tui.screens.{name}"), f"{name.title()}Screen")())
+
+    def action_lobby(self) -> None:
+        if self.app.visit:
+            self.action_open("lobby")
 
     def action_continue(self) -> None:
         from inarow_tui.screens.match import open_match

@@ -9,7 +9,7 @@ from inarow_tui.boards import Picture, board_for
 from inarow_tui.lab import plots
 from inarow_tui.lab.flow import Lab, Mode
 from inarow_tui.lab.heatmap import HeatMap, side_colour
-from inarow_tui.lab.places import Folders
+from inarow_tui.lab.places import Folders, Places, StoredBrains
 from inarow_tui.lab.sight import GAME
 from inarow_tui.screens import lab_words as words
 from inarow_tui.screens.help import TextHelpScreen
@@ -36,12 +36,12 @@ class LabScreen(Page):
         BACK,
     ]
 
-    def __init__(self, places: Folders | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.lab = Lab(self.app.store, self.app.engine)
         self.board = board_for(GAME, self.app.look)
         self.board.choose = lambda move: self.lab.play(int(move))
-        self._places = places or Folders()
+        self._places: Places = StoredBrains(self.app.store) if self.app.visit else Folders()
         self._maps = [HeatMap(side, self.app.look) for side in Player]
         self._counts = Line(id="counts", classes="box")
         self._results, self._risks = Line(classes="box"), Line(classes="box")

@@ -11,7 +11,7 @@ from inarow import InarowError
 from inarow.learning import Rewards
 from inarow_saves.brains import brain_names
 from inarow_tui.lab.flow import Lab
-from inarow_tui.lab.places import Folders
+from inarow_tui.lab.places import Places
 from inarow_tui.screens.lab_words import PARTNERS
 from inarow_tui.screens.page import BACK, Page
 from inarow_tui.widgets.form import FORM_BINDINGS, Action, Choice, Field
@@ -88,7 +88,7 @@ class LabOptionsScreen(LabForm):
 
 
 class PlaceForm(LabForm):
-    def __init__(self, lab: Lab, places: Folders) -> None:
+    def __init__(self, lab: Lab, places: Places) -> None:
         super().__init__(lab)
         self.places = places
         last = lab.store.setting("lab.place")

@@ -41,7 +41,8 @@ class SettingsScreen(Page):
                 yield Line(about, classes="about")
 
     def on_mount(self) -> None:
-        self.say(f"Settings and games are kept in {data_folder()}", "$muted")
+        if not self.app.visit:
+            self.say(f"Settings and games are kept in {data_folder()}", "$muted")
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
         settings = replace(self.app.settings, **{str(event.choice.id): event.choice.value})

@@ -27,7 +27,7 @@ class SetupScreen(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._last = Setup.recall(self.app.store)
+        self._last = Setup.recall(self.app.store, self.app.visit.name if self.app.visit else "")
         self._game = load_game(self._last.game)
         self._sides = SideForm(self.app.store), SideForm(self.app.store)
 
