@@ -14,6 +14,7 @@ from inarow_tui.cli import (
     move,
     play,
     review,
+    serve,
     solve,
     superxo,
     train,
@@ -38,6 +39,7 @@ commands.command()(solve.solve)
 commands.command(context_settings=superxo.RAW_ARGUMENTS)(superxo.superxo)
 commands.command()(train.train)
 commands.command()(arena.arena)
+commands.command()(serve.serve)
 commands.add_typer(brain.commands, name="brain")
 
 

@@ -1,0 +1,15 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from tests.ssh.harness import Host
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a `Host` with the given flags, and stops it after the test."""
+    if shutil.which("ssh") is None:
+        pytest.skip("the OpenSSH client is not installed")
+    with ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(Host(tmp_path, *flags, **options))

@@ -1,0 +1,35 @@
+"""The environment of a visitor's app, built from nothing."""
+
+import os
+import re
+from collections.abc import Mapping
+
+_FROM_SERVER = (
+    "HOME",
+    "LD_LIBRARY_PATH",
+    "PYTHONDONTWRITEBYTECODE",
+    "PYTHONHOME",
+    "PYTHONPATH",
+    "PYTHONPYCACHEPREFIX",
+    "PYTHONUSERBASE",
+    "TMPDIR",
+    "TZ",
+    "XDG_CACHE_HOME",
+    "INAROW_KERNEL_CACHE",
+)
+_TERM = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,63}")
+
+
+def environment(term: str, client: Mapping[bytes, bytes]) -> dict[str, str]:
+    """Of the client's words, only a well-formed `term` is passed on as it was sent."""
+    values = {name: os.environ[name] for name in _FROM_SERVER if name in os.environ}
+    values["TERM"] = term if _TERM.fullmatch(term) else "xterm"
+    if client.get(b"COLORTERM", b"").lower() in (b"truecolor", b"24bit"):
+        values["COLORTERM"] = "truecolor"
+    if client.get(b"NO_COLOR"):
+        values["NO_COLOR"] = "1"
+    # Many clients send no locale, and nearly all of those show UTF-8.
+    locale = client.get(b"LC_ALL") or client.get(b"LC_CTYPE") or client.get(b"LANG") or b"utf"
+    values["PYTHONUTF8"] = "1"
+    values["PYTHONIOENCODING"] = "utf-8" if b"utf" in locale.lower() else "ascii:replace"
+    return values

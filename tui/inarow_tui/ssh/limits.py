@@ -1,0 +1,43 @@
+"""What one server, and each of its visitors, may use."""
+
+from dataclasses import dataclass
+
+MOST_COLUMNS = 500
+MOST_ROWS = 200
+MOST_ARRIVALS = 200  # Connections that have no app yet, from all addresses together.
+MOST_UNSENT_BYTES = 1 << 22
+MOST_ENVIRONMENT_BYTES = 1 << 16
+KEEPALIVE_SECONDS = 15
+KEEPALIVES_MISSED = 3
+EXIT_SECONDS = 4.0  # Longer than an app gives itself to exit.
+
+
+@dataclass(frozen=True)
+class Limits:
+    engines: int = 1
+    visitors: int = 64
+    per_address: int = 8
+    known_keys: int = 10_000
+    games: int = 1000
+    login_time: float = 30.0
+    idle_time: float = 1800.0
+    stall_time: float = 60.0
+    claim_after: float = 60.0
+    input_rate: int = 8192
+    input_burst: int = 1 << 18
+
+
+class Allowance:
+    """A bucket of `burst` bytes that refills at `rate` bytes a second."""
+
+    def __init__(self, rate: int, burst: int, now: float) -> None:
+        self._rate = rate
+        self._burst = burst
+        self._left = float(burst)
+        self._when = now
+
+    def spend(self, size: int, now: float) -> bool:
+        """Whether `size` bytes more are within the allowance."""
+        self._left = min(self._burst, self._left + (now - self._when) * self._rate) - size
+        self._when = now
+        return self._left >= 0

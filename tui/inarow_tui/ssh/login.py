@@ -1,0 +1,115 @@
+"""One connection: who it is, and that it gets one session and nothing else.
+
+asyncssh refuses every kind of forwarding unless a method here allows it, and none does.
+"""
+
+import ipaddress
+import logging
+import time
+from typing import TYPE_CHECKING
+
+import asyncssh
+
+from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_ENVIRONMENT_BYTES, MOST_UNSENT_BYTES
+from inarow_tui.ssh.session import Session
+
+if TYPE_CHECKING:
+    from inarow_tui.ssh.server import Server
+
+log = logging.getLogger("inarow.serve")
+
+
+def origin(address: str) -> str:
+    """What counts as one address. In IPv6, one machine may hold a whole /64."""
+    parsed = ipaddress.ip_address(address)
+    if isinstance(parsed, ipaddress.IPv4Address):
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+
+
+class Login(asyncssh.SSHServer):
+    connection: asyncssh.SSHServerConnection
+
+    def __init__(self, server: "Server") -> None:
+        self._server = server
+        self._came = time.monotonic()
+        self._finished: float | None = None
+        self._key: asyncssh.SSHKey | None = None
+        self._address = ""
+        self._crowded = False
+        self.origin = ""
+        self.session: Session | None = None
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self.connection = conn
+        if peer := conn.get_extra_info("peername"):
+            self._address = peer[0]
+            self.origin = origin(self._address)
+        others = sum(other.origin == self.origin for other in self._server.logins)
+        most = self._server.limits.per_address
+        self._crowded = others >= most
+        # Saying why costs a key exchange, so those far past the limit are not told.
+        if not peer or others >= 2 * most or self._server.is_besieged():
+            conn.abort()
+        else:
+            self._server.logins.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._server.logins.discard(self)
+
+    def begin_auth(self, username: str) -> bool:
+        if self._crowded:
+            most = self._server.limits.per_address
+            self.refuse(f"Too many connections from your address; the limit is {most}.")
+        return True
+
+    # Each attempt cancels the one before and sets `_key` anew, so after a success `_key` is the
+    # one whose signature was verified, or None for a guest, whatever keys were offered first.
+    def public_key_auth_supported(self) -> bool:
+        return not self._crowded
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        self._key = key
+        listed = self._server.authorized
+        return listed is None or listed.validate(key, self._address, self._address) is not None
+
+    def kbdint_auth_supported(self) -> bool:
+        return self._server.authorized is None and not self._crowded
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._key = None
+        return self.kbdint_auth_supported()
+
+    def session_requested(self) -> Session:
+        if self.session is not None:
+            raise asyncssh.ChannelOpenError(
+                asyncssh.OPEN_ADMINISTRATIVELY_PROHIBITED, "A connection has only one session."
+            )
+        self.session = Session(self._server, self._address, self._key)
+        return self.session
+
+    def check(self, now: float) -> None:
+        """Apply the limits that only time reveals."""
+        session, seconds = self.session, self._server.limits.login_time
+        # asyncssh buffers without bound for a client that grants a window and does not read.
+        transport = self.connection._transport
+        if transport is not None and transport.get_write_buffer_size() > MOST_UNSENT_BYTES:
+            self.refuse("Your client is not reading.")
+        elif session is not None and session.environment_size() > MOST_ENVIRONMENT_BYTES:
+            self.refuse(f"Your environment is over {MOST_ENVIRONMENT_BYTES} bytes.")
+        elif session is None or not session.started:
+            if now - self._came > seconds:
+                self.refuse(f"No session was started within {seconds:g} seconds.")
+        elif not session.finished:
+            session.check(now)
+        elif self._finished is None:
+            self._finished = now
+        elif now - self._finished > EXIT_SECONDS:
+            self.connection.abort()
+
+    def refuse(self, reason: str) -> None:
+        log.info("%s refused: %s", self._address, reason)
+        transport = self.connection._transport
+        self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+        if transport is not None and transport.get_write_buffer_size():
+            transport.abort()
