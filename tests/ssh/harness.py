@@ -84,7 +84,7 @@ class Host:
         found = []
         for child in self.children():
             with suppress(psutil.NoSuchProcess):
-                if "inarow_tui.ssh.visit" in child.cmdline():
+                if "inarow_tui.ssh.visit" in " ".join(child.cmdline()):
                     found.append(child)
         return found
 

@@ -15,7 +15,13 @@ from pathlib import Path
 
 from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_COLUMNS, MOST_ROWS
 
-_COMMAND = (sys.executable, "-P", "-m", "inarow_tui.ssh.visit")
+# Textual draws on `sys.__stderr__`. That is made the pty, and tracebacks still go to the server.
+_COMMAND = (
+    sys.executable,
+    "-P",
+    "-c",
+    "import sys; sys.__stderr__ = sys.__stdout__; from inarow_tui.ssh.visit import main; main()",
+)
 _CHUNK = 1 << 16
 _LAST_WORDS = 4000
 

@@ -80,7 +80,7 @@ class Server:
     ) -> asyncssh.SSHAcceptor:
         try:
             return await asyncssh.listen(
-                addresses,  # type: ignore[arg-type]  # It goes to asyncio, which takes several.
+                addresses,
                 port,
                 config=None,
                 server_factory=lambda: Login(self),
