@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
 from textual.content import Content
 
 from inarow import InarowError, Player
 from inarow_saves import Record
-from inarow_tui.boards import Board, Picture, board_for
+from inarow_tui.boards import Board, Picture
 from inarow_tui.play.flow import PAUSES, Flow
 from inarow_tui.play.seats import is_person, result_words
 from inarow_tui.play.series import Series
+from inarow_tui.screens.board_page import LOOK_BINDINGS, BoardPage, looking_back_words, rule_words
 from inarow_tui.screens.page import BACK, HELP, Page
-from inarow_tui.widgets.card import PlayerCard, effort_words
+from inarow_tui.widgets.card import effort_words
 from inarow_tui.widgets.moves import MoveList
 from inarow_tui.widgets.text import plural
 
@@ -34,8 +33,7 @@ def open_match(page: Page, record: Record) -> None:
         page.say(f"This game cannot be opened: {error}.", "$warning")
 
 
-class MatchScreen(Page):
-    BODY_CLASSES = "table"
+class MatchScreen(BoardPage):
     BINDINGS = [
         Binding("space", "rematch", "again"),
         Binding("p", "pause", "pause"),
@@ -48,33 +46,21 @@ class MatchScreen(Page):
         Binding("e", "scores", "scores"),
         Binding("v", "review", "review"),
         Binding("r", "restart", "restart"),
-        Binding("left_square_bracket,left,h", "look(-1)", show=False),
-        Binding("right_square_bracket,right,l", "look(1)", show=False),
-        Binding("home", "look(-1000000)", show=False),
-        Binding("end", "look(1000000)", show=False),
+        *LOOK_BINDINGS,
         HELP,
         BACK,
     ]
 
     def __init__(self, flow: Flow) -> None:
-        super().__init__()
+        super().__init__(flow.match.game, Picture(flow.state), flow.ply)
         self.flow = flow
-        self.board = board_for(flow.match.game, self.app.look)
         self.board.choose = flow.play
-        self._cards = PlayerCard(), PlayerCard()
-        self._moves = MoveList()
         self._note = ""
-        self._picture = Picture(flow.state)
-        self._ply = flow.ply
         self._offered: tuple[bool, ...] = ()
 
     @classmethod
     def of(cls, app: InarowApp, record: Record, seed: int | None = None) -> MatchScreen:
         return cls(Flow(record, app.store, app.engine, seed))
-
-    def compose_body(self) -> ComposeResult:
-        yield self.board
-        yield Vertical(*self._cards, self._moves, classes="panel")
 
     def on_mount(self) -> None:
         self.board.show(self._picture)
@@ -88,11 +74,7 @@ class MatchScreen(Page):
     def heading(self) -> tuple[str, str]:
         flow, series = self.flow, Series.before(self.flow.record)
         game = flow.match.game
-        details = [
-            f"{option.label.lower()}, {option.choices[getattr(game, option.name)]}"
-            for option in game.options
-            if option.choices and getattr(game, option.name) != option.default
-        ]
+        details = rule_words(game)
         if series.rounds > 1:
             details.append(f"round {series.played + 1} of {series.rounds}")
         if draws := Series.after(flow.record).draws if series.rounds > 1 or series.played else 0:
@@ -121,9 +103,7 @@ class MatchScreen(Page):
             hint=advice.move if advice and flow.hinting else None,
             scores=advice.scores if advice and flow.show_scores else {},
         )
-        if picture != self._picture:
-            self.board.show(picture, animate=flow.ply == self._ply + 1)
-            self._picture, self._ply = picture, flow.ply
+        self.show_picture(picture, flow.ply)
 
     def _show_card(self, side: Player) -> None:
         flow, series = self.flow, Series.after(self.flow.record)
@@ -163,8 +143,7 @@ class MatchScreen(Page):
         """The lead of the status line, its style, and what follows it."""
         flow, record = self.flow, self.flow.record
         if flow.looking_back:
-            where = f"Move {flow.ply} of {len(record.moves)}" if flow.ply else "The start"
-            return where, "bold $accent", "[ and ] step; End returns to the game."
+            return looking_back_words(flow.ply, len(record.moves))
         if record.finished:
             return f" {result_words(record)} ", "bold reverse $success", self._what_next()
         name = record.seats[flow.match.turn].name

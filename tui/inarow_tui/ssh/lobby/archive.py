@@ -14,6 +14,7 @@ from inarow_tui.ssh.lobby.table import Chair, Table
 
 _SECRET = "Lobby"
 """The tag that says who the players are. It stays in the lobby's store."""
+_NOBODY = ("", None)
 _log = logging.getLogger(__name__)
 
 
@@ -52,7 +53,7 @@ class Archive:
         players = [
             (c.visitor_id, os.path.relpath(c.library, self._folder))
             if c.library and not c.guest
-            else ("", None)
+            else _NOBODY
             for c in table.chairs
         ]
         secret = json.dumps({"players": players, "private": table.private, "used": table.used})
@@ -84,16 +85,24 @@ class Archive:
         record = self._stored[id] = self._store.save(record)
         if not self._store.saving:
             _log.warning("Refereed games are not being saved: %s", self._store.problem)
-        if record.finished:
-            del self._stored[id]
-            delivered = [self._deliver(_public(record), library) for library in libraries]
-            if all(delivered):
-                self._store.remove(record)
+        if not record.finished:
+            return
+        del self._stored[id]
+        owed = [library for library in libraries if not self._deliver(_public(record), library)]
+        if owed:
+            secret = json.loads(record.tags[_SECRET])
+            paths = [os.path.relpath(library, self._folder) for library in owed]
+            secret["players"] = [p if p[1] in paths else _NOBODY for p in secret["players"]]
+            self._store.save(replace(record, tags={**record.tags, _SECRET: json.dumps(secret)}))
+        else:
+            self._store.remove(record)
 
     def _deliver(self, record: Record, library: Path) -> bool:
+        """False if it is worth trying again at the next start. A full library goes without."""
         with Store(library, most_games=self._most_games) as store:
-            if not store.find(record):
-                store.save(record)
+            if store.find(record) or store.games(1, self._most_games - 1):
+                return True
+            store.save(record)
             if not store.saving:
                 _log.warning("A finished game waits for the next start: %s", store.problem)
             return store.saving

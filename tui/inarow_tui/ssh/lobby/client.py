@@ -8,6 +8,8 @@ from contextlib import suppress
 
 from inarow_tui.engine.wire import MAX_LINE, Message, decode, encode
 
+LOST = "The lobby is out of reach. Connect again to go on."
+
 
 class LobbyClient:
     def __init__(self, sock: socket.socket) -> None:
@@ -54,7 +56,7 @@ class LobbyClient:
             finally:
                 self._writer.close()
         self.lost = True
-        self._hear({"refused": "The lobby is out of reach. Connect again to go on."})
+        self._hear({"refused": LOST})
 
     def _hear(self, message: Message) -> None:
         self.hall = message.get("hall", self.hall)

@@ -263,12 +263,13 @@ class Lobby:
         if not links:
             return
         doing = {link.person.name: "" for link in self._links}
-        doing |= {link.person.name: "in the lobby" for link in self._links if link.in_lobby}
+        doing |= {link.person.name: "lobby" for link in self._links if link.in_lobby}
         for link in self._links:
             if table := self._tables.get(link.table_id or ""):
                 watching = table.side_of(link.id) is None
                 doing[link.person.name] = "watching" if watching else "playing"
         hall = {
+            "wait": self._claim_after,
             "people": list(doing.items()),
             "challenges": [challenge.view() for challenge in self._challenges.listed()],
             "tables": [t.listing() for t in self._live() if not (t.private or t.empty)],

@@ -142,7 +142,6 @@ class Table:
             "present": [chair.taken for chair in self.chairs],
             "offer": self._offer,
             "claim_in": None if side is None else self.claim_in(side, wait),
-            "wait": wait,
             "watchers": watchers,
         }
 
