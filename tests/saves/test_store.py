@@ -142,7 +142,10 @@ def test_every_save_that_returned_survives_kill_9():
     lines = [writer.stdout.readline() for _ in range(100)]
     writer.kill()
     with writer:
-        shown = dict(map(int, line.split()) for line in lines + writer.stdout.readlines())
+        lines += writer.stdout.readlines()
+    shown = dict(
+        map(int, line.split()) for line in lines if line.endswith("\n")
+    )  # The kill may tear one.
     with Store() as store:
         assert all(len(store.get(id).moves) >= moves for id, moves in shown.items())
         assert store.problem is None

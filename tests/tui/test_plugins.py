@@ -1,5 +1,6 @@
 """The tutorial's package, with some awkward additions, really installed."""
 
+import json
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from inarow_saves import Record, Seat
 from inarow_tui.play.series import to_continue
 from inarow_tui.play.setup import Setup
 from tests.test_docs import ROOT, blocks
+from tests.tui.user import inarow as command
 from tests.tui.user import inarow as run
 from tests.tui.user import match, until
 
@@ -162,3 +164,9 @@ def test_games_outlive_their_plug_in_but_are_not_continued(installed, store, gam
     assert [record.game for record in store.games()] == [game, "tictactoe"]
     assert to_continue(store) == playable
     assert f'[Game "{game}"]' in run("export", "--all")[1]
+
+
+def test_a_plug_in_game_and_agent_enter_the_arena(installed):
+    status, out, _ = command("arena", "clobber", "cramp", "easy", "--rounds", 4, "--json")
+    (pair,) = json.loads(out)["pairs"]
+    assert (status, pair["wins"] + pair["draws"] + pair["losses"]) == (0, 4)

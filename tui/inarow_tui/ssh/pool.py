@@ -22,7 +22,7 @@ _JOBS = ("think", "train")
 
 
 class Pool:
-    """A visitor holds at most one engine, for one short job, and then goes to the back of the line."""
+    """A visitor holds one engine for one short job, and then goes to the back of the line."""
 
     def __init__(
         self, size: int, is_playing: Callable[[str], bool], engine: Callable[[], Engine] = Engine
