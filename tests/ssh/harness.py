@@ -1,9 +1,11 @@
 """`inarow serve` on loopback, and the real OpenSSH client with throwaway keys."""
 
+import hashlib
 import os
 import re
 import subprocess
 import time
+from base64 import b64decode
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -91,6 +93,11 @@ class Host:
     def key(self, name):
         """The file of the private key called `name`, made when first asked for."""
         return make_key(self.folder / f"{name}.key")
+
+    def home_of(self, name):
+        """Where the server keeps the data of the key called `name`."""
+        public = self.key(name).with_suffix(".key.pub").read_text().split()[1]
+        return self.data / "visitors" / hashlib.sha256(b64decode(public)).hexdigest()
 
     def options(self, key=None):
         """Options for ssh, scp or sftp that use nothing of the user's own."""
