@@ -1,0 +1,87 @@
+"""The lobby's screens, through the real OpenSSH client."""
+
+import re
+
+
+def in_lobby(host, name):
+    terminal = host.visit(name)
+    terminal.press("o")
+    terminal.wait(f"You are {name}")
+    return terminal
+
+
+def play(players, moves):
+    for number, move in enumerate(moves):
+        mover = players[number % 2]
+        mover.wait("Your move")
+        mover.press(move)
+        mover.wait(lambda text: "Your move" not in text)
+
+
+def offer(terminal, key):
+    """Tic-tac-toe, with the challenger to start."""
+    terminal.press(key)
+    terminal.wait("Either side")
+    terminal.press("down", "right")
+    terminal.wait("(starts)")
+    terminal.press("enter")
+    terminal.wait("Withdraw")
+
+
+def test_two_visitors_play_a_whole_game_while_a_third_watches(serve):
+    host = serve()
+    ada, bo, cy = (in_lobby(host, name) for name in ("ada", "[b]bo", "cy"))
+    offer(ada, "n")
+    bo.wait("as O")
+    bo.click(*bo.find("as O"))
+    cy.wait("ada v [b]bo")
+    cy.click(*cy.find("ada v [b]bo"))
+    ada.wait("1 watching")
+    ada.press("i")
+    ada.wait("No hints")
+    play([ada, bo], "14253")
+    for terminal in (ada, bo, cy):
+        terminal.wait("ada wins")
+    bo.press("space")
+    ada.wait("wants a rematch")
+    ada.press("space")
+    bo.wait("Your move")
+    cy.wait("[b]bo to move")
+    play([bo, ada], "5")
+    ada.wait("Your move")
+    ada.press("d")
+    bo.wait("ada offers a draw")
+    bo.press("n", "r")
+    bo.wait("Resign this game?")
+    bo.press("y")
+    ada.wait("[b]bo resigned.")
+    ada.press("v")
+    ada.wait("Review")
+
+
+def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
+    host = serve()
+    ada, bo = in_lobby(host, "ada"), in_lobby(host, "bo")
+    offer(ada, "p")
+    ada.wait("and wait here")
+    bo.press("c")
+    bo.wait("Type the code")
+    bo.press(*re.search(r"the code (\w+),", ada.text)[1].lower(), "enter")
+    play([ada, bo], "1")
+    bo.hang_up()
+    ada.wait("bo is away")
+
+    def come_back(name):
+        terminal = host.visit(name)
+        terminal.wait("Your game is waiting")
+        terminal.press("o")
+        terminal.wait("private")
+        return terminal
+
+    bo = come_back("bo")
+    play([bo, ada], "42")
+    host.stop()
+    host.start()
+    ada, bo = come_back("ada"), come_back("bo")
+    play([bo, ada], "53")
+    bo.wait("ada wins")
