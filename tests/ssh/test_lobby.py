@@ -186,6 +186,11 @@ async def test_namesakes_are_told_apart_and_leavers_take_their_challenge_along(h
     assert ada.hall["challenges"] == []
 
 
+def test_a_long_namesake_is_shortened_so_that_its_number_shows():
+    taken = ["Bartholomew-the-long", "Bartholo (2)"]
+    assert people.distinct_name("Bartholomew-the-long", taken) == "Bartholo (3)"
+
+
 async def test_a_draw_takes_two_and_a_rematch_swaps_sides(house):
     ada, bo = await house.game("5")
     ada.act("draw")

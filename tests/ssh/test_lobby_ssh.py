@@ -60,7 +60,7 @@ def test_two_visitors_play_a_whole_game_while_a_third_watches(serve):
 
 
 def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
-    host = serve()
+    host = serve("--claim-after", 2)
     ada, bo = in_lobby(host, "ada"), in_lobby(host, "bo")
     offer(ada, "p")
     ada.wait("and wait here")
@@ -70,6 +70,7 @@ def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     play([ada, bo], "1")
     bo.hang_up()
     ada.wait("bo is away")
+    ada.wait("Claim the win in")
 
     def come_back(name):
         terminal = host.visit(name)
@@ -85,3 +86,13 @@ def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     ada, bo = come_back("ada"), come_back("bo")
     play([bo, ada], "53")
     bo.wait("ada wins")
+    bo.press("space")
+    ada.wait("wants a rematch")
+    ada.press("space")
+    bo.wait("Your move")
+    bo.press("escape")
+    bo.wait("Go back to the table")
+    ada.wait("c claims the win")
+    ada.press("c")
+    ada.wait("bo left the game.")
+    bo.wait("New challenge")

@@ -56,7 +56,7 @@ class _Box(Rows):
     def show(self, title: str, items: list[_Item]) -> None:
         items = items or [_Item(self._empty)]
         if items != self.items:
-            # The cursor stays with its line, so that Enter never takes a game that slid under it.
+            # The cursor stays with its line, while others come and go above it.
             chosen = [item.action for item in self.items[self.index :][:1] if item.action]
             index = next((n for n, item in enumerate(items) if item.action in chosen), None)
             self.items, self.border_title = items, title
@@ -64,7 +64,8 @@ class _Box(Rows):
 
     def _row(self, index: int, width: int) -> Content:
         item = self.items[index]
-        return spread(Content(" ") + item.left, Content.styled(f" {item.right} ", "$muted"), width)
+        right = Content.styled(item.right and f" {item.right} ", "$muted")
+        return spread(Content(" ") + item.left, right, width)
 
     def action_move(self, by: int) -> None:
         if self.index + by == -1:
@@ -93,15 +94,17 @@ def _challenge(challenge: Message, mine: bool) -> _Item:
     if mine:
         return _Item(left, "yours")
     yours = "by lot" if side is None else f"as {game.sides[1 - side]}"
-    about = "; ".join([f"Enter accepts: you play {yours}", *rules]) + "."
+    sides = "sides are drawn by lot" if side is None else f"you play {yours}"
+    about = "; ".join([f"Enter accepts: {sides}", *rules]) + "."
     return _Item(left, yours, f"ask('accept', {challenge['id']!r})", about)
 
 
 def _live_game(table: Message) -> _Item:
     first, second = (Content(name).truncate(12, ellipsis=True) for name in table["names"])
-    left = Content.assemble(first, (" v ", "$muted"), second)
+    names = fit(Content.assemble(first, (" v ", "$muted"), second), 28)
+    left = names + Content.styled(load_game(table["game"]).title, "$muted")
     action = f"ask('watch', {table['id']!r})"
-    return _Item(left, load_game(table["game"]).title, action, "Enter watches this game.")
+    return _Item(left, "", action, "Enter watches this game.")
 
 
 class LobbyScreen(Page):
@@ -156,6 +159,7 @@ class LobbyScreen(Page):
         if "table" in message and (id := view["id"] if view else None) != self._table_id:
             self._table_id = id
             if view:
+                self._menu.focus()
                 while self.app.screen is not self:
                     self.app.pop_screen()
                 self.go(TableScreen(self._lobby, view))
@@ -188,7 +192,7 @@ class LobbyScreen(Page):
         if mine := self._hall["mine"]:
             about = Content.styled(load_game(mine["game"]).title, "$muted")
             if mine["code"]:
-                code = (f" {mine['code']} ", "bold reverse $accent")
+                code = (mine["code"], "bold $warning")
                 about = Content.assemble(("Your code is ", "$muted"), code)
             first = _entry("w", "Withdraw", about, "withdraw")
         return [

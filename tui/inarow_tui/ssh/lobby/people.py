@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain, count
 
+from rich.cells import set_cell_size
+
 from inarow import InarowError
 from inarow_saves import clean_name
 from inarow_tui.engine.wire import Message, encode
@@ -14,6 +16,7 @@ from inarow_tui.ssh.visitor import Visitor
 
 MOST_UNREAD = 1 << 18
 _NAME_LENGTH = 32
+_NAMESAKE_CELLS = 8  # With its number, a name then fits the narrowest column whole.
 
 
 class RefusedError(InarowError):
@@ -90,5 +93,6 @@ def distinct_name(wanted: str, taken: Iterable[str]) -> str:
     """`Ada`, or `Ada (2)` if there is an Ada already."""
     name = clean_name(clean_name(wanted)[:_NAME_LENGTH]) or "Visitor"
     used = set(map(_as_read, taken))
-    names = chain([name], (f"{name} ({number})" for number in count(2)))
+    short = set_cell_size(name, _NAMESAKE_CELLS).rstrip()
+    names = chain([name], (f"{short} ({number})" for number in count(2)))
     return next(name for name in names if _as_read(name) not in used)
