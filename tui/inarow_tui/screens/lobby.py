@@ -101,8 +101,9 @@ def _challenge(challenge: Message, mine: bool) -> _Item:
 
 def _live_game(table: Message) -> _Item:
     first, second = (Content(name).truncate(12, ellipsis=True) for name in table["names"])
-    names = fit(Content.assemble(first, (" v ", "$muted"), second), 28)
-    left = names + Content.styled(load_game(table["game"]).title, "$muted")
+    names = Content.assemble(first, (" v ", "$muted"), second, " ")
+    title = load_game(table["game"]).title
+    left = Content.assemble(fit(names, max(26, names.cell_length)), (title, "$muted"))
     action = f"ask('watch', {table['id']!r})"
     return _Item(left, "", action, "Enter watches this game.")
 
