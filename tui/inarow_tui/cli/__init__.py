@@ -2,45 +2,29 @@
 
 import os
 import sys
+from collections.abc import Iterable
+from importlib import import_module
+from keyword import iskeyword
 
 import typer
 
 from inarow import InarowError
-from inarow_tui.cli import (
-    analyze,
-    arena,
-    brain,
-    games,
-    move,
-    play,
-    review,
-    serve,
-    solve,
-    superxo,
-    train,
-    transfer,
-)
 
-commands = typer.Typer(
-    help="Tic-tac-toe, Super noughts and crosses and Connect Four. With no command, opens the app.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-commands.command()(play.play)
-commands.command()(review.review)
-commands.command()(analyze.analyze)
-commands.command()(games.games)
-commands.command("import")(transfer.import_)
-commands.command()(transfer.export)
-commands.command()(move.move)
-commands.command()(solve.solve)
-commands.command(context_settings=superxo.RAW_ARGUMENTS)(superxo.superxo)
-commands.command()(train.train)
-commands.command()(arena.arena)
-commands.command()(serve.serve)
-commands.add_typer(brain.commands, name="brain")
+_MODULES = {
+    "play": "play",
+    "review": "review",
+    "analyze": "analyze",
+    "games": "games",
+    "import": "transfer",
+    "export": "transfer",
+    "move": "move",
+    "solve": "solve",
+    "superxo": "superxo",
+    "train": "train",
+    "brain": "brain",
+    "arena": "arena",
+    "serve": "serve",
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -51,7 +35,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@commands.callback()
 def _options(
     version: bool = typer.Option(
         False, "--version", help="Print the version.", callback=_print_version, is_eager=True
@@ -60,11 +43,33 @@ def _options(
     pass
 
 
+def commands(names: Iterable[str] = _MODULES) -> typer.Typer:
+    """The command line with these commands. Each is its module's function of the same name."""
+    app = typer.Typer(
+        help="Tic-tac-toe, Super noughts and crosses and Connect Four. "
+        "With no command, opens the app.",
+        callback=_options,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        module = import_module(f"{__name__}.{_MODULES[name]}")
+        if group := getattr(module, "commands", None):
+            app.add_typer(group, name=name)
+        else:
+            function = getattr(module, f"{name}_" if iskeyword(name) else name)
+            app.command(name, context_settings=getattr(module, "RAW_ARGUMENTS", None))(function)
+    return app
+
+
 def run() -> None:
     """Run a command. A user's mistake, a closed pipe or Ctrl+C shows no traceback."""
     try:
         try:
-            commands(prog_name="inarow")
+            # Only the command that is asked for need be imported.
+            commands(_MODULES.keys() & sys.argv[1:2] or _MODULES)(prog_name="inarow")
         finally:
             sys.stdout.flush()
     except InarowError as error:
