@@ -8,13 +8,14 @@ import queue
 import sys
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 from inarow import InarowError
 from inarow.errors import ForfeitError
 from inarow_tui.engine.jobs import JOBS, Context
 from inarow_tui.engine.warmup import Warmup
-from inarow_tui.engine.wire import Message, decode, encode
+from inarow_tui.engine.wire import SHARED, Message, decode, encode
 
 PROGRESS_INTERVAL = 0.1
 
@@ -80,7 +81,15 @@ class Worker:
             self._replies.flush()
 
 
+def _give_way() -> None:
+    """On a busy machine, keys come before thinking. A server's engines use idle time alone."""
+    with suppress(OSError):
+        if sys.platform != "win32":
+            os.nice(10)
+        if sys.platform == "linux" and os.environ.get(SHARED):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(10)  # On a busy machine, keys come before thinking.
+    _give_way()
     Worker().run()

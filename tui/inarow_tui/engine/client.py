@@ -13,7 +13,7 @@ from typing import Any
 from inarow import InarowError, Match, Thought
 from inarow.errors import ForfeitError
 from inarow.packing import unpack_thought
-from inarow_tui.engine.wire import MAX_LINE, Message, decode, encode
+from inarow_tui.engine.wire import MAX_LINE, SHARED, Message, decode, encode
 
 STOP_GRACE = 2.0
 """Seconds that a stopped job may go on before its engine is replaced."""
@@ -40,7 +40,7 @@ class Link:
     ended: Callable[[], Awaitable[object]]
 
 
-async def start_process(programs: Sequence[str] = ()) -> Link:
+async def start_process(programs: Sequence[str] = (), shared: bool = False) -> Link:
     """`programs` are the commands of the only `exec:` players that the engine may start."""
     # -P keeps the working directory, which may hold anything, off the engine's import path.
     process = await asyncio.create_subprocess_exec(
@@ -49,6 +49,7 @@ async def start_process(programs: Sequence[str] = ()) -> Link:
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
         limit=MAX_LINE,
+        env=os.environ | {SHARED: "1" if shared else ""},
         start_new_session=True,
     )
     assert process.stdout is not None and process.stdin is not None

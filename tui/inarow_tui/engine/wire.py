@@ -12,6 +12,8 @@ from typing import Any
 
 Message = dict[str, Any]
 MAX_LINE = 1 << 22
+SHARED = "INAROW_ENGINE_SHARED"
+"""Set in the environment of an engine that serves a pool."""
 
 
 def encode(message: Message) -> bytes:

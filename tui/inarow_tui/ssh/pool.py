@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from inarow import InarowError
-from inarow_tui.engine.client import Engine
+from inarow_tui.engine.client import Engine, start_process
 from inarow_tui.engine.wire import Message, decode, encode
 from inarow_tui.ssh.visitor import Visitor
 
@@ -21,11 +21,15 @@ MOST_BUFFERED = 1 << 22
 _JOBS = ("think", "train")
 
 
+def _engine() -> Engine:
+    return Engine(partial(start_process, shared=True))
+
+
 class Pool:
     """A visitor holds one engine for one short job, and then goes to the back of the line."""
 
     def __init__(
-        self, size: int, is_playing: Callable[[str], bool], engine: Callable[[], Engine] = Engine
+        self, size: int, is_playing: Callable[[str], bool], engine: Callable[[], Engine] = _engine
     ) -> None:
         self._engines = [engine() for _ in range(size)]
         self._idle = list(self._engines)
