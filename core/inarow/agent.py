@@ -131,6 +131,9 @@ class Agent(ABC):
         thought = self.search(state, budget)
         return replace(thought, line=thought.line or (thought.move,), seconds=budget.elapsed)
 
+    def ponder(self, state: State, budget: Budget) -> None:  # noqa: B027
+        """Use the opponent's time in an unfinished game, if that helps the next search."""
+
     def follow(self, match: Match) -> None:  # noqa: B027
         """Be shown the match about to be played, or thought about. Few agents need its moves."""
 

@@ -11,7 +11,9 @@ def pack_thought(game: Game, thought: Thought) -> dict[str, Any]:
     spell = game.format_move
     return {
         "move": spell(thought.move),
-        "scores": {spell(m): (s.value, s.proven, s.plies) for m, s in thought.scores.items()},
+        "scores": {
+            spell(m): (s.value, s.proven, s.plies, s.draws) for m, s in thought.scores.items()
+        },
         "line": [spell(move) for move in thought.line],
         "effort": (thought.depth, thought.nodes, thought.seconds),
     }

@@ -150,7 +150,7 @@ class Review:
             side, score = self.game.turn(self.states[ply]), _best(thought)[1]
         elif judged := self.judgement(ply):
             side, score = judged.side, judged.score
-            score = Score(score.value, score.proven, max(0, score.plies - 1))
+            score = Score(score.value, score.proven, max(0, score.plies - 1), score.draws)
         else:
             return None
         return score if side == Player.FIRST else -score

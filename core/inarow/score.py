@@ -19,6 +19,8 @@ class Score:
     value: float
     proven: bool = False
     plies: int = 0
+    draws: float | None = None
+    """For an estimate, the chance of a draw, if the engine can tell."""
 
     @classmethod
     def win(cls, plies: int) -> Score:
@@ -57,6 +59,14 @@ class Score:
         return share if self.proven else min(99, max(1, share))
 
     @property
+    def chances(self) -> tuple[float, float, float] | None:
+        """The chances of a win, a draw and a loss, if they are known."""
+        draws = 1 - abs(self.value) if self.proven else self.draws
+        if draws is None:
+            return None
+        return (1 - draws + self.value) / 2, draws, (1 - draws - self.value) / 2
+
+    @property
     def rank(self) -> float:
         """A sort key: the fastest win first, the slowest loss before faster ones."""
         return self.value * (_PROVEN_RANK - self.plies) if self.proven else self.value
@@ -66,7 +76,7 @@ class Score:
 
     def __neg__(self) -> Score:
         """The same position as the other side sees it."""
-        return Score(-self.value or 0.0, self.proven, self.plies)
+        return Score(-self.value or 0.0, self.proven, self.plies, self.draws)
 
     def __str__(self) -> str:
         if not self.proven:

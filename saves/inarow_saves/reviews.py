@@ -67,6 +67,9 @@ def _is_sound(thought: Thought) -> bool:
     """Whether every number is of the kind and size that an engine gives."""
     effort = (thought.depth, thought.nodes, thought.seconds)
     return all(spent >= 0 for spent in effort) and all(
-        -1 <= score.value <= 1 and type(score.plies) is int and 0 <= score.plies <= _MAX_PLIES
+        -1 <= score.value <= 1
+        and type(score.plies) is int
+        and 0 <= score.plies <= _MAX_PLIES
+        and 0 <= (score.draws or 0) <= 1
         for score in thought.scores.values()
     )

@@ -10,7 +10,7 @@ from itertools import pairwise
 from inarow import LEVELS, Match, load_agent, load_game
 
 # Master on a short clock is a lower bound for master.
-STEPS = ("random", *LEVELS[:-1], "master:time=0.1")
+STEPS = ("random", *LEVELS[:-1], "master:time=0.02")
 PAIRS = [("alphabeta:depth=2", "beginner"), *((up, low) for low, up in pairwise(STEPS))]
 
 
@@ -28,10 +28,16 @@ def duel(game, upper, lower, rounds):
     return points, longest
 
 
+def summary(points):
+    """The share of the points with its 95% interval, and the wins, draws and losses."""
+    error = 1.96 * statistics.stdev(points) / len(points) ** 0.5
+    tally = f"+{points.count(1)} ={points.count(0.5)} -{points.count(0)}"
+    return f"{statistics.mean(points):.1%} ± {error:.1%} ({tally})"
+
+
 if __name__ == "__main__":
     name, rounds, *pairs = sys.argv[1:]
     for upper, lower in [pair.split("/") for pair in pairs] or PAIRS:
         points, longest = duel(load_game(name), upper, lower, int(rounds))
-        error = 1.96 * statistics.stdev(points) / len(points) ** 0.5
-        share = f"{statistics.mean(points):.1%} ± {error:.1%}"
+        share = summary(points)
         print(f"{upper:>17} v {lower:9} {share}, longest move {longest:.2f} s", flush=True)

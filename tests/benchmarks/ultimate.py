@@ -1,19 +1,23 @@
 """Ultimate's compiled search beside OpenSpiel's C++ MCTSBot, with its solver on.
 
     speed [SEARCHES]         simulations a CPU second, from the start
-    match [GAMES] [PLAYER]   a match with sides alternating; the bot has 0.1 s a move
+    match [GAMES] [PLAYER]   a match on all cores, over paired openings; the bot has 0.1 s a move
 
 Choosing a grid is an action of its own in OpenSpiel. The bot gets one search of the whole 0.1 s
 a move, and both grid and cell are read from that tree, so that none of its time is lost.
 """
 
-import statistics
+import itertools
+import multiprocessing
+import random
 import sys
 import time
 
 import pyspiel
 
 from inarow import Match, load_agent, load_game
+from inarow.arena.openings import openings
+from tests.benchmarks.ladder import summary
 
 GAME = load_game("ultimate")
 PEER = pyspiel.load_game("ultimate_tic_tac_toe")
@@ -50,11 +54,13 @@ def speed(searches=5, sims=50_000):
     print(f"inarow {ours:,.0f}/s, OpenSpiel {theirs:,.0f}/s: {ours / theirs:.1f}x")
 
 
-def points(player, seed):
+def points(player, seed, opening):
     side, match, state = seed % 2, Match(GAME), PEER.new_initial_state()
     agent, peer = load_agent(player, GAME, seed), bot(seed, seconds=SECONDS)
     while not match.outcome:
-        if match.turn == side:
+        if len(match.moves) < len(opening):
+            move = GAME.parse_move(opening[len(match.moves)])
+        elif match.turn == side:
             move = agent.think(match.state).move
         else:
             move = bot_move(peer, state, GAME.open_grids(match.state))
@@ -69,10 +75,10 @@ def points(player, seed):
 
 
 def series(games=200, player=f"mcts:time={SECONDS}"):
-    results = [points(player, seed) for seed in range(int(games))]
-    error = 1.96 * statistics.stdev(results) / len(results) ** 0.5
-    tally = f"+{results.count(1)} ={results.count(0.5)} -{results.count(0)}"
-    print(f"{player} v OpenSpiel: {statistics.mean(results):.1%} ± {error:.1%} ({tally})")
+    book = list(itertools.islice(openings(GAME, random.Random(1)), int(games)))
+    games = [(player, seed, book[seed // 2]) for seed in range(int(games))]
+    with multiprocessing.Pool() as pool:
+        print(f"{player} v OpenSpiel: {summary(pool.starmap(points, games, 1))}")
 
 
 if __name__ == "__main__":

@@ -3,11 +3,10 @@
 import contextlib
 import socket
 
-from inarow_tui.ssh.lobby.client import LobbyClient
-
 from inarow_saves import Record, Seat, Store
 from inarow_saves.brains import brain_names
 from inarow_tui.app import InarowApp
+from inarow_tui.ssh.lobby.client import LobbyClient
 from inarow_tui.ssh.visit import Visit
 from tests.tui.user import User
 

@@ -63,3 +63,22 @@ async def test_a_seed_repeats_a_move(engine):
     moves = [(await engine.think(match, "random", seed=seed)).move for seed in (1, 2, 3, 1, 2, 3)]
     assert moves[:3] == moves[3:]
     assert len(set(moves)) > 1
+
+
+async def test_pondering_gives_way_to_any_request(engine):
+    match = Match(load_game("ultimate"), "MM,MM")
+    await engine.think(match, "master:time=0.01")
+    pondering = asyncio.create_task(engine.ponder(match, "master"))
+    await asyncio.sleep(0.2)
+    assert not pondering.done()
+    await engine.think(match, "random")
+    assert pondering.done()
+
+
+async def test_a_shared_engine_is_never_asked_to_ponder():
+    async def connect():
+        raise AssertionError
+
+    engine = Engine(connect, shared=True)
+    assert await engine.ponder(Match(load_game("ultimate")), "master") is None
+    assert engine._reading is None

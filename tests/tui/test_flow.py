@@ -18,6 +18,10 @@ class HeldEngine:
         self.released = asyncio.Event()
         self.released.set()
         self.failure = None
+        self.pondered = []
+
+    async def ponder(self, match, player):
+        self.pondered.append(match.position)
 
     async def think(self, match, player=None, *, ply=None, seed=0, progress=None):
         move = match.game.moves(match.states[-1 if ply is None else ply])[0]
@@ -142,3 +146,10 @@ async def test_an_agent_that_fails_is_reported(begin, held):
 def test_remembered_choices_that_make_no_match_give_the_defaults(store, stored):
     store.set_setting("setup", stored)
     assert Setup.recall(store) == Setup()
+
+
+async def test_master_thinks_on_the_persons_time(begin, held):
+    flow = begin(second="master")
+    flow.play(4)
+    await until(lambda: "5 1" in held.pondered)
+    assert held.pondered == ["5 1"]

@@ -102,3 +102,6 @@ class Expert(Level):
 
 class Master(Level):
     summary = "Full strength: always its best move."
+
+    def ponder(self, state: State, budget: Budget) -> None:
+        self._engine.ponder(state, budget)

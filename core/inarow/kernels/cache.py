@@ -46,7 +46,7 @@ def folder(package: str) -> Path | None:
     kernels, name = Path(__file__).parent, package.rpartition(".")[2]
     digest = hashlib.sha256(f"{sys.version} {version('numba')} {kernels}".encode())
     for place in (kernels, kernels / name, kernels.parent / "games"):
-        for path in sorted(filter(Path.is_file, place.iterdir())):
+        for path in sorted(place.glob("*.py")):
             digest.update(path.read_bytes() + str(path.stat().st_mtime).encode())
     return base / f"kernels-{name}-{digest.hexdigest()[:16]}"
 

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from inarow import InarowError
@@ -41,11 +42,15 @@ class Worker:
             del self._stops[request["id"]]
 
     def _listen(self) -> None:
+        pondering = threading.Event()
         try:
             for line in self._requests:
                 request = decode(line)
                 if "job" in request:
+                    pondering.set()
                     self._stops[request["id"]] = threading.Event()
+                    if request["job"] == "ponder":
+                        pondering = self._stops[request["id"]]
                     self._queue.put(request)
                 elif stop := self._stops.get(request["id"]):
                     stop.set()
@@ -86,8 +91,13 @@ def _give_way() -> None:
     with suppress(OSError):
         if sys.platform != "win32":
             os.nice(10)
-        if sys.platform == "linux" and os.environ.get(SHARED):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        if sys.platform == "linux":
+            shared = bool(os.environ.get(SHARED))
+            if shared:
+                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+            # Linux may share time among sessions first, and the engine is a session of its own.
+            if os.getsid(0) == os.getpid():
+                Path("/proc/self/autogroup").write_text("19" if shared else "5")
 
 
 if __name__ == "__main__":

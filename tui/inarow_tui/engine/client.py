@@ -141,6 +141,14 @@ class Engine:
         )
         return unpack_thought(game, state, packed)
 
+    async def ponder(self, match: Match, player: str) -> None:
+        """Let `player` use its opponent's time, unless others are waiting for the same engines."""
+        if not self.shared:
+            with contextlib.suppress(EngineError):
+                await self.ask(
+                    "ponder", game=match.game.spec, position=match.position, player=player
+                )
+
     async def _ask_once(
         self, job: str, progress: Callable[[Any], None] | None, args: Message
     ) -> Any:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from threading import Event
 from typing import Any
 
-from inarow import Agent, Game, InarowError, Match, kernels, load_agent, load_game
+from inarow import Agent, Budget, Game, InarowError, Limits, Match, kernels, load_agent, load_game
 from inarow.agents.external import External, command_of
 from inarow.analysis import REVIEW_LIMITS, analyst
 from inarow.packing import pack_thought
@@ -14,6 +14,9 @@ from inarow.spec import split_spec
 from inarow_tui.engine.warmup import Warmup
 from inarow_tui.engine.wire import Message
 from inarow_tui.lab.job import train_batch
+
+PONDER_SECONDS = 20.0
+"""After that the engine rests, rather than run a core flat out beside an empty chair."""
 
 
 @dataclass(frozen=True)
@@ -72,4 +75,12 @@ def think(
     return pack_thought(match.game, thought)
 
 
-JOBS: dict[str, Callable[..., Any]] = {"think": think, "train": train_batch}
+def ponder(context: Context, game: str, position: str, player: str) -> None:
+    """Let `player` think while its opponent is to move. Any other request stops this one."""
+    match = Match(_game(game), position)
+    context.prepare(match.game, player)
+    budget = Budget(Limits(time=PONDER_SECONDS), context.stop)
+    _agent(game, player, match.turn.other).ponder(match.state, budget)
+
+
+JOBS: dict[str, Callable[..., Any]] = {"think": think, "ponder": ponder, "train": train_batch}

@@ -6,9 +6,10 @@ import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
-from inarow import IllegalMoveError, InarowError, Player, Thought
+from inarow import LEVELS, IllegalMoveError, InarowError, Player, Thought
 from inarow.errors import ForfeitError
 from inarow.game import WINS, Move, State
+from inarow.spec import split_spec
 from inarow_saves import Record, Store
 from inarow_tui.engine.client import Engine, EngineError
 from inarow_tui.play import learners
@@ -218,6 +219,10 @@ class Flow:
             self.thoughts.pop(self.match.turn, None)
             pause = PAUSES[self.speed] if self.agents_only else self.reply_pause
             self._mover = asyncio.create_task(self._move_agent(0 if once else pause))
+        elif self.person_to_move:
+            waiting = self.record.seats[self.match.turn.other].player
+            if split_spec(waiting)[0] == LEVELS[-1]:
+                self._mover = asyncio.create_task(self._engine.ponder(self.match, waiting))
         self._advise()
 
     async def _play_on(self) -> None:

@@ -18,7 +18,8 @@ TONES = {
 }
 ABOUT = (
     'The board shows the score of every move for the side to play. "win in 5", or W5, is proven. '
-    '"~62%" is an estimated share of the points.\n\n'
+    '"~62%" is an estimated share of the points, and W, D and L are the chances of a win, a '
+    "draw and a loss.\n\n"
     "The bottom line judges the move just played. In the list, ?! is an inaccuracy, ? a mistake, "
     f"?? a blunder and {Verdict.MISSED_WIN.sign} a missed win.\n\n"
     "The graph rises where the first player stood better. Dots under it are turning points. "
@@ -71,6 +72,9 @@ def advice(study: Study) -> Content:
     elif thought:
         side = game.sides[study.shown.turn]
         lines.append(Content.assemble((f"For {side}: ", "$muted"), (f"{thought.score}", "bold")))
+        if (score := thought.score) and not score.proven and score.chances:
+            odds = "W {:.0%} D {:.0%} L {:.0%}".format(*score.chances)
+            lines[-1] = Content.assemble((f"{side}: ", "$muted"), (odds, "bold"))
         line = " ".join(map(game.format_move, thought.line))
         lines.append(Content.assemble(("Line: ", "$muted"), line))
     return Content("\n").join(lines)

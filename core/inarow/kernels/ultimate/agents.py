@@ -1,4 +1,4 @@
-"""The compiled agents: the tree alone, and the tree with the exact endgame search."""
+"""The compiled agents: playouts alone, and the network with the exact endgame search."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +9,7 @@ from inarow.agents import mcts, solver
 from inarow.game import Move
 from inarow.games.ultimate import Grids, Ultimate
 from inarow.kernels.ultimate.endgame import Endgame, OutOfBudgetError, cells_left
+from inarow.kernels.ultimate.guided_tree import GuidedTree
 from inarow.kernels.ultimate.tree import Tree
 from inarow.score import Score
 
@@ -16,6 +17,8 @@ _SLICE = 1000
 """Simulations between looks at the budget: a millisecond or two."""
 _REACH = 42
 """Free cells. With more, the endgame search seldom finishes in a move's time."""
+_VARIED_FROM, _NEAR_BEST = 78, 0.02
+"""With this many free cells or more, any move so close to the best may be played."""
 _ENDGAME_FROM, _ENDGAME_UNTIL = 0.25, 0.75
 """The part of a budget that is the endgame search's. The tree has the rest."""
 
@@ -32,11 +35,12 @@ class _TreeSearch(Agent):
 
     game: Ultimate
     every_move: ClassVar[bool] = False
+    kind_of_tree: ClassVar[type[Tree]] = Tree
 
     def __init__(self, game: Ultimate, seed: int | None, limits: Limits) -> None:
         super().__init__(game, seed)
         self.limits = limits
-        self.tree = Tree(game)
+        self.tree = self.kind_of_tree(game)
 
     def search(self, state: Grids, budget: Budget) -> Thought:
         if budget.limits.time is None and budget.limits.nodes is None:
@@ -77,6 +81,7 @@ class Mcts(_TreeSearch):
 class Solver(_TreeSearch):
     summary = solver.Solver.summary
     options = solver.Solver.options
+    kind_of_tree = GuidedTree
 
     def __init__(
         self,
@@ -96,10 +101,14 @@ class Solver(_TreeSearch):
             return dict([endgame.best(state, moves)])
         return {}
 
+    def ponder(self, state: Grids, budget: Budget) -> None:
+        self.tree.move_to(state, 0)
+        self._grow(budget)
+
     def _search(self, state: Grids, budget: Budget) -> Thought:
         guess = self._grow(budget, share=_ENDGAME_FROM)
         if cells_left(state) > _REACH and not guess.scores[guess.move].proven:
-            return self._conclude(self._grow(budget, guess.nodes), {})
+            return self._conclude(self._vary(state, self._grow(budget, guess.nodes)), {})
 
         def spent(nodes: int) -> bool:
             if budget.report_due:
@@ -122,6 +131,14 @@ class Solver(_TreeSearch):
         finished = len(exact) >= (len(moves) if self.every_move else 1)
         thought = replace(guess, nodes=nodes) if finished else self._grow(budget, nodes)
         return self._conclude(thought, exact, tuple(line))
+
+    def _vary(self, state: Grids, thought: Thought) -> Thought:
+        """The search has no chance in it, so the first moves are drawn from the near best."""
+        if self.every_move or cells_left(state) < _VARIED_FROM:
+            return thought
+        least = thought.scores[thought.move].value - _NEAR_BEST
+        near = [move for move, score in thought.scores.items() if score.value >= least]
+        return self.tree.thought(thought.nodes, self.random.choice(near))
 
     def _conclude(
         self, thought: Thought, exact: dict[Move, Score], line: tuple[Move, ...] = ()

@@ -32,11 +32,7 @@ class Tree:
         found = next((index for index, near in self._nearby() if near == state), None)
         self._state, self._position, self._dice[0] = state, np.array(state, np.int64), seed
         if found is None or not self._children(found):
-            self.nodes[0] = 0
-            self.size = uct.expand(
-                self.nodes, 1, 0, self._position, self.game.most_grids_win, self._dice,
-                self._scratch,
-            )  # fmt: skip
+            self._plant()
         elif found:
             self.size = uct.keep_subtree(self.nodes, self.size, found)
 
@@ -62,6 +58,13 @@ class Tree:
         line = tuple(map(self._move, path))
         scores = {move: self._score(options[move]) for move in sorted(options)}
         return Thought(line[0], scores, line, len(line), nodes)
+
+    def _plant(self) -> None:
+        """Start a new tree: the root and its children."""
+        self.nodes[0] = 0
+        self.size = uct.expand(
+            self.nodes, 1, 0, self._position, self.game.most_grids_win, self._dice, self._scratch
+        )
 
     def _nearby(self) -> Iterator[tuple[int, Grids]]:
         if self.size:

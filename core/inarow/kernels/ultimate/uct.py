@@ -40,7 +40,7 @@ NODE = np.dtype(
 SCRATCH = (4, MAX_MOVES + 1)
 """The shape of the working space: a position, one after it, a list of moves and a path."""
 
-_NODES = numba.from_dtype(NODE)[::1]
+NODES = numba.from_dtype(NODE)[::1]
 _ROWS = types.int64[:, ::1]
 _DICE = types.uint64[::1]
 _EXPLORATION = 0.8
@@ -49,7 +49,7 @@ _EXPAND_AFTER = 3
 
 
 @inline
-def _prove(nodes: Array, node: Any) -> None:
+def prove(nodes: Array, node: Any) -> None:
     """Take a proof from the children, if one wins or all are proven."""
     best, complete = UNPROVEN, True
     for index in range(node.first, node.first + node.children):
@@ -59,7 +59,7 @@ def _prove(nodes: Array, node: Any) -> None:
         node.proof = -later(best, 1)
 
 
-@kernel(types.int64(_NODES, types.int64, types.int64, INTEGERS, types.boolean, _DICE, _ROWS))
+@kernel(types.int64(NODES, types.int64, types.int64, INTEGERS, types.boolean, _DICE, _ROWS))
 def expand(
     nodes: Array,
     size: int,
@@ -85,7 +85,7 @@ def expand(
         else:
             child.proof = 2 - WIN if wins_in_one(after, most_grids_win) else UNPROVEN
     node.first, node.children, node.proof = size, count, UNPROVEN
-    _prove(nodes, node)
+    prove(nodes, node)
     return size + count
 
 
@@ -121,7 +121,7 @@ def _survey(nodes: Array) -> int:
 
 @kernel(
     types.UniTuple(types.int64, 2)(
-        _NODES, types.int64, INTEGERS, types.boolean, _DICE, _ROWS, types.int64, types.boolean
+        NODES, types.int64, INTEGERS, types.boolean, _DICE, _ROWS, types.int64, types.boolean
     )
 )
 def simulate(
@@ -168,7 +168,7 @@ def simulate(
             node.total += value
             value = -value
             if proven and step < depth:
-                _prove(nodes, node)
+                prove(nodes, node)
                 proven = node.proof != UNPROVEN
     return size, sims
 
@@ -183,7 +183,7 @@ def _move_down(nodes: Array, source: int, target: int) -> None:
         node.first, eldest.first, eldest.kept = eldest.first, target, 1
 
 
-@kernel(types.int64(_NODES, types.int64, types.int64))
+@kernel(types.int64(NODES, types.int64, types.int64))
 def keep_subtree(nodes: Array, size: int, root: int) -> int:
     """Make `root` node 0 and slide its descendants down, in one pass. Returns the new size.
 

@@ -1,0 +1,83 @@
+"""The tree that the network guides."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from inarow.agent import Thought
+from inarow.game import Move
+from inarow.games.ultimate import Grids, Ultimate
+from inarow.kernels.ultimate import guided, network, uct
+from inarow.kernels.ultimate.position import MAX_MOVES, Array
+from inarow.kernels.ultimate.proof import UNPROVEN, as_score
+from inarow.kernels.ultimate.tree import Tree
+from inarow.score import Score
+
+CAPACITY = 2_000_000
+_KEPT_SHARE = 0.6
+"""The most of a full tree that is left once its twigs are cut."""
+
+
+class GuidedTree(Tree):
+    """A full tree sheds its least visited nodes, and grows on."""
+
+    def __init__(
+        self, game: Ultimate, capacity: int = CAPACITY, weights: Array | None = None
+    ) -> None:
+        super().__init__(game, capacity)
+        self._weights = network.shipped_weights() if weights is None else weights
+        self._views = network.empty_views(self._weights)
+        self._twig = 2
+
+    def estimate(self, state: Grids) -> Score:
+        """What the network alone makes of an unfinished game, for the side to move."""
+        position = np.array(state, np.int64)
+        value, draws = network.estimate(
+            self._weights, *self._views, position, self.game.most_grids_win
+        )
+        return Score(value, draws=min(draws, 1 - abs(value)))
+
+    def move_to(self, state: Grids, seed: int) -> None:
+        super().move_to(state, seed)
+        self._twig = 2
+
+    def grow(self, sims: int, every_move: bool) -> int:
+        done, most = 0, max(1, len(self.nodes) // (4 * MAX_MOVES))
+        while batch := min(most, sims - done):
+            if self.size + batch * MAX_MOVES > len(self.nodes):
+                self._shed()
+            self.size, run = guided.simulate(
+                self.nodes, self.size, self._position, self.game.most_grids_win, self._scratch,
+                self._weights, *self._views, guided.TUNING, batch, every_move,
+            )  # fmt: skip
+            done += run
+            if run < batch:
+                break
+        return done
+
+    def thought(self, nodes: int, first: Move = None) -> Thought:
+        thought = super().thought(nodes, first)
+        scores = {move: self._with_draws(move, score) for move, score in thought.scores.items()}
+        return replace(thought, scores=scores)
+
+    def _with_draws(self, move: int, score: Score) -> Score:
+        if score.proven:
+            return score
+        draws = self.estimate(self.game.play(self._state, move)).draws or 0.0
+        return replace(score, draws=min(draws, 1 - abs(score.value)))
+
+    def _shed(self) -> None:
+        while True:
+            guided.cut_twigs(self.nodes, self.size, self._twig)
+            self.size = uct.keep_subtree(self.nodes, self.size, 0)
+            if self.size <= _KEPT_SHARE * len(self.nodes):
+                return
+            self._twig *= 2
+
+    def _plant(self) -> None:
+        self.size = 0
+        self.grow(1, every_move=False)
+
+    def _score(self, index: int) -> Score:
+        value, _, _, _, _, proof, _ = self.nodes[index].item()
+        return Score(max(-0.999, min(0.999, value))) if proof == UNPROVEN else as_score(proof)

@@ -1,0 +1,1 @@
+"""Programs that make shipped data. They are not installed."""
