@@ -4,7 +4,6 @@ A simulation gives one leaf its children, and the network judges them all. Here 
 its value, worked out afresh from its children whenever a simulation passes through it.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -31,8 +30,9 @@ from inarow.kernels.ultimate.position import (
 from inarow.kernels.ultimate.proof import UNPROVEN, WIN, sign, worth
 from inarow.kernels.ultimate.uct import NODES, prove
 
-TUNING = np.array([0.2, 0.75], np.float32)
-"""How far the search explores, and the weight of the best child against the mean of those tried."""
+TUNING = np.array([0.65, 0.7, 0.15], np.float32)
+"""How far the search explores; the weight of the best child against the mean of those tried; and
+the fall in first judgement at which a move's prior is about e times smaller."""
 
 _SEARCH = (
     *(NODES, types.int64, INTEGERS, types.boolean, INTEGER_ROWS),
@@ -71,7 +71,7 @@ def _expand(
     bring_view(weights, sums, bits, position, 1 - position[TURN], most_grids_win)
     for number in range(count):
         child, move = nodes[size + number], moves[number]
-        child.visits = child.first = child.children = child.kept = 0
+        child.visits = child.first = child.children = 0
         child.move = move
         copy(position, after)
         ending = play(after, move, most_grids_win)
@@ -90,14 +90,34 @@ def _expand(
 
 
 @inline
+def _liking(fall: float) -> float:
+    """Like `exp(-4 * fall)`, but cheaper, and kinder to moves that look bad."""
+    root = (np.float32(1) + fall) * (np.float32(1) + fall)
+    return np.float32(1) / (root * root)
+
+
+@inline
+def _set_priors(nodes: Array, node: Any, softness: float) -> None:
+    """Share 255 among the children, by the network's first judgement of them."""
+    best, whole, scale = np.float32(-1), np.float32(0), np.float32(0.25) / softness
+    for index in range(node.first, node.first + node.children):
+        best = max(best, nodes[index].total)
+    for index in range(node.first, node.first + node.children):
+        whole += _liking((best - nodes[index].total) * scale)
+    share = np.float32(254) / whole
+    for index in range(node.first, node.first + node.children):
+        nodes[index].prior = 1 + int(share * _liking((best - nodes[index].total) * scale))
+
+
+@inline
 def _explore(nodes: Array, node: Any, exploration: float, draws: bool) -> int:
     """The unproven child with the greatest upper bound, or a draw if that is better."""
-    spread = exploration * np.float32(math.sqrt(math.log(np.float32(node.visits + 2))))
+    spread = exploration / np.float32(255) * np.sqrt(np.float32(node.visits))
     best, highest = 0, np.float32(-2)
     for index in range(node.first, node.first + node.children):
         child = nodes[index]
         if child.proof == UNPROVEN:
-            bound = child.total + spread / np.sqrt(np.float32(child.visits + 1))
+            bound = child.total + spread * np.float32(child.prior) / np.float32(child.visits + 1)
         else:
             bound = np.float32(0 if draws and not child.proof else -2)
         if bound > highest:
@@ -139,7 +159,7 @@ def simulate(
     path[0] = 0
     if not size:
         root, size = nodes[0], 1
-        root.visits = root.children = root.kept = 0
+        root.visits = root.children = 0
         root.proof = UNPROVEN
     for done in range(sims):
         copy(start, position)
@@ -160,6 +180,7 @@ def simulate(
             size = _expand(
                 nodes, size, node, position, most_grids_win, scratch, weights, sums, bits
             )
+            _set_priors(nodes, node, tuning[2])
         proving = True
         for step in range(depth, -1, -1):
             node = nodes[path[step]]

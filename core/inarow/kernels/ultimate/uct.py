@@ -33,7 +33,7 @@ NODE = np.dtype(
         ("children", np.int8),
         ("move", np.int8),
         ("proof", np.int8),
-        ("kept", np.int8),  # Zero outside `keep_subtree`.
+        ("prior", np.uint8),  # Only the guided tree has a use for it.
     ],
     align=True,
 )
@@ -76,7 +76,7 @@ def expand(
         pick = below(left, dice)
         move, moves[pick] = moves[pick], moves[left - 1]
         child = nodes[size + count - left]
-        child.total = child.visits = child.first = child.children = child.kept = 0
+        child.total = child.visits = child.first = child.children = 0
         child.move = move
         copy(position, after)
         ending = play(after, move, most_grids_win)
@@ -180,23 +180,23 @@ def _move_down(nodes: Array, source: int, target: int) -> None:
     node = nodes[target]
     if node.children:
         eldest = nodes[node.first]
-        node.first, eldest.first, eldest.kept = eldest.first, target, 1
+        node.first, eldest.first, eldest.move = eldest.first, target, ~eldest.move
 
 
 @kernel(types.int64(NODES, types.int64, types.int64))
 def keep_subtree(nodes: Array, size: int, root: int) -> int:
     """Make `root` node 0 and slide its descendants down, in one pass. Returns the new size.
 
-    A first child that is to be kept points at its parent, which holds the child's own `first`
-    until the pass gets there. So no second array is needed.
+    A first child that is to be kept has its move inverted and points at its parent, which holds the
+    child's own `first` until the pass gets there. So no second array is needed.
     """
     _move_down(nodes, root, 0)
     kept = 1
     for index in range(root + 1, size):
         eldest = nodes[index]
-        if eldest.kept:
+        if eldest.move < 0:
             parent = nodes[eldest.first]
-            eldest.first, eldest.kept, parent.first = parent.first, 0, kept
+            eldest.first, eldest.move, parent.first = parent.first, ~eldest.move, kept
             for offset in range(parent.children):
                 _move_down(nodes, index + offset, kept + offset)
             kept += parent.children
