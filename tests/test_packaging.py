@@ -31,7 +31,7 @@ def test_the_wheel_holds_the_three_packages_and_no_other(site):
 @pytest.mark.parametrize(("package", "folder"), PACKAGES.items())
 def test_a_package_ships_its_code_type_marker_and_stylesheets(site, package, folder):
     def files(root):
-        kinds = ("*.py", "*.tcss", "py.typed")
+        kinds = ("*.py", "*.tcss", "*.npy", "py.typed")
         return {path.relative_to(root) for kind in kinds for path in root.rglob(kind)}
 
     assert files(site / package) == files(ROOT / folder / package)
