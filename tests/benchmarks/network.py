@@ -3,6 +3,8 @@
 speed                    positions judged a CPU second, and the vector code that was generated
 match GAME [GAMES]       `master` against playout `mcts`, 0.1 s a move, over paired openings
 calibration [GAMES]      predicted against real results, in fresh games of self-play
+
+It imports the training tool, so run it with PYTHONPATH=core.
 """
 
 import json
@@ -16,10 +18,12 @@ import numba
 import numpy as np
 
 from inarow import Limits, Match, load_agent, load_game
-from inarow.kernels.ultimate import guided
+from inarow.kernels.ultimate import guided, network
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from tests.benchmarks.ladder import summary
 from tests.terminal import INAROW
+from tools.ultimate_net.__main__ import SCHEDULE
+from tools.ultimate_net.selfplay import SPOILT, self_play
 
 GAMES = load_game("ultimate"), load_game("ultimate:tiebreak=boards")
 
@@ -52,8 +56,8 @@ def match(game, games=400):
 
 
 def predictions(games):
-    """For each position after a random opening: what was predicted, and what came of the game."""
-    random = np.random.default_rng(2**40)  # Training draws its openings from small seeds.
+    """What was predicted, and what came, in games of 1,000 simulations a move."""
+    random = np.random.default_rng(2**41)  # Training draws its openings from small seeds.
     trees = [GuidedTree(game) for game in GAMES]
     for number in range(games):
         tree = trees[number % 2]
@@ -72,21 +76,32 @@ def predictions(games):
             yield *guesses, real, 100 * (winner is None), searched.proven
 
 
-def calibration(games=2000):
+def held_out(games):
+    """The network alone on fresh games made as its last training games were."""
+    samples = self_play(network.shipped_weights(), games, SCHEDULE[-1][1], 10**6)
+    trees = [GuidedTree(game) for game in GAMES]
+    for position, _, _, result, rule in samples[samples["result"] != SPOILT].tolist():
+        score = trees[rule].estimate(position)
+        yield 50 + 50 * score.value, 50 + 50 * result, 100 * score.draws, 100 * (result == 0)
+
+
+def compare(title, predicted, actual):
+    print(title)
+    for tenth in range(10):
+        if (inside := np.minimum(predicted // 10, 9) == tenth).any():
+            said, was = predicted[inside].mean(), actual[inside].mean()
+            print(f"  {inside.sum():7,} positions: {said:5.1f} v {was:5.1f} ({said - was:+.1f})")
+
+
+def calibration(games=1000):
+    score, real, draws, drawn = np.array(list(held_out(4 * int(games)))).T
+    compare("held-out games: the network's score", score, real)
+    compare("held-out games: its chance of a draw", draws, drawn)
     alone, searched, draws, real, drawn, proven = np.array(list(predictions(int(games)))).T
     unproven = proven == 0
-    for title, predicted, actual in (
-        ("score, by the network alone", alone, real),
-        ("score, by the search, unproven positions", searched[unproven], real[unproven]),
-        ("chance of a draw, unproven positions", draws[unproven], drawn[unproven]),
-    ):
-        print(title)
-        for tenth in range(10):
-            if (inside := np.minimum(predicted // 10, 9) == tenth).any():
-                said, was = predicted[inside].mean(), actual[inside].mean()
-                print(
-                    f"  {inside.sum():7,} positions: {said:5.1f} v {was:5.1f} ({said - was:+.1f})"
-                )
+    compare("stronger games: the search's unproven scores", searched[unproven], real[unproven])
+    compare("stronger games: the network's score", alone, real)
+    compare("stronger games: the chance of a draw", draws[unproven], drawn[unproven])
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from inarow.kernels.ultimate import network
 from inarow.kernels.ultimate.features import INPUTS, symmetries
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from inarow.kernels.ultimate.lanes import ONE
+from inarow.kernels.ultimate.proof import UNPROVEN
 from tools.ultimate_net import __main__ as training
 from tools.ultimate_net.fitting import set_inputs
 
@@ -60,10 +61,10 @@ def test_the_incremental_integer_network_equals_the_plain_one(game):
             assert tree.estimate(state).value == pytest.approx(plain_value(game, state))
             tree.size = 0
             tree.move_to(state, 0)
-            for move, score in tree.thought(0).scores.items():
-                if not score.proven:
-                    expected = -plain_value(game, game.play(state, move))
-                    assert score.value == pytest.approx(expected, abs=2e-3)
+            for child in tree.nodes[1 : tree.size]:
+                if child["proof"] == UNPROVEN:
+                    expected = -plain_value(game, game.play(state, int(child["move"])))
+                    assert child["total"] == pytest.approx(expected, abs=1e-6)
 
 
 def test_turning_the_inputs_equals_turning_the_board(game):

@@ -22,7 +22,7 @@ from inarow.kernels.ultimate.position import Array
 from tools.ultimate_net.fitting import BATCH, fit, fresh, rounded
 from tools.ultimate_net.selfplay import duel, self_play
 
-SCHEDULE = [(2000, 60)] * 4 + [(6000, 100)] * 4 + [(16_000, 150)] * 3 + [(24_000, 200)] * 4
+SCHEDULE = [(2000, 60)] * 4 + [(6000, 100)] * 4 + [(16_000, 150)] * 3 + [(24_000, 200)] * 2
 """For each generation, its games and the simulations for a move."""
 CHUNK = 1000
 """Games between steps of the progress bar."""

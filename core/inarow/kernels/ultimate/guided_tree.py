@@ -80,4 +80,8 @@ class GuidedTree(Tree):
 
     def _score(self, index: int) -> Score:
         value, _, _, _, _, proof, _ = self.nodes[index].item()
-        return Score(max(-0.999, min(0.999, value))) if proof == UNPROVEN else as_score(proof)
+        if proof != UNPROVEN:
+            return as_score(proof)
+        # The mean of the moves tried damps a clear lead. This undoes that, and keeps the order.
+        value += value**3 * (1 - value**2) / 2
+        return Score(max(-0.999, min(0.999, value)))
