@@ -57,7 +57,7 @@ def match(game, games=400):
 
 def predictions(games):
     """What was predicted, and what came, in games of 1,000 simulations a move."""
-    random = np.random.default_rng(2**41)  # Training draws its openings from small seeds.
+    random = np.random.default_rng(2**42)  # Training draws its openings from small seeds.
     trees = [GuidedTree(game) for game in GAMES]
     for number in range(games):
         tree = trees[number % 2]

@@ -83,5 +83,5 @@ class GuidedTree(Tree):
         if proof != UNPROVEN:
             return as_score(proof)
         # The mean of the moves tried damps a clear lead. This undoes that, and keeps the order.
-        value += value**3 * (1 - value**2) / 2
+        value += value * abs(value) * (1 - abs(value))
         return Score(max(-0.999, min(0.999, value)))
