@@ -3,6 +3,7 @@
 Needs the `test` and `bench` extras, and the DejaVu Sans Mono font.
 """
 
+import re
 import string
 import tempfile
 from pathlib import Path
@@ -17,6 +18,12 @@ ULTIMATE = (
     "MR,BL BL,MM BM,TL TL,BM BM,MR"
 )
 ADA = ("--first", "human:name=Ada")
+
+
+def trained(text):
+    return re.search(r"Training +\d{3},\d{3}", text)
+
+
 # name: the terminal's size, the arguments, then texts to wait for and keys to press after each.
 SCENES = {
     "connect4": (
@@ -28,6 +35,16 @@ SCENES = {
         (100, 30),
         ("play", "ultimate", *ADA, "--second", "expert", "--moves", ULTIMATE),
         [("to move", ["up"])],
+    ),
+    "review": (
+        (100, 30),
+        ("review", Path(__file__).parents[2] / "saves/examples/connect4.txt"),
+        [("accurate", []), (lambda text: "analysing" not in text, ["n", "n"]), ("Better", [])],
+    ),
+    "lab": (
+        (100, 30),
+        (),
+        [("New match", ["l"]), ("Beatable", ["t"]), (trained, ["t"])],
     ),
 }
 

@@ -1,0 +1,154 @@
+"""A seeded walk of random keys, clicks, pastes and resizes over the whole app.
+
+The tests take short ones. For a long one: `python -m tests.tui.walk FIRST_SEED SEEDS STEPS`.
+"""
+
+import asyncio
+import contextlib
+import inspect
+import os
+import random
+import socket
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from textual import events
+from textual.geometry import Size
+from textual.keys import _character_to_key
+
+from inarow_saves import Store, import_games, read_file
+from inarow_tui.app import InarowApp
+from inarow_tui.screens.page import fits
+from inarow_tui.settings import Settings
+from inarow_tui.ssh.lobby import Lobby
+from inarow_tui.ssh.lobby.client import LobbyClient
+from inarow_tui.ssh.visit import Visit
+from inarow_tui.ssh.visitor import Visitor
+
+EXAMPLES = Path(__file__).parents[2] / "saves/examples"
+KEYS = [
+    *("up", "down", "left", "right", "enter", "space") * 4,
+    *"123456789" * 2,
+    *"abcdefghijklmnoprstuvwxyCNU[].+-?é囲",
+    *(
+        "tab",
+        "shift+tab",
+        "home",
+        "end",
+        "pageup",
+        "pagedown",
+        "backspace",
+        "f1",
+        "f2",
+        "f3",
+        "slash",
+    ),
+]
+PASTES = [
+    "4453",
+    "MM,TL TL,MM",
+    "[b [",
+    "\x1b[31mred\x00",
+    "1 2 3\n\n9 9",
+    "",
+    "x" * 3000,
+    "?pos=44",
+]
+SIZES = [(80, 24)] * 4 + [(81, 25), (140, 40), (200, 60), (80, 60), (200, 24), (20, 5), (1, 1)]
+STEP_SECONDS = 30
+
+
+class Unquittable(InarowApp):
+    CSS_PATH = Path(inspect.getfile(InarowApp)).with_name(InarowApp.CSS_PATH)
+
+    def action_quit(self):
+        pass
+
+
+def mouse(kind, x, y):
+    return kind(None, x, y, 0, 0, 1, False, False, False, x, y)
+
+
+def act(app, chance):
+    """Post events as the terminal driver does, so that they can come faster than the app works."""
+    roll, (width, height) = chance.random(), app.size
+    at_home = len(app.screen_stack) == 1
+    if roll < 0.7 or at_home:
+        keys = [key for key, active in app.screen.active_bindings.items() if active.binding.show]
+        key = chance.choice(keys if keys and chance.random() < 0.3 else KEYS)
+        key = chance.choice("nnnnggllaasco?") if at_home else key
+        if key == "escape" and chance.random() < 0.4:
+            return
+        if len(key) == 1:
+            app.post_message(events.Key(_character_to_key(key), key))
+        else:
+            app.post_message(events.Key(key, " " if key == "space" else None))
+    elif roll < 0.94:
+        x, y = chance.randrange(width), chance.choice([height - 1, *[chance.randrange(height)] * 5])
+        kinds = [events.MouseMove, events.MouseDown, events.MouseUp]
+        for kind in kinds if roll < 0.92 else [events.MouseScrollDown]:
+            app.post_message(mouse(kind, x, y))
+    elif roll < 0.97:
+        app.post_message(events.Paste(chance.choice(PASTES)))
+    else:
+        size = Size(*chance.choice(SIZES))
+        app.post_message(events.Resize(size, size))
+
+
+@contextlib.asynccontextmanager
+async def visit_to(lobby, folder):
+    near, far = socket.socketpair()
+    streams = await asyncio.open_connection(sock=far)
+    serving = asyncio.create_task(lobby.serve(Visitor(folder.name, "[b", False, folder), *streams))
+    yield Visit("[b", False, LobbyClient(near))
+    await serving
+
+
+async def wander(folder, lobby, seed, steps):
+    """One user's walk. Returns how many steps fell on each screen."""
+    chance, seen = random.Random(seed), Counter()
+    async with contextlib.AsyncExitStack() as stack:
+        store = stack.enter_context(Store(folder))
+        visit = lobby and await stack.enter_async_context(visit_to(lobby, folder))
+        for path in sorted(EXAMPLES.iterdir()):
+            import_games(store, read_file(path))
+        Settings(*(chance.random() < 0.5 for _ in range(4))).remember(store)
+        # With no / or ~ to type, brain files can only land in the working folder.
+        store.set_setting("lab.place", "brains")
+        app = Unquittable(store, visit=visit)
+        pilot = await stack.enter_async_context(app.run_test())
+        for _ in range(steps):
+            if not app.is_running:
+                break
+            seen[type(app.screen).__name__] += 1
+            act(app, chance)
+            if not fits(app.size) and chance.random() < 0.3:
+                await pilot.resize_terminal(80, 24)
+            if chance.random() < 0.6:
+                await asyncio.wait_for(pilot.pause(0), STEP_SECONDS)
+    return seen
+
+
+async def walk(folder, seed, steps):
+    """An even seed is a local user, and an odd one two visitors who share a lobby."""
+    if seed % 2 == 0:
+        return await wander(folder / "local", None, seed, steps)
+    lobby = Lobby(folder / "lobby")
+    try:
+        walks = (wander(folder / f"v{n}", lobby, 2 * seed + n, steps // 2) for n in (0, 1))
+        return sum(await asyncio.gather(*walks), Counter())
+    finally:
+        await lobby.close()
+
+
+if __name__ == "__main__":
+    first, seeds, steps = map(int, sys.argv[1:])
+    total = Counter()
+    for seed in range(first, first + seeds):
+        with tempfile.TemporaryDirectory() as home, contextlib.chdir(home):
+            os.environ["INAROW_HOME"] = home
+            print("seed", seed, flush=True)
+            total += asyncio.run(walk(Path(home), seed, steps))
+    print(dict(total))
