@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from inarow_saves.schema import APPLICATION_ID, MIGRATIONS
+from inarow_saves.schema import APPLICATION_ID, MIGRATIONS, OLDEST_SQLITE
 
 # Seconds to wait for another app's lock: at first, and once a write has failed.
 PATIENCE = 2.0
@@ -116,6 +116,11 @@ class Database:
 
     def _open(self) -> sqlite3.Connection:
         self._use(None)
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            oldest = ".".join(map(str, OLDEST_SQLITE))
+            raise _UnusableError(
+                f"needs SQLite {oldest} or later, and this Python has {sqlite3.sqlite_version}"
+            )
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if self.path.exists():
             self._inspect()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -15,17 +15,26 @@ from inarow.spec import split_spec
 from inarow_saves.record import Record, Seat, clean_text
 
 _FIELDS = "game, first_name, first_player, second_name, second_player, moves, result, date, tags"
-_WRITTEN = f"{_FIELDS}, fingerprint"
-_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+_WRITTEN = f"{_FIELDS}, fingerprint, imported"
+_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 _NEXT = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
 _SELECT = f"SELECT id, revision, {_FIELDS} FROM games"
 
 BY_ID = f"{_SELECT} WHERE id = ?"
 OLDEST_FIRST = f"{_SELECT} ORDER BY played"
 UNFINISHED = f"{_SELECT} WHERE result = '*' ORDER BY played DESC"
-# The second value is a JSON list of ids to leave out.
-RECENT = f"""{_SELECT} WHERE id NOT IN (SELECT value FROM json_each(?2))
-    ORDER BY played DESC LIMIT -1 OFFSET ?1"""
+OWN = f"{_SELECT} WHERE imported = 0 ORDER BY played DESC"
+OWN_UNFINISHED = f"{_SELECT} WHERE imported = 0 AND result = '*' ORDER BY played DESC"
+
+
+def other_than(ids: Iterable[int | None]) -> str:
+    """An SQL term. The ids are spelt out, because SQLite limits the number of marks."""
+    return f"id NOT IN ({', '.join(f'{id:d}' for id in ids if id is not None)})"
+
+
+def recent(hidden: Iterable[int | None]) -> str:
+    """A query for all but the hidden games, the last played first. Its value is an offset."""
+    return f"{_SELECT} WHERE {other_than(hidden)} ORDER BY played DESC LIMIT -1 OFFSET ?"
 
 
 def fingerprint(record: Record) -> bytes:
@@ -39,7 +48,7 @@ def fingerprint(record: Record) -> bytes:
     return hashlib.blake2b(json.dumps(facts).encode(), digest_size=16).digest()
 
 
-def write(connection: sqlite3.Connection, record: Record) -> Record:
+def write(connection: sqlite3.Connection, record: Record, imported: bool = False) -> Record:
     """Update the record's row if nobody else has touched it, or else add a row."""
     texts = (
         record.game,
@@ -53,7 +62,8 @@ def write(connection: sqlite3.Connection, record: Record) -> Record:
         json.dumps(dict(record.tags)),
     )
     # A command line can hold bytes that are not UTF-8, which SQLite would refuse.
-    values = [*(text.encode(errors="replace").decode() for text in texts), fingerprint(record)]
+    encodable = (text.encode(errors="replace").decode() for text in texts)
+    values = [*encodable, fingerprint(record), imported]
     updated = connection.execute(
         f"UPDATE games SET ({_WRITTEN}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
         " WHERE id = ? AND revision = ?",

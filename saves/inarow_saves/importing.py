@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from inarow.wording import plural
 from inarow_saves import games
 from inarow_saves.database import NotWrittenError
 from inarow_saves.record import Record
@@ -28,7 +29,7 @@ class ImportReport:
     """Why the import stopped early: the source could not be read, or the store written."""
 
     def __str__(self) -> str:
-        parts = [f"{self.added:,} game{'' if self.added == 1 else 's'} added"]
+        parts = [f"{plural(self.added, 'game')} added"]
         if self.known:
             parts.append(f"{self.known:,} already in the library")
         if self.rejected:
@@ -103,5 +104,6 @@ def _add(connection: sqlite3.Connection, record: Record) -> bool:
     )
     connection.execute("REPLACE INTO unmatched VALUES (?, ?)", [*key, max(copies - 1, 0)])
     if not copies:
-        games.write(connection, record if record.id is None else replace(record, id=None))
+        new = record if record.id is None else replace(record, id=None)
+        games.write(connection, new, imported=True)
     return not copies

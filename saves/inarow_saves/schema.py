@@ -1,6 +1,8 @@
 """The store's tables, as the steps that build them."""
 
 APPLICATION_ID = int.from_bytes(b"inar")
+# Pragmas are read as tables, which came with this version; row values came with 3.15.
+OLDEST_SQLITE = (3, 16)
 
 # MIGRATIONS[n] takes a store from version n to n + 1. Append steps; never edit a released one.
 MIGRATIONS: list[tuple[str, ...]] = [
@@ -38,5 +40,10 @@ MIGRATIONS: list[tuple[str, ...]] = [
             previous TEXT,
             learnt INTEGER NOT NULL
         )""",
+    ),
+    (
+        # `imported` holds until somebody plays on in the game.
+        "ALTER TABLE games ADD COLUMN imported INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX own_by_played ON games (played) WHERE imported = 0",
     ),
 ]

@@ -1,6 +1,5 @@
 """The games that pass a filter: counted, fetched by the page, and tallied."""
 
-import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -13,7 +12,7 @@ from inarow_saves import games
 from inarow_saves.database import Database
 from inarow_saves.filter import PERSON, Filter
 from inarow_saves.record import Record
-from inarow_saves.schema import MIGRATIONS
+from inarow_saves.schema import MIGRATIONS, OLDEST_SQLITE
 
 _COLUMNS = """id, revision, game, first_name, first_player, second_name, second_player,
     moves, result, date, tags"""
@@ -34,8 +33,7 @@ class Selection:
         self._terms, self._values = wanted.condition()
         self._unsaved = self._passing(unsaved) if unsaved else []
         if hidden:
-            self._terms.append("id NOT IN (SELECT value FROM json_each(?))")
-            self._values.append(json.dumps(list(hidden)))
+            self._terms.append(games.other_than(hidden))
 
     def count(self) -> int:
         return len(self._unsaved) + sum(number for (number,) in self._read("count(*)"))
@@ -86,6 +84,8 @@ class Selection:
 
     def _passing(self, records: Sequence[Record]) -> list[Record]:
         """Unsaved games go through a table in memory, so that one condition judges all games."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            return list(reversed(records))
         with closing(sqlite3.connect(":memory:")) as scratch:
             for migration in MIGRATIONS:
                 scratch.executescript(";".join(migration))

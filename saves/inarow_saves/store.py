@@ -136,17 +136,22 @@ class Store:
         ids = list(self.database.read(query, [key]))
         return next(filter(None, (self.get(id) for (id,) in ids)), None)
 
+    def last_played(self) -> Record | None:
+        """The game that was saved last. Importing a game is not playing it."""
+        return next(chain(reversed(self._unsaved.values()), self._read(games.OWN)), None)
+
     def unfinished(self) -> Record | None:
-        """The unfinished game that was played last, of those that can be played on."""
-        records = chain(reversed(self._unsaved.values()), self._read(games.UNFINISHED))
+        """The last unfinished game that can be played on. Imports come after the user's own."""
+        stored = chain(self._read(games.OWN_UNFINISHED), self._read(games.UNFINISHED))
+        records = chain(reversed(self._unsaved.values()), stored)
         return next((r for r in records if not r.finished and games.playable(r)), None)
 
     def games(self, limit: int = 100, offset: int = 0) -> list[Record]:
         """Games, the last played first. A damaged one is left out but counts towards `offset`."""
         offset = min(max(offset, 0), _MAX_INTEGER)
         unsaved = list(reversed(self._unsaved.values()))
-        hidden = json.dumps([*self._unsaved, *self._removed])
-        stored = self._read(games.RECENT, [max(offset - len(unsaved), 0), hidden])
+        query = games.recent([*self._unsaved, *self._removed])
+        stored = self._read(query, [max(offset - len(unsaved), 0)])
         return list(islice(chain(unsaved[offset:], stored), min(max(limit, 0), _MAX_INTEGER)))
 
     def setting(self, key: str, default: Any = None) -> Any:

@@ -27,3 +27,16 @@ def test_a_store_that_cannot_be_written_adds_nothing_and_says_why(tmp_path):
         report = import_games(store, read_text("4453"))
     assert report.added == 0
     assert "damaged" in report.problem
+
+
+def test_an_imported_game_comes_after_the_users_own_until_it_is_played_on(tmp_path):
+    with Store(tmp_path) as store:
+        own = store.save(Record("connect4", Seat("Ada"), Seat("Bo"), ("4",)))
+        counts(store, "4453")
+        imported = store.games()[0]
+        assert store.unfinished() == store.last_played() == own != imported
+        deleted = store.delete(own)
+        assert (store.unfinished(), store.last_played()) == (imported, None)
+        store.restore(deleted)
+        played_on = store.save(imported)
+        assert store.unfinished() == store.last_played() == played_on

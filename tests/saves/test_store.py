@@ -89,7 +89,9 @@ def test_removing_spares_a_game_that_another_app_has_played_on(store):
 
 
 @pytest.mark.parametrize(
-    ("query", "values"), [(games.RECENT, [0, "[]"]), (games.UNFINISHED, [])], ids=["all", "open"]
+    ("query", "values"),
+    [(games.recent([1]), [0]), (games.UNFINISHED, []), (games.OWN, []), (games.OWN_UNFINISHED, [])],
+    ids=["all", "open", "own", "own open"],
 )
 def test_listing_walks_an_index_and_never_sorts(store, home, query, values):
     with closing(sqlite3.connect(home / "inarow.db")) as connection:

@@ -243,3 +243,13 @@ def test_a_lock_held_too_long_delays_saving_but_loses_nothing(file, monkeypatch)
         assert store.get(1).moves == OLD.moves
         other.rollback()
         assert_recovers(store, record)
+
+
+def test_too_old_an_sqlite_is_named_and_games_last_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 7, 17))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.7.17")
+    with Store(tmp_path) as store:
+        record = store.save(Record("connect4", Seat("Ada"), Seat("Bo"), ("4",)))
+        assert store.select().page(0, 5) == [record]
+        assert "needs SQLite 3.16 or later, and this Python has 3.7.17" in store.problem
+    assert not list(tmp_path.iterdir())
