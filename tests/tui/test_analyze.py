@@ -46,3 +46,9 @@ def test_a_missing_game_is_an_error_without_a_traceback():
     status, out, errors = inarow("analyze", 99)
     assert (status, out, errors.count("\n")) == (1, "", 1)
     assert errors.startswith("Error: ")
+
+
+def test_a_rejected_game_makes_the_status_1_and_the_rest_are_judged():
+    status, out, errors = inarow("analyze", "-", "--json", "--game", "tictactoe", stdin="55\n52\n")
+    assert (status, len(json.loads(out)["moves"])) == (1, 2)
+    assert errors.startswith("Error: standard input: ")

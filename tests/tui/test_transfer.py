@@ -34,5 +34,5 @@ def test_a_source_is_an_id_a_file_or_the_last_game(tmp_path):
         for source, cause in [(None, "no saved games"), ("7", "no game 7")]:
             with pytest.raises(InarowError, match=cause):
                 find_games(source, None, store)
-        saved = store.save(*find_games(str(tmp_path / "games"), "connect4", store))
-        assert find_games(None, None, store) == find_games("1", None, store) == [saved]
+        saved = store.save(*find_games(str(tmp_path / "games"), "connect4", store)[0])
+        assert find_games(None, None, store) == find_games("1", None, store) == ([saved], 0)

@@ -31,7 +31,8 @@ def analyze(
     from inarow_tui.cli.source import find_games
 
     with Store() as store:
-        for number, record in enumerate(find_games(source, game, store)):
+        records, rejected = find_games(source, game, store)
+        for number, record in enumerate(records):
             review = load_review(store, record)
             if review.pending():
                 note_engine(review.game, "analyst")
@@ -40,6 +41,7 @@ def analyze(
                 print(json.dumps(_game_json(record, review)), flush=True)
             else:
                 print(*[""][:number], *_game_text(record, review), sep="\n", flush=True)
+    raise typer.Exit(int(rejected > 0))
 
 
 def _game_text(record: Record, review: Review) -> list[str]:

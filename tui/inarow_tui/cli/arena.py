@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,6 +12,7 @@ import typer
 from inarow import Game, InarowError, kernels, load_game
 from inarow.spec import split_spec
 from inarow_tui.cli.brain import say
+from inarow_tui.cli.long_run import interruption, progress_bar
 from inarow_tui.cli.options import GameArgument, Seed, note_engine
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ def arena(
     rules = load_game(game)
     seed = secrets.randbits(32) if seed is None else seed
     games = pairings(rules, players, rounds, seed)
+    total = count(players, rounds)
     load = Loader(rules, players)
     report = Report(rules, Standings(players), rounds, seed)
     if cluster is None:
@@ -61,19 +62,18 @@ def arena(
     with ExitStack() as stack:
         save = stack.enter_context(_library()) if keep else None
         venue = stack.enter_context(processes(jobs) if cluster is None else dask_cluster(cluster))
-        stop = stack.enter_context(_interruption())
+        stop = stack.enter_context(interruption())
         try:
-            with _progress_bar(count(players, rounds)) as advance:
-                for result in run(games, venue, load, stop):
+            with progress_bar("Playing", total) as bar:
+                for done, result in enumerate(run(games, venue, load, stop), 1):
                     report.add(result)
-                    advance()
+                    bar.show(done, f"Playing {done:,}/{total:,}")
                     if save:
                         save(result)
         finally:
             say(json.dumps(report.values()) if as_json else report.text())
             sys.stdout.flush()
-    if stop.signal:
-        raise typer.Exit(128 + stop.signal)
+    stop.exit_if_set()
 
 
 def _compile(game: Game, players: list[str]) -> None:
@@ -98,40 +98,3 @@ def _library() -> Iterator[Callable[["Result"], None]]:
 
     with Store() as store:
         yield save
-
-
-class _Interruption:
-    signal = 0
-
-    def is_set(self) -> bool:
-        return bool(self.signal)
-
-
-@contextmanager
-def _interruption() -> Iterator[_Interruption]:
-    """Ctrl+C or a polite kill as a flag, so that no result is half counted."""
-    stop = _Interruption()
-
-    def note(number: int, _: object) -> None:
-        stop.signal = number
-
-    previous = {n: signal.signal(n, note) for n in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stop
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
-
-
-@contextmanager
-def _progress_bar(total: int) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Playing", total=total)
-        yield lambda: bar.advance(task)

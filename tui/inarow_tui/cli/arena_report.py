@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from inarow import Game
 from inarow.arena import Result, Row, Standings, count
+from inarow.wording import plural
 from inarow_saves import clean_name
 
 MAX_REASONS = 5
@@ -50,9 +51,9 @@ class Report:
 
     def text(self) -> str:
         rows, games = self._standings.rows(), self._standings.games
-        played = f"stopped after {games:,} of " * (games < self._planned) + f"{self._planned:,}"
+        stopped = f"stopped after {games:,} of " * (games < self._planned)
         title = self._game.title or self._game.name
-        heading = f"{title}: {played} game{'s' * (self._planned != 1)}, seed {self._seed}"
+        heading = f"{title}: {stopped}{plural(self._planned, 'game')}, seed {self._seed}"
         names = [f"{n:>2} {clean_name(row.player)}" for n, row in enumerate(rows, 1)]
         ratings = [["   Player", "Elo", "95%", "Points", "Games", "A move", "Forfeits"]]
         cross = [["   Won-drawn-lost", *(str(n) for n in range(1, len(rows) + 1))]]

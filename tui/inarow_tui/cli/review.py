@@ -18,7 +18,7 @@ def review(
     from inarow_tui.launch import launch
 
     with Store() as store:
-        record, *others = find_games(source, game, store)
+        (record, *others), _ = find_games(source, game, store)
     record.match()
     if others:
         print("Note: showing the file's first game; inarow import adds them all.", file=sys.stderr)

@@ -50,20 +50,26 @@ def stored_game(number: str | None, store: Store) -> Record:
     return record
 
 
-def find_games(source: str | None, game: str | None, store: Store) -> list[Record]:
-    """One game or more: those of an id, of a file or of `-`, or else the last one played.
+def find_games(source: str | None, game: str | None, store: Store) -> tuple[list[Record], int]:
+    """One game or more, and the number rejected.
 
+    They are those of an id, of a file or of `-`, or else the last one played.
     Digits are an id, unless only a file has that name.
     """
     if source is None or _ID.fullmatch(source):
         try:
-            return [stored_game(source, store)]
+            return [stored_game(source, store)], 0
         except InarowError:
             if source is None or not Path(source).is_file():
                 raise
     piped = source == STANDARD_INPUT
     items = read_stream(sys.stdin.buffer, game) if piped else read_file(source, game)
-    records = [item for item in noting_rejections(source, items) if isinstance(item, Record)]
+    records, rejected = [], 0
+    for item in noting_rejections(source, items):
+        if isinstance(item, Record):
+            records.append(item)
+        else:
+            rejected += 1
     if not records:
         raise InarowError(f"{label(source)} holds no game that can be read")
-    return records
+    return records, rejected

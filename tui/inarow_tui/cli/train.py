@@ -1,12 +1,7 @@
 """`inarow train`."""
 
-import signal
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from random import Random
-from threading import Event
 from typing import Annotated
 
 import typer
@@ -15,7 +10,9 @@ from inarow import Player, learning
 from inarow.errors import quoted
 from inarow.learning import DEFAULT_BRAIN, Brain, BrainError, Rewards, Training, beatable
 from inarow.learning.training import check_opponent
+from inarow.wording import plural
 from inarow_tui.cli.brain import BrainName, require_saved, say
+from inarow_tui.cli.long_run import interruption, progress_bar
 from inarow_tui.cli.options import Seed
 
 MAX_GAMES = 1_000_000_000
@@ -48,11 +45,12 @@ def train(
         brain = load_brain(store, name)
         before = [beatable(brain, side) for side in Player]
         seeds, total, due = Random(seed), Training(), 0.0
-        with _interruption() as stop, _progress_bar(brain, games) as show:
+        with interruption() as stop, progress_bar("Training", games) as bar:
             while (left := games - total.learners[0].games) and not stop.is_set():
                 batch = min(BATCH, left)
                 total += learning.train(brain, batch, against, amounts, seeds.getrandbits(64), stop)
-                show(total.learners[0].games)
+                if bar.shown:
+                    bar.show(total.learners[0].games, _beatability(brain))
                 if time.monotonic() >= due:
                     save_brain(store, name, brain)
                     if not due:  # Later trouble may pass, so only the first checkpoint insists.
@@ -64,7 +62,7 @@ def train(
     done = total.learners[0].games
     say(
         f"{'Stopped' if done < games else 'Trained'} {quoted(name)} against {against}: "
-        f"{done:,} game{'s' * (done != 1)} for each learner."
+        f"{plural(done, 'game')} for each learner."
     )
     for side, mark in zip(Player, "XO", strict=True):
         won, drawn, lost = total.results(side)
@@ -72,8 +70,7 @@ def train(
             f"{mark}: won {won:,}, drew {drawn:,}, lost {lost:,}; "
             f"beatable {beatable(brain, side):.2%} (was {before[side]:.2%})"
         )
-    if stop.is_set():
-        raise typer.Exit(130)
+    stop.exit_if_set()
 
 
 def _parse_rewards(text: str) -> Rewards:
@@ -86,32 +83,6 @@ def _parse_rewards(text: str) -> Rewards:
     return Rewards(win, draw, loss)
 
 
-@contextmanager
-def _interruption() -> Iterator[Event]:
-    """Ctrl+C as a flag, so that it never lands in the middle of a reward."""
-    stop = Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: stop.set())
-    try:
-        yield stop
-    finally:
-        signal.signal(signal.SIGINT, previous)
-
-
-@contextmanager
-def _progress_bar(brain: Brain, games: int) -> Iterator[Callable[[int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Training", total=games)
-
-        def show(done: int) -> None:
-            first, second = (beatable(brain, side) for side in Player)
-            bar.update(
-                task, completed=done, description=f"Beatable: X {first:6.2%} O {second:6.2%}"
-            )
-
-        yield show
+def _beatability(brain: Brain) -> str:
+    first, second = (beatable(brain, side) for side in Player)
+    return f"Beatable: X {first:6.2%} O {second:6.2%}"

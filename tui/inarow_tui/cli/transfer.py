@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from inarow import InarowError
+from inarow.wording import plural
+from inarow_tui.cli.long_run import progress_bar
 
 if TYPE_CHECKING:
     from inarow_saves import ImportReport, Record, Store
@@ -31,7 +33,7 @@ def import_(
                 source = (
                     nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else open_file(name)
                 )
-                with source as stream, _progress_bar(label(name), stream) as progress:
+                with source as stream, _reading_bar(label(name), stream) as progress:
                     items = noting_rejections(name, read_stream(stream, game))
                     report = import_games(store, items, progress)
             except ReadError as error:
@@ -45,23 +47,14 @@ def import_(
 
 
 @contextmanager
-def _progress_bar(name: str, stream: BinaryIO) -> Iterator["Callable[[ImportReport], None] | None"]:
-    if not sys.stderr.isatty() or stream.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
+def _reading_bar(name: str, stream: BinaryIO) -> Iterator[Callable[["ImportReport"], None]]:
     size = os.fstat(stream.fileno()).st_size if stream.seekable() else None
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     name = Path(name).name
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(name, total=size)
+    with progress_bar(name, size, wanted=not stream.isatty()) as bar:
 
         def show(report: "ImportReport") -> None:
             count = report.added + report.known + report.rejected
-            done = stream.tell() if size else 0
-            bar.update(task, completed=done, description=f"{name}: {count:,} games")
+            bar.show(stream.tell() if size else 0, f"{name}: {plural(count, 'game')}")
 
         yield show
 

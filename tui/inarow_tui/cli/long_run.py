@@ -1,0 +1,69 @@
+"""What a long command needs: a way to be stopped, and a progress bar."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+class Interruption:
+    """A stop flag that knows which signal set it."""
+
+    def __init__(self) -> None:
+        self._number = 0
+
+    def note(self, number: int, _: object) -> None:
+        self._number = number
+
+    def is_set(self) -> bool:
+        return bool(self._number)
+
+    def exit_if_set(self) -> None:
+        """End the command with the status that a shell gives for the signal."""
+        if self._number:
+            raise typer.Exit(128 + self._number)
+
+
+@contextmanager
+def interruption() -> Iterator[Interruption]:
+    """Ctrl+C or a polite kill as a flag, so that no piece of work is left half done."""
+    stop = Interruption()
+    previous = {n: signal.signal(n, stop.note) for n in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+class Bar:
+    """One task's progress. Unless it is `shown`, telling it anything does nothing."""
+
+    def __init__(self, progress: "Progress | None" = None) -> None:
+        self._progress = progress
+        self.shown = progress is not None
+
+    def show(self, done: int, text: str) -> None:
+        if self._progress is not None:
+            self._progress.update(self._progress.task_ids[0], completed=done, description=text)
+
+
+@contextmanager
+def progress_bar(text: str, total: int | None, wanted: bool = True) -> Iterator[Bar]:
+    """A bar on standard error, if that is a terminal. It vanishes at the end."""
+    if not (wanted and sys.stderr.isatty()):
+        yield Bar()
+        return
+    from rich.console import Console
+    from rich.progress import Progress, TextColumn
+
+    columns = TextColumn("{task.description}", markup=False), *Progress.get_default_columns()[1:]
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        progress.add_task(text, total=total)
+        yield Bar(progress)
