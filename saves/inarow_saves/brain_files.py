@@ -19,6 +19,8 @@ from inarow.learning.boards import GAME
 from inarow.learning.rule import MAX_WEIGHT
 from inarow_saves.text.decoding import ReadError, decode, lines
 
+__all__ = ["read_brain", "write_brain"]
+
 FILE_NAMES = ("MLplayer_1.txt", "MLplayer_2.txt")
 MAX_BYTES = 2_000_000
 """A learner that has met every board takes about 50,000."""

@@ -9,23 +9,17 @@ from weakref import WeakKeyDictionary
 from inarow import Agent, Game, Player, load_agent
 from inarow.agents.learner import Learner
 from inarow.errors import quoted
-from inarow.learning import DEFAULT_BRAIN, Brain, BrainError, Change, Rewards, check_brain_name
+from inarow.learning import Brain, BrainError, Change, Rewards, check_brain_name
 from inarow_saves.database import NotWrittenError
 from inarow_saves.store import Store
 
 __all__ = [
-    "DEFAULT_BRAIN",
-    "MAX_BRAINS",
     "brain_names",
-    "check_brain_name",
     "forget_brain",
-    "keep_rewards",
     "load_brain",
     "load_player",
     "replace_brain",
     "save_brain",
-    "stored_rewards",
-    "teach_brain",
     "undo_brain",
 ]
 

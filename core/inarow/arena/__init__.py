@@ -1,16 +1,17 @@
 """Round-robin tournaments. `docs/arena.md` is the guide; `inarow.arena.runner` runs them."""
 
 from inarow.arena.referee import Result, play_pairing
-from inarow.arena.schedule import ArenaError, Pairing, count, pairings
+from inarow.arena.schedule import ArenaError, Pairing, pairings
+from inarow.arena.schedule import count as count
 from inarow.arena.standings import Row, Standings
 
+# The names imported with `as` are for inarow's own use, and may change.
 __all__ = [
     "ArenaError",
     "Pairing",
     "Result",
     "Row",
     "Standings",
-    "count",
     "pairings",
     "play_pairing",
 ]

@@ -12,6 +12,8 @@ from inarow.arena.runner import Venue
 from inarow.arena.schedule import ArenaError, Pairing
 from inarow.errors import quoted
 
+__all__ = ["cluster"]
+
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 30.0
 

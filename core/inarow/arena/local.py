@@ -13,6 +13,8 @@ from inarow.arena.referee import Load, Result, play_pairing
 from inarow.arena.runner import Venue
 from inarow.arena.schedule import Pairing
 
+__all__ = ["processes"]
+
 GRACE_SECONDS = 3.0
 """How long a worker that must end waits for its agents to stop and close."""
 

@@ -12,6 +12,8 @@ from inarow.arena.schedule import ArenaError, Pairing
 from inarow.errors import quoted
 from inarow.registry import load_agent
 
+__all__ = ["run"]
+
 GAMES_A_WORKER = 4
 """Games handed out ahead of time, so that no worker waits for its next."""
 POLL_SECONDS = 0.1

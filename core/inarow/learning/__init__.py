@@ -1,24 +1,24 @@
 """A machine that learns tic-tac-toe, and how beatable it is. `docs/brains.md` is the guide."""
 
-from inarow.learning.brain import Brain, Change
+from inarow.learning.brain import Brain
+from inarow.learning.brain import Change as Change
 from inarow.learning.exploiter import beatable, beating_line
-from inarow.learning.names import DEFAULT_BRAIN, check_brain_name
+from inarow.learning.names import DEFAULT_BRAIN as DEFAULT_BRAIN
+from inarow.learning.names import check_brain_name as check_brain_name
 from inarow.learning.rule import BrainError, Rewards
-from inarow.learning.tally import Tally, Training
-from inarow.learning.training import OPPONENTS, partner_move, train
+from inarow.learning.tally import Tally as Tally
+from inarow.learning.tally import Training
+from inarow.learning.training import OPPONENTS as OPPONENTS
+from inarow.learning.training import partner_move as partner_move
+from inarow.learning.training import train
 
+# The names imported with `as` are for inarow's own use, and may change.
 __all__ = [
-    "DEFAULT_BRAIN",
-    "OPPONENTS",
     "Brain",
     "BrainError",
-    "Change",
     "Rewards",
-    "Tally",
     "Training",
     "beatable",
     "beating_line",
-    "check_brain_name",
-    "partner_move",
     "train",
 ]

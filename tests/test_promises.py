@@ -1,0 +1,205 @@
+"""What has been released keeps working: names, commands, flags and stored data.
+
+Nothing in `fixtures/` is ever changed or removed. A new name or flag adds a line to `names.txt` or
+`commands.txt`, and a new version of the schema adds a store with the same contents.
+"""
+
+import dataclasses
+import enum
+import hashlib
+import inspect
+import shutil
+import sqlite3
+from contextlib import closing
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from inarow import Verdict
+from inarow.learning import Rewards
+from inarow_saves import Record, Seat, Store, import_games, read_file
+from inarow_saves.brain_files import FILE_NAMES, brain_texts, read_brain
+from inarow_saves.brains import brain_names, load_brain, stored_rewards
+from inarow_saves.reviews import load_review
+from inarow_saves.schema import MIGRATIONS
+from inarow_tui.cli import commands
+from inarow_tui.play.series import Series
+from inarow_tui.settings import Settings
+
+FIXTURES = Path(__file__).parent / "fixtures"
+PUBLIC_MODULES = [
+    "inarow",
+    "inarow.arena",
+    "inarow.arena.cluster",
+    "inarow.arena.local",
+    "inarow.arena.runner",
+    "inarow.learning",
+    "inarow_saves",
+    "inarow_saves.brain_files",
+    "inarow_saves.brains",
+]
+SCHEMA_HASHES = ["fc677a44cd10e4b4", "3072b8b5e24eaada"]
+
+ADA, ZOE = Seat("Ada"), Seat("Zoë [b]")
+SERIES = {"Rounds": "3", "Sides": "swap", "Standing": "0-1-0"}
+GAMES = [
+    Record(game, *seats, tuple(moves.split()), result, f"2026-03-0{day}T12:30:00", tags)
+    for day, (game, seats, moves, result, tags) in enumerate(
+        [
+            ("tictactoe", (ADA, Seat("Easy", "easy")), "5 2 1 3 4 7 6", "1-0", {}),
+            (
+                "connect4",
+                (Seat("Master", "master:time=0.1"), ADA),
+                "4 5 4 5 4 5 4",
+                "1-0",
+                {"Event": 'The "Winter" Cup'},
+            ),
+            (
+                "ultimate:tiebreak=boards",
+                (ADA, ZOE),
+                "MM,TL TL,BR BR,MM",
+                "0-1",
+                {"Termination": "Ada resigned"},
+            ),
+            ("tictactoe", (ZOE, ADA), "5 1 9 3 2 8 4 6 7", "1/2-1/2", SERIES),
+            ("ultimate", (ADA, Seat("Hard", "hard")), "MM,MM MM,TR", "*", {}),
+        ],
+        1,
+    )
+]
+
+
+def pinned(name):
+    """Each line's first word, and the words after it."""
+    lines = (FIXTURES / name).read_text(encoding="utf-8").splitlines()
+    return {first: rest for first, *rest in map(str.split, lines)}
+
+
+def parameters(thing):
+    """`name=` has a default, and `*name` is given only by keyword."""
+    if inspect.isclass(thing) and issubclass(thing, (Exception, enum.Enum)):
+        return []
+    found = inspect.signature(thing).parameters.values() if callable(thing) else ()
+    return [
+        "*" * (p.kind is p.KEYWORD_ONLY) + p.name + "=" * (p.default is not p.empty)
+        for p in found
+        if p.name != "self" and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    ]
+
+
+def public_names():
+    """Each name in an `__all__`, and each member of its classes, with their parameters."""
+    names = {}
+    for module in map(import_module, PUBLIC_MODULES):
+        for name in module.__all__:
+            thing, path = getattr(module, name), f"{module.__name__}:{name}"
+            names[path] = parameters(thing)
+            for base in thing.__mro__ if inspect.isclass(thing) else ():
+                if base.__module__.startswith("inarow"):
+                    for member in {*vars(base), *inspect.get_annotations(base)}:
+                        value = getattr(thing, member, None)
+                        if not member.startswith("_"):
+                            method = inspect.isroutine(value)
+                            names[f"{path}.{member}"] = parameters(value) if method else []
+    return names
+
+
+def command_lines(command=None, path="inarow"):
+    """Each command with its flags, and its arguments by their places."""
+    command = command or typer.main.get_command(commands())
+    flags = [flag for p in command.params if p.param_type_name == "option" for flag in p.opts]
+    places = sum(p.param_type_name == "argument" for p in command.params)
+    lines = {path: [*(f"${n + 1}" for n in range(places)), *flags]}
+    for name, inner in getattr(command, "commands", {}).items():
+        lines |= command_lines(inner, f"{path}/{name}")
+    return lines
+
+
+def test_no_public_name_or_parameter_is_removed_renamed_or_moved():
+    now = public_names()
+    for name, promised in pinned("names.txt").items():
+        assert name in now
+        kept, added = now[name][: len(promised)], now[name][len(promised) :]
+        assert kept == promised, name
+        assert all(parameter.endswith("=") for parameter in added), name
+
+
+def test_every_public_name_is_pinned():
+    exported = {name for name in public_names() if "." not in name.partition(":")[2]}
+    assert exported - pinned("names.txt").keys() == set()
+
+
+def test_the_commands_and_their_flags_are_those_pinned():
+    def unordered(lines):
+        return {name: set(words) for name, words in lines.items()}
+
+    assert unordered(command_lines()) == unordered(pinned("commands.txt"))
+
+
+def unnumbered(records):
+    return [dataclasses.replace(record, id=None, revision=0) for record in records]
+
+
+def check_whole(store):
+    games = store.games()[::-1]
+    assert unnumbered(games) == GAMES
+    assert [store.get(number) for number in range(1, 6)] == games
+    assert store.unfinished() == store.last_played() == games[4]
+    assert games[2].termination == "Ada resigned"
+    assert Series.after(games[3]) == Series(3, "swap", (0, 1), 1)
+    assert Settings.recall(store) == Settings(dark=False, numpad=True)
+    assert stored_rewards(store) == Rewards(4, 2, -2)
+    review = load_review(store, games[0])
+    assert (review.pending(), review.judgement(2).verdict) == ([], Verdict.BLUNDER)
+    assert brain_names(store) == ["pupil"]
+    check_brain(load_brain(store, "pupil"))
+    assert [store.find(game) for game in GAMES] == games
+    assert store.save(GAMES[0]).id == 6
+    assert store.problem is None
+
+
+def check_brain(brain):
+    for name in FILE_NAMES:
+        lines = (FIXTURES / "brain" / name).read_text().splitlines()
+        assert sorted(brain_texts(brain)[name].splitlines()) == sorted(lines)
+
+
+@pytest.fixture(params=range(1, len(MIGRATIONS) + 1), ids="version {}".format)
+def released(request, tmp_path):
+    shutil.copyfile(FIXTURES / f"store-{request.param}.db", tmp_path / "inarow.db")
+    return tmp_path
+
+
+def test_a_released_store_opens_whole(released):
+    with Store(released) as store:
+        check_whole(store)
+
+
+def test_a_step_appended_to_the_schema_upgrades_a_released_store(released):
+    MIGRATIONS.append(("ALTER TABLE games ADD COLUMN stars INTEGER NOT NULL DEFAULT 3",))
+    try:
+        with Store(released) as store:
+            check_whole(store)
+    finally:
+        MIGRATIONS.pop()
+    with closing(sqlite3.connect(released / "inarow.db")) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) + 1,)
+        assert connection.execute("SELECT stars FROM games").fetchall() == [(3,)] * 6
+
+
+def test_released_steps_of_the_schema_are_frozen():
+    steps = (" ".join(";".join(step).split()) for step in MIGRATIONS)
+    assert [hashlib.sha256(step.encode()).hexdigest()[:16] for step in steps] == SCHEMA_HASHES
+
+
+def test_a_released_export_is_read_whole_and_known_to_its_store(released):
+    assert list(read_file(FIXTURES / "games.txt")) == GAMES
+    with Store(released) as store:
+        report = import_games(store, read_file(FIXTURES / "games.txt"))
+    assert (report.added, report.known, report.rejected) == (0, 5, 0)
+
+
+def test_released_brain_files_are_read_whole():
+    check_brain(read_brain(FIXTURES / "brain"))
