@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -272,3 +273,58 @@ async def test_a_full_library_goes_without_and_nothing_piles_up(house):
 def test_each_side_imports_only_what_it_needs(module, absent):
     code = f"import sys, inarow_tui.ssh.lobby.{module}; print(*sys.modules)"
     assert absent not in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The allowances' clock, which moves only when a test moves it."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(people, "time", clock)
+    return clock
+
+
+async def test_requests_past_sixty_at_once_wait_their_turn_and_none_is_lost(
+    house, clock, monkeypatch
+):
+    pauses = []
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+
+    monkeypatch.setattr(server, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
+    ada = await house.enter("ada")
+    for _ in range(62):
+        ada.ask("dance")
+    await ada.until(lambda: sum("refused" in message for message in ada.heard) == 62)
+    assert pauses == pytest.approx([0] * 60 + [0.05, 0.1, 0.15])
+
+
+async def test_an_eleventh_game_at_once_is_refused_until_six_seconds_pass(house, clock):
+    ada, bo = await house.game()
+    for number in range(1, 11):
+        table = ada.table["id"]
+        ada.act("resign")
+        await ada.until(lambda: not ada.playing and not bo.playing)
+        if number < 10:
+            ada.act("rematch")
+            bo.act("rematch")
+            await ada.until(lambda old=table: old not in (ada.table["id"], bo.table["id"]))
+    refusal = await ada.refusal("challenge", game="tictactoe", side=0, private=False)
+    assert refusal.startswith("Too many games too quickly.")
+    clock.now += 6.1
+    ada.ask("stand")
+    assert (await ada.offer())["game"] == "tictactoe"
+
+
+async def test_a_full_server_refuses_a_game_until_a_table_stands_empty(house, monkeypatch):
+    monkeypatch.setattr(server, "MOST_TABLES", 1)
+    ada, bo = await house.game("5")
+    cy, di = await house.enter("cy"), await house.enter("di")
+    offer = await cy.offer()
+    assert await di.refusal("accept", id=offer["id"]) == "All 1 tables are in use."
+    ada.ask("stand")
+    bo.ask("stand")
+    await ada.until(lambda: not ada.table and not bo.table)
+    di.ask("accept", id=offer["id"])
+    await di.until(lambda: cy.table and di.table)
+    assert not house.lobby.is_playing(ada.visitor.id)
