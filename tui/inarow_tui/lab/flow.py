@@ -10,7 +10,16 @@ from time import monotonic
 from typing import Any
 
 from inarow import InarowError, Match, Player
-from inarow.learning import OPPONENTS, Brain, Rewards, beatable, beating_line, partner_move
+from inarow.learning import (
+    DEFAULT_BRAIN,
+    OPPONENTS,
+    Brain,
+    Rewards,
+    beatable,
+    beating_line,
+    check_brain_name,
+    partner_move,
+)
 from inarow_saves import Store, brains
 from inarow_tui.engine.client import Engine
 from inarow_tui.lab.job import MOST_GAMES
@@ -55,9 +64,9 @@ class Lab:
         self.rewards = brains.stored_rewards(store)
         partner = store.setting("lab.partner")
         self.partner = str(partner) if partner in OPPONENTS else "self"
-        self.name = brains.DEFAULT_BRAIN
+        self.name = DEFAULT_BRAIN
         with suppress(InarowError):
-            self.name = brains.check_brain_name(str(store.setting("lab.brain", self.name)))
+            self.name = check_brain_name(str(store.setting("lab.brain", self.name)))
         self._open()
 
     @property
@@ -119,7 +128,7 @@ class Lab:
         self.say("")
 
     def configure(self, name: str, partner: str, rewards: Rewards) -> None:
-        name = brains.check_brain_name(name)
+        name = check_brain_name(name)
         self.close()
         if name != self.name:
             self.name = name
