@@ -97,7 +97,7 @@ async def test_show_me_how_beats_each_learner_in_turn_and_teaches_nothing(lab):
 @pytest.mark.parametrize("games", [0, -1, 10**9, 1.5, "9"])
 def test_the_engine_refuses_a_batch_out_of_bounds(games):
     with pytest.raises(InarowError, match="a batch is from 1"):
-        JOBS["train"](Context(Event(), print, None), [], games, "self", [3, 1, -1], 1)
+        JOBS["train"](Context(Event(), print, None, ()), [], games, "self", [3, 1, -1], 1)
 
 
 def test_the_history_stays_short_and_loses_no_game():

@@ -90,7 +90,7 @@ def _expand(
 
 
 @inline
-def _liking(fall: float) -> float:
+def _liking(fall: float) -> Any:
     """Like `exp(-4 * fall)`, but cheaper, and kinder to moves that look bad."""
     root = (np.float32(1) + fall) * (np.float32(1) + fall)
     return np.float32(1) / (root * root)
