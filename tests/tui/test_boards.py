@@ -1,5 +1,6 @@
 import itertools
 import random
+import textwrap
 
 import pytest
 from rich.color import ColorType
@@ -222,6 +223,33 @@ async def test_keys_fall_through_when_the_board_is_not_playable_but_digits_do_no
     async with Table(Ultimate(), "MM,TL", playable=False).run_test() as pilot:
         await pilot.press("left", "up", "enter", "escape", "2")
         assert (pilot.app.missed, pilot.app.chosen) == (4, ["TL,TM"])
+
+
+@pytest.mark.parametrize(
+    ("position", "taught"),
+    [
+        ("", "sends your opponent"),
+        ("MM,TL TL,MM", "lit grid"),
+        ("MM,TL TL,MM MM,TM TM,MM", "outlined grid"),
+        ("MM,TL TL,MM MM,TM TM,MM MM,TR", "That grid is won"),
+        ("MM,TL TL,MM MM,TM TM,MM MM,TR TR,MM", "any open grid"),
+        ("MM,TL TL,TM TM,TR TR,ML ML,MR MR,BL", "Three grids in a row"),
+    ],
+)
+def test_ultimate_teaches_the_rule_that_the_position_shows(position, taught):
+    board = board_for(Ultimate(), LOOKS[0])
+    board.show(after(board.game, position))
+    lesson = board.lesson(len(position.split()))
+    assert taught in lesson
+    assert len(textwrap.wrap(lesson, 21)) <= 5
+
+
+@pytest.mark.parametrize("size", [Size(74, 27), Size(104, 37)])
+def test_ultimate_spreads_into_rows_too_few_for_larger_marks(size):
+    places = board_for(Ultimate(), LOOKS[0]).places(size)
+    whole = places[0].union(places[80])
+    assert size.region.contains_region(whole)
+    assert whole.height >= size.height - 2
 
 
 async def test_notes_say_where_a_move_sends_the_opponent():

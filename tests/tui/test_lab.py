@@ -130,7 +130,7 @@ async def test_forgetting_twice_can_still_be_undone(open_app, store, trained):
         await user.press("f3", "f")
         await user.sees("93.86%")
         assert stored(store) == Brain()
-        await user.click("undo o odds")
+        await user.click("undo  p setup")
         assert stored(store) == trained
 
 

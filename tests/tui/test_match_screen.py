@@ -151,3 +151,18 @@ def test_keys_typed_ahead_act_on_the_position_that_they_follow(store):
         terminal.send("".join(ultimate_keys(played)))
         terminal.wait("Player 1 wins", timeout=10)
     assert " ".join(store.games()[0].moves) == played.position
+
+
+async def test_the_lessons_of_ultimate_give_way_to_the_moves(open_app):
+    opening = "MM,TL TL,TM TM,TR TR,ML ML,MR MR,BL BL,BM"
+    async with open_app(match("ultimate", moves=opening)) as user:
+        await user.sees("How to play")
+        await user.press("9")
+        await until(lambda: "How to play" not in user.text)
+
+
+async def test_a_click_on_a_key_in_the_help_uses_it(open_app):
+    async with open_app(match("tictactoe", moves="1 2")) as user:
+        await user.click("? help")
+        await user.click("[  ]")
+        await user.sees("Move 1 of 2")

@@ -131,6 +131,10 @@ class Board(Widget, can_focus=True):
         """The note for the move under the cursor."""
         return ""
 
+    def lesson(self, ply: int) -> str:
+        """A rule that a newcomer needs after `ply` moves, in at most five lines of 21 columns."""
+        return ""
+
     def motion_seconds(self) -> float:
         """How long the last move takes to arrive."""
         return 0.0

@@ -180,11 +180,20 @@ class Connect4Board(Board):
         """The sign on each disc of a winning line, or else on the last one played."""
         palette = self.palette
         ink = palette.shine if palette.shine and side is Player.FIRST else palette.text
+        if palette.frame and side is Player.SECOND and 3 <= area.height <= 5:
+            # A ring's hole is too small to hold a sign, so the sign takes its place.
+            canvas.fill(area, palette.frame)
+            canvas.stamp(area, _round(area), palette.discs[side])
+            ink = palette.frame_base
         if self.look.ascii or area.height < 3:
             canvas.centre(area, ["**" if winning else "<>"], palette.text, bold=True)
         elif palette.shine and (winning or area.height > 5) and area.height > 3:
             reach = _radius(area) * (0.55 if winning else 0.3)
-            canvas.stamp(area, diamond(*area.size, reach), palette.shine if winning else ink)
+            canvas.stamp(
+                area,
+                diamond(*area.size, reach),
+                ink if area.height <= 5 or not winning else palette.shine,
+            )
         elif area.height % 2:
             canvas.centre(area, ["★★" if winning else "◀▶"], ink)
         else:
@@ -211,6 +220,6 @@ class Connect4Board(Board):
             margin = area.width // 2 - area.height
             self._draw_disc(canvas, area.shrink((0, margin, 0, margin)), side)
         else:
-            arrow = "\\/" if self.look.ascii else "▀██▀"[: area.width]
+            arrow = "\\/" if self.look.ascii else "◥◤"
             tip = Region(area.x, area.bottom - 1, area.width, 1)
             canvas.centre(tip, [arrow], self.palette.discs[side])

@@ -1,5 +1,8 @@
 """Noughts and crosses at any size, and what the two boards that use them share."""
 
+from collections.abc import Mapping
+from typing import ClassVar
+
 from rich.style import Style
 from rich.text import Text
 from textual.geometry import Region
@@ -11,7 +14,7 @@ from inarow_tui.boards.shapes import Sprite, cross, drawn, ring
 
 SMALL_MARKS = {
     2: (("▀▄▀", "▀ ▀"), ("▟▀▙", "▝▀▘")),
-    3: (("▀▄ ▄▀", " ▄▀▄ ", "▀   ▀"), ("▄▀▀▀▄", "█   █", " ▀▀▀ ")),
+    3: (("▀▄ ▄▀", " ▄▀▄ ", "▀   ▀"), ("▗▛▀▜▖", "▜▖ ▗▛", " ▀▀▀ ")),
 }
 """By height. Each is half a row short of it, so that marks in neighbouring rows do not touch."""
 _SMALL_GHOST = {
@@ -36,6 +39,8 @@ def _large(side: Player, width: int, height: int) -> Sprite:
 class MarksBoard(Board):
     """A board of noughts and crosses, on which digits name the places of a square."""
 
+    MARKS: ClassVar[Mapping[int, tuple[tuple[str, ...], ...]]] = SMALL_MARKS
+
     def token(self, side: Player) -> Text:
         return Text("XO"[side], Style(color=self.palette.marks[side], bold=True))
 
@@ -58,7 +63,7 @@ class MarksBoard(Board):
         elif self.look.ascii and height <= 4:
             canvas.stamp(area, _centred(_ASCII[side], width, height), ink, texture)
         elif height in SMALL_MARKS:
-            rows = (_SMALL_GHOST[height] if texture else SMALL_MARKS[height])[side]
+            rows = (_SMALL_GHOST[height] if texture else self.MARKS[height])[side]
             canvas.stamp(area, _centred(rows, width, height), ink)
         else:
             texture = texture or ("XO"[side] if self.look.ascii else "")

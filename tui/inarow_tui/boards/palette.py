@@ -18,6 +18,8 @@ class Palette:
     marks: tuple[Ink, Ink] = ("default", "default")
     ghosts: tuple[Ink, Ink] | None = None
     """None where a ghost must be a texture in the side's own colour."""
+    tile_ghosts: tuple[Ink, Ink] | None = None
+    """Fainter, for a large ghost on a plain tile."""
     washes: tuple[Ink, Ink] = (None, None)
     """A tile tinted for a side."""
     tiles: tuple[Ink, Ink] | None = None
@@ -42,6 +44,7 @@ _DARK = Palette(
     bad="#ff9191",
     marks=("#ff6b81", "#4fd1f5"),
     ghosts=("#a8607f", "#3f8fb8"),
+    tile_ghosts=("#553449", "#254c66"),
     washes=("#47233a", "#143f55"),
     tiles=("#1c2438", "#171e2f"),
     lit_tiles=("#2f3f68", "#283659"),
@@ -63,6 +66,7 @@ _LIGHT = replace(
     bad="#b3261e",
     marks=("#d92b4b", "#0877b8"),
     ghosts=("#e8907f", "#78aeb0"),
+    tile_ghosts=("#e3b9b3", "#b0c9cd"),
     washes=("#f7d0d0", "#c6e2f0"),
     tiles=("#e4dfd0", "#ece8db"),
     lit_tiles=("#fbe9ae", "#fdf2cb"),
@@ -83,6 +87,7 @@ _DARK_256 = Palette(
     bad="#ff8787",
     marks=("#ff5f87", "#5fd7ff"),
     ghosts=("#d787af", "#5fafd7"),
+    tile_ghosts=("#875f5f", "#5f8787"),
     washes=("#5f0000", "#005f87"),
     tiles=("#262626", "#1c1c1c"),
     lit_tiles=("#4e4e4e", "#444444"),
@@ -104,6 +109,7 @@ _LIGHT_256 = replace(
     bad="#af0000",
     marks=("#d7005f", "#005fd7"),
     ghosts=("#ff8787", "#5fafd7"),
+    tile_ghosts=("#d7afaf", "#87afd7"),
     washes=("#ffd7d7", "#afd7ff"),
     tiles=("#d0d0d0", "#dadada"),
     lit_tiles=("#ffffaf", "#ffff87"),

@@ -5,7 +5,7 @@ from textual.geometry import Region, Size, clamp
 from inarow.games.tictactoe import TicTacToe
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.labels import label
-from inarow_tui.boards.marks import MarksBoard
+from inarow_tui.boards.marks import SMALL_MARKS, MarksBoard
 
 
 class TicTacToeBoard(MarksBoard):
@@ -14,6 +14,8 @@ class TicTacToeBoard(MarksBoard):
         ("Enter, Space, click", "play there"),
         ("1-9", "play that cell"),
     )
+    MARKS = {**SMALL_MARKS, 3: (("▄  ▄", " ██ ", "▀  ▀"), ("▗▄▄▖", "█  █", "▝▀▀▘"))}
+    """Tiles stand apart, so a mark can sit in the middle of its own."""
     game: TicTacToe
 
     def places(self, size: Size) -> dict[int, Region]:
@@ -57,6 +59,13 @@ class TicTacToeBoard(MarksBoard):
                     canvas.write(area.x + 1, area.y, self.digit_of(cell), palette.faint)
             if pointed:
                 self.draw_cursor(canvas, area)
+
+    def draw_ghost(self, canvas: Canvas, area: Region) -> None:
+        if ghosts := self.palette.tile_ghosts:
+            side = self.game.turn(self.picture.state)
+            self.draw_mark(canvas, area, side, ghosts[side])
+        else:
+            super().draw_ghost(canvas, area)
 
     def _draw_lines(self, canvas: Canvas, places: dict[int, Region]) -> None:
         across, down, crossing = "-|+" if self.look.ascii else "━┃╋"

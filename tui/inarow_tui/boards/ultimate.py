@@ -13,19 +13,36 @@ from inarow_tui.boards.labels import label
 from inarow_tui.boards.marks import SMALL_MARKS, MarksBoard
 
 _CENTRE = 4
+_OPENING_LESSONS = (
+    "The cell that you pick sends your opponent to the grid in the same place.",
+    "You must play in the {here} grid. The cell of the last move chose it.",
+    "The {target} is where the cell under the cursor would send your opponent.",
+    "Three in a row wins a grid. Three grids in a row win the game.",
+)
+"""Each lasts two moves, so that both sides have it on their turn."""
+_FREE_LESSON = "That move points to a finished grid, so any open grid may be played."
+_WON_LESSON = "That grid is won, and closed. Three grids in a row win the game."
+_GRIDS_TAUGHT = 3
+"""Once more grids than this are closed, the lessons end."""
 
 
 @lru_cache(maxsize=4)
 def _cells(size: Size) -> dict[int, Region]:
     height = max(1, min((size.height - 2) // 9, (size.width - 17) // 18))
-    width = 2 * height + 1
-    roomy = size.height >= 9 * height + 6 and size.width >= 9 * width + 12
+    # Where the next size just fails to fit, the spare rows go between the cells.
+    spaced = height in SMALL_MARKS and size.height >= 9 * height + 9
+    space = int(spaced and size.width >= 18 * height + 35)
+    width, rows = 2 * (height + space) + 1, 9 * height + 6 * space
+    roomy = size.height >= rows + 6 and size.width >= 9 * width + 12
     gap_x, gap_y = (4, 2) if roomy else (3, 1)
     left = (size.width - 9 * width - 2 * gap_x) // 2
-    top = (size.height - 9 * height - 2 * gap_y + 1) // 2
+    top = (size.height - rows - 2 * gap_y + 1) // 2
     return {
         _move_at(x, y): Region(
-            left + x * width + x // 3 * gap_x, top + y * height + y // 3 * gap_y, width, height
+            left + x * width + x // 3 * gap_x,
+            top + y * (height + space) + y // 3 * (gap_y - space),
+            width,
+            height,
         )
         for y in range(9)
         for x in range(9)
@@ -104,6 +121,22 @@ class UltimateBoard(MarksBoard):
             return f"Sends {opponent} to the {PLACE_WORDS[grids[0]]} grid"
         return f"Gives {opponent} a free choice" if grids else ""
 
+    def lesson(self, ply: int) -> str:
+        state, last = self.picture.state, self.picture.last_move
+        if sum(self.game.is_closed(state, grid) for grid in range(9)) > _GRIDS_TAUGHT:
+            return ""
+        if last is not None and self.game.moves(state):
+            if self.game.is_closed(state, last % 9):
+                return _FREE_LESSON
+            if self.game.grid_owner(state, last // 9) is not None:
+                return _WON_LESSON
+        if ply >= 2 * len(_OPENING_LESSONS):
+            return ""
+        here, target = (
+            ("lit", "outlined grid") if self.palette.tiles else ("barred", "grid with corners")
+        )
+        return _OPENING_LESSONS[ply // 2].format(here=here, target=target)
+
     def _open_grids(self) -> tuple[int, ...]:
         return self.game.open_grids(self.picture.state) if self._picked is None else (self._picked,)
 
@@ -135,14 +168,13 @@ class UltimateBoard(MarksBoard):
             elif self.game.is_closed(state, grid):
                 self._draw_drawn(canvas, area)
             else:
+                canvas.fill(area, self._grid_paper(grid))
                 for move in range(9 * grid, 9 * grid + 9):
                     self._draw_cell(canvas, cells[move], move)
-        if (last := self.picture.last_move) is not None:
-            closed = self.game.is_closed(state, last // 9)
-            if closed or not palette.tiles:
-                area = areas[last // 9] if closed else cells[last]
-                canvas.write(area.right - 1, area.y, "*", palette.text, bold=True)
         if not palette.tiles:
+            if (last := self.picture.last_move) is not None:
+                area = areas[last // 9] if self.game.is_closed(state, last // 9) else cells[last]
+                canvas.write(area.right - 1, area.y, "*", palette.text, bold=True)
             for grid in self._open_grids():
                 self._draw_sides(canvas, areas[grid])
         if len(grids := self._destinations()) == 1:
@@ -216,8 +248,12 @@ class UltimateBoard(MarksBoard):
 
     def _draw_target(self, canvas: Canvas, area: Region, ink: Ink) -> None:
         """A frame round the grid, or brackets beside it where there are no rows to spare."""
-        roomy = area.height > 3 * max(SMALL_MARKS) and canvas.height >= 3 * area.height + 4
+        roomy = area.height >= 3 * (max(SMALL_MARKS) + 1) and canvas.height >= 3 * area.height + 4
         if roomy and self.palette.tiles and not self.look.ascii:
             canvas.frame(area.grow((1, 1, 1, 1)), "╭╮╰╯─│", ink)
-        else:
-            canvas.corners(area.grow((0, 1, 0, 1)), "><><" if self.look.ascii else "▛▜▙▟", ink)
+            return
+        canvas.corners(area.grow((0, 1, 0, 1)), "><><" if self.look.ascii else "▛▜▙▟", ink)
+        if self.palette.tiles and not self.look.ascii:
+            for y in area.line_range[1:-1]:
+                canvas.write(area.x - 1, y, "▌", ink)
+                canvas.write(area.right, y, "▐", ink)

@@ -27,6 +27,7 @@ from inarow_tui.lab.sight import GAME, Count, History, Sight, openings
 
 BEAT = 0.6
 """Seconds between the steps of anything that is meant to be watched."""
+UNDOABLE = "u undoes that."
 BATCH_SECONDS, CHECKPOINT_SECONDS = 0.2, 1.0
 # Most is learnt in the first few thousand games, so batches start small and come at a seen pace.
 _FIRST_BATCH, _GROWTH, _FRAME_SECONDS = 20, 1.25, 0.12
@@ -144,12 +145,12 @@ class Lab:
     def forget(self) -> None:
         self.close()
         brains.forget_brain(self.store, self.name)
-        self._replaced("Both learners forgot everything. u undoes that.")
+        self._replaced(f"Both learners forgot everything. {UNDOABLE}")
 
     def adopt(self, brain: Brain) -> None:
         self.enter(Mode.PLAY)
         brains.replace_brain(self.store, self.name, brain)
-        self._replaced("Both learners are loaded. u undoes that.")
+        self._replaced(f"Both learners are loaded. {UNDOABLE}")
 
     def undo(self) -> None:
         self.close()

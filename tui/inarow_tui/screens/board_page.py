@@ -9,6 +9,7 @@ from inarow_tui.boards import Picture, board_for
 from inarow_tui.screens.page import Page
 from inarow_tui.widgets.card import PlayerCard
 from inarow_tui.widgets.moves import MoveList
+from inarow_tui.widgets.text import Line
 
 LOOK_BINDINGS = [
     Binding("left_square_bracket,left,h", "look(-1)", show=False),
@@ -29,7 +30,7 @@ def rule_words(game: Game) -> list[str]:
 
 def looking_back_words(ply: int, length: int) -> tuple[str, str, str]:
     where = f"Move {ply} of {length}" if ply else "The start"
-    return where, "bold $accent", "[ and ] step; End returns to the game."
+    return where, "bold $accent", "[ and ] step; End returns to the game. Or click a move."
 
 
 class BoardPage(Page):
@@ -40,13 +41,18 @@ class BoardPage(Page):
         self.board = board_for(game, self.app.look)
         self._cards = PlayerCard(), PlayerCard()
         self._moves = MoveList()
+        self._lesson = Line(id="rule")
+        self._lesson.border_title = "How to play"
         self._picture, self._ply = picture, ply
 
     def compose_body(self) -> ComposeResult:
         yield self.board
-        yield Vertical(*self._cards, self._moves, classes="panel")
+        yield Vertical(*self._cards, self._moves, self._lesson, classes="panel")
 
-    def show_picture(self, picture: Picture, ply: int) -> None:
+    def show_picture(self, picture: Picture, ply: int, teach: bool = True) -> None:
         if picture != self._picture:
             self.board.show(picture, animate=ply == self._ply + 1)
             self._picture, self._ply = picture, ply
+        lesson = self.board.lesson(ply) if teach else ""
+        self._lesson.display = bool(lesson)
+        self._lesson.show(lesson)

@@ -16,7 +16,7 @@ from inarow_tui.widgets.text import Line
 
 class ChallengeScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "offer", "offer", key_display="enter"), BACK]
+    BINDINGS = [*FORM_BINDINGS, Binding("enter", "offer", "offer"), BACK]
 
     def __init__(self, lobby: LobbyClient, private: bool) -> None:
         super().__init__()
@@ -64,7 +64,7 @@ class ChallengeScreen(Page):
 
 class CodeScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "join", "join", key_display="enter"), BACK]
+    BINDINGS = [*FORM_BINDINGS, Binding("enter", "join", "join"), BACK]
 
     def __init__(self, lobby: LobbyClient) -> None:
         super().__init__()

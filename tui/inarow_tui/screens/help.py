@@ -1,12 +1,15 @@
 """The rules of each game, beside the keys."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
+from textual.style import Style
 from textual.widgets import Static
 
 from inarow import Game, game_names, load_game
@@ -29,6 +32,7 @@ MATCH_KEYS: Keys = (
     ("+  -", "their speed"),
 )
 _KEY_WIDTH, _MEANING_WIDTH = 10, 23
+_LETTER = re.compile(r"(?<!\S)\S(?!\S)")
 _EVERYWHERE: Keys = (("Esc", "back"), ("Ctrl+Q", "quit; all is saved"))
 
 
@@ -37,6 +41,8 @@ def _key_table(keys: Keys) -> Content:
     lines = []
     for key, does in keys:
         label = Content.styled(key, "bold $accent")
+        for letter in _LETTER.finditer(key):
+            label = label.stylize(Style.from_meta({"letter": letter[0]}), *letter.span())
         if len(key) >= _KEY_WIDTH:
             lines.append(label)
             label = Content()
@@ -54,6 +60,7 @@ class TextHelpScreen(Page):
 
     def __init__(self, title: str, text: str, keys: Keys) -> None:
         super().__init__()
+        self._below = self.app.screen
         self._topic = title, text, keys
 
     def heading(self) -> tuple[str, str]:
@@ -67,6 +74,24 @@ class TextHelpScreen(Page):
     def on_mount(self) -> None:
         self.query_one("#keys").border_title = "Keys"
         self.explain(*self._topic)
+        if any(letter in self._actions() for key, _ in self._topic[2] for letter in key.split()):
+            self.say("A click on a key's letter goes back and uses it.", "$muted")
+
+    def _actions(self) -> dict[str, str]:
+        """What each key would do now on the screen that this one explains."""
+        below = self._below
+        return {
+            self.app.get_key_display(active.binding): active.binding.action
+            for active in below.active_bindings.values()
+            if active.node is below and active.enabled
+        }
+
+    def on_click(self, event: events.Click) -> None:
+        if self.app.screen is not self:
+            return
+        if action := self._actions().get(event.style.meta.get("letter", "")):
+            self.action_back()
+            self._below.call_later(self.app.run_action, action, self._below)
 
     def explain(self, title: str, text: str, keys: Keys) -> None:
         self._topic = title, text, keys

@@ -7,7 +7,7 @@ from textual.content import Content
 from inarow import Player
 from inarow_tui.boards import Picture, board_for
 from inarow_tui.lab import plots
-from inarow_tui.lab.flow import Lab, Mode
+from inarow_tui.lab.flow import UNDOABLE, Lab, Mode
 from inarow_tui.lab.heatmap import HeatMap, side_colour
 from inarow_tui.lab.places import Folders, Places, StoredBrains
 from inarow_tui.lab.sight import GAME
@@ -23,14 +23,14 @@ class LabScreen(Page):
         Binding("t", "train", "train"),
         Binding("s", "slow", "slow"),
         Binding("b", "beat", "beat"),
+        Binding("u", "undo", "undo"),
         Binding("p", "options", "setup"),
         Binding("e,f1", "save", "save"),
         Binding("i,f2", "load", "load"),
-        Binding("f,f3", "forget", "forget"),
-        Binding("u", "undo", "undo"),
         Binding("o", "tree", "odds"),
-        Binding("r", "clear_board", show=False),
-        Binding("c", "clear_counts", show=False),
+        Binding("f,f3", "forget", "forget"),
+        Binding("r", "clear_board", "clear board"),
+        Binding("c", "clear_counts", "clear counts"),
         Binding("space,enter", "next_game", show=False),
         HELP,
         BACK,
@@ -43,6 +43,7 @@ class LabScreen(Page):
         self.board.choose = lambda move: self.lab.play(int(move))
         self._places: Places = StoredBrains(self.app.store) if self.app.visit else Folders()
         self._maps = [HeatMap(side, self.app.look) for side in Player]
+        self._undoable = False
         self._counts = Line(id="counts", classes="box")
         self._results, self._risks = Line(classes="box"), Line(classes="box")
         self._counts.border_title = "Counts"
@@ -64,6 +65,9 @@ class LabScreen(Page):
         figures = f"{rewards.win:+} {rewards.draw:+} {rewards.loss:+}"
         return "Learning lab", f"{lab.name} · v {words.PARTNERS[lab.partner]} · {figures}"
 
+    def offers(self, action: str) -> bool:
+        return action != "undo" or self._undoable
+
     def _show(self) -> None:
         lab, match = self.lab, self.lab.match
         picture = Picture(match.state, match.moves[-1] if match.moves else None, lab.persons_turn)
@@ -77,6 +81,9 @@ class LabScreen(Page):
         span = f"{count_words(lab.history.games)} games" if lab.history.games > 1 else ""
         if span != (self._results.border_subtitle or ""):
             self._results.border_subtitle = self._risks.border_subtitle = span
+        if self._undoable != (UNDOABLE in lab.notice):
+            self._undoable = not self._undoable
+            self.refresh_bindings()
         self.say(*words.status(lab))
         self.show_title()
         self.app.report_store()

@@ -24,7 +24,7 @@ class LabForm(Page):
     """Fields and one button. What cannot be done is said, and the form stays."""
 
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "submit", "done", key_display="enter"), BACK]
+    BINDINGS = [*FORM_BINDINGS, Binding("enter", "submit", "done", priority=True), BACK]
     TOPIC: ClassVar[str]
     BUTTON: ClassVar[str]
 

@@ -103,7 +103,7 @@ class MatchScreen(BoardPage):
             hint=advice.move if advice and flow.hinting else None,
             scores=advice.scores if advice and flow.show_scores else {},
         )
-        self.show_picture(picture, flow.ply)
+        self.show_picture(picture, flow.ply, teach=not flow.agents_only)
 
     def _show_card(self, side: Player) -> None:
         flow, series = self.flow, Series.after(self.flow.record)

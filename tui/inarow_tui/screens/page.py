@@ -26,11 +26,12 @@ def fits(size: Size) -> bool:
 
 class Page(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (50, "-tall")]
     BODY_CLASSES: ClassVar[str] = ""
     app: "InarowApp"
 
     def __init__(self) -> None:
-        super().__init__(classes="-narrow")  # The usual width then needs no second styling.
+        super().__init__(classes="-narrow -low")  # The usual size then needs no second styling.
         self._title = Line(id="title")
         self._status = Line(id="status")
         self._too_small = Line(id="too-small")
@@ -40,7 +41,7 @@ class Page(Screen[None]):
         with Widget(id="body", classes=self.BODY_CLASSES):
             yield from self.compose_body()
         yield self._status
-        yield KeyBar()
+        yield KeyBar(self.offers)
         yield self._too_small
 
     def compose_body(self) -> ComposeResult:
@@ -49,6 +50,10 @@ class Page(Screen[None]):
     def heading(self) -> tuple[str, str]:
         """The words at the left and the right of the title line."""
         return "", ""
+
+    def offers(self, action: str) -> bool:
+        """Whether a key that works now deserves a place on the bottom line."""
+        return True
 
     def show_title(self) -> None:
         name, detail = self.heading()

@@ -16,7 +16,7 @@ from inarow_tui.widgets.side_form import SideForm
 
 class PlayOnScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "start", "start", key_display="enter"), BACK]
+    BINDINGS = [*FORM_BINDINGS, Binding("enter", "start", "start"), BACK]
 
     def __init__(self, record: Record, position: Match) -> None:
         super().__init__()

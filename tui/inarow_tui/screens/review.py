@@ -36,7 +36,7 @@ class ReviewScreen(Page):
         Binding("space,enter", "go_on", "go on"),
         Binding("i", "reveal", "show the answer"),
         Binding("left_square_bracket", "step(-1)", " "),
-        Binding("right_square_bracket", "step(1)", " "),
+        Binding("right_square_bracket", "step(1)", "step"),
         Binding("left,h", "step(-1)", show=False),
         Binding("right,l", "step(1)", show=False),
         Binding("home", "view(0)", show=False),

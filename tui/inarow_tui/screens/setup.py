@@ -19,7 +19,7 @@ class SetupScreen(Page):
     AUTO_FOCUS = "#game"
     BINDINGS = [
         *FORM_BINDINGS,
-        Binding("enter", "start", "start", key_display="enter"),
+        Binding("enter", "start", "start"),
         Binding("s", "swap", "swap sides"),
         HELP,
         BACK,

@@ -111,7 +111,7 @@ class StandingsScreen(Page):
         return Content.assemble(
             fit(f"{index + 1}  ", 7, "$muted", right=True),
             fit(f"{record.first.name} v {record.second.name}", (width - 7) // 2),
-            f" {result_words(record)}",
+            fit(f" {result_words(record)}", (width - 7) // 4),
             (f"  {record.termination or plural(len(record.moves), 'move')}", "$muted"),
         )
 

@@ -7,15 +7,16 @@ from inarow_tui.play.seats import is_person, result_words
 from inarow_tui.play.shelf import day, game_title
 from inarow_tui.widgets.text import fit
 
-_DATE, _MOVES, _GAP = 10, 5, 2
-_ROOMY = 100
+_DATE, _GAME, _MOVES, _GAP = 10, 25, 5, 2
+_ROOMY = 96
 
 
 def _columns(cells: tuple[str | Content, ...], width: int) -> Content:
-    game, result = (25, 22) if width >= _ROOMY else (14, 14)
-    players = width - 2 - 4 * _GAP - _DATE - game - result - _MOVES
-    left = map(fit, cells, (_DATE, game, players, result))
-    return Content(" " * _GAP).join([*left, fit(cells[-1], _MOVES, right=True)]).pad_left(1)
+    """A narrow table goes without the count of moves."""
+    result, moves = (22, _GAP + _MOVES) if width >= _ROOMY else (14, 0)
+    players = width - 2 - 3 * _GAP - _DATE - _GAME - result - moves
+    left = Content(" " * _GAP).join(map(fit, cells, (_DATE, _GAME, players, result)))
+    return (left + fit(cells[-1], moves, right=True)).pad_left(1)
 
 
 def headings(width: int) -> Content:

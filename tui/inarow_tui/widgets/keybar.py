@@ -1,15 +1,24 @@
 """The bottom line: the keys that work now, each of them a button too."""
 
+from collections.abc import Callable
+
 from textual import events
 from textual.binding import Binding
 from textual.content import Content
 
 from inarow_tui.widgets.text import Line
 
+_LEAST_GAP = 2
+
+
+def _width(labels: list[Content], gap: int) -> int:
+    return sum(label.cell_length + gap for label in labels) - gap
+
 
 class KeyBar(Line):
-    def __init__(self) -> None:
+    def __init__(self, offers: Callable[[str], bool]) -> None:
         super().__init__()
+        self._offers = offers
         self._buttons: list[tuple[range, Binding]] = []
 
     def on_mount(self) -> None:
@@ -22,17 +31,22 @@ class KeyBar(Line):
         shown = [
             active.binding
             for active in self.screen.active_bindings.values()
-            if active.binding.show and active.enabled
+            if active.binding.show and active.enabled and self._offers(active.binding.action)
         ]
         # One button an action, in the order in which the screen declares them.
         declared = [b.action for b in self.screen.BINDINGS if isinstance(b, Binding)]
         first_keys = {binding.action: binding for binding in reversed(shown)}
         bindings = [first_keys[a] for a in dict.fromkeys(declared) if a in first_keys]
         labels = [self._label(binding, binding.description) for binding in bindings]
-        for number in reversed(range(len(labels))):  # On a crowded line, the last lose their words.
-            if sum(label.cell_length + 1 for label in labels) > self.size.width + 1:
+        # The help offers every key, so a crowded line drops those that come just before it.
+        actions = [binding.action for binding in bindings]
+        for number in reversed(range(actions.index("help") if "help" in actions else 0)):
+            if _width(labels, _LEAST_GAP) > self.size.width:
+                del bindings[number], labels[number]
+        for number in reversed(range(len(labels))):  # Failing that, the last lose their words.
+            if _width(labels, 1) > self.size.width:
                 labels[number] = self._label(bindings[number], "")
-        spare = self.size.width - sum(label.cell_length for label in labels)
+        spare = self.size.width - _width(labels, 0)
         gap = max(1, min(3, spare // max(1, len(labels) - 1)))
         self._buttons, x = [], self.styles.padding.left
         for binding, label in zip(bindings, labels, strict=True):
@@ -41,7 +55,7 @@ class KeyBar(Line):
         self.show(Content(" " * gap).join(labels))
 
     def _label(self, binding: Binding, words: str) -> Content:
-        key = self.app.get_key_display(binding)
+        key = "enter" if binding.key == "enter" else self.app.get_key_display(binding)
         return Content.assemble((key, "bold $accent"), (f" {words}".rstrip(), "$muted"))
 
     async def on_click(self, event: events.Click) -> None:

@@ -14,6 +14,7 @@ from inarow import Match
 from inarow_tui.widgets.text import fit, picked, strip_of
 
 _NUMBER_WIDTH = 4
+_CONTEXT_ROWS = 2
 
 
 class MoveList(ScrollView, can_focus=False):
@@ -52,11 +53,15 @@ class MoveList(ScrollView, can_focus=False):
 
     def _reveal(self) -> None:
         y = next((y for y, row in enumerate(self._rows) if self._ply in row.values()), 0)
-        self.scroll_to_region(Region(0, y, 1, 1), animate=False, immediate=True)
+        around = min(_CONTEXT_ROWS, max(0, self.size.height - 1) // 2)
+        self.scroll_to_region(
+            Region(0, y - around, 1, 2 * around + 1), animate=False, immediate=True
+        )
 
     @property
     def _column_width(self) -> int:
-        return max(1, (self.size.width - _NUMBER_WIDTH - 1) // 2)
+        """Two cells are left over, so that the selection stands clear of the scrollbar."""
+        return max(1, (self.size.width - _NUMBER_WIDTH - 2) // 2)
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y

@@ -70,9 +70,8 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
             return strip_of(self, Content())
         row = fit(self._draw(index, width), width)
         if index == self.index and (self.has_focus or not self._hover):
-            style = picked(self)
-            row = Content(row.plain) if "reverse" in style else row
-            row = row.stylize_before(style)
+            # A row's own colours are chosen for the backdrop, and are hard to read on this one.
+            row = Content.styled(row.plain, picked(self))
         return strip_of(self, row)
 
     def action_move(self, by: int) -> None:
