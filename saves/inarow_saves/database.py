@@ -3,7 +3,7 @@
 import errno
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ _LOCKED = "is locked by another program"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_PROTOCOL: _LOCKED,  # It lost the race for the log's locks many times over.
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_IOERR: "cannot be written: the disk is full or failing",
     sqlite3.SQLITE_READONLY: _READ_ONLY,
@@ -57,6 +58,8 @@ class Database:
         self._most_games = most_games
         self.path = path.absolute()
         self.problem: str | None = None
+        self.before_close: list[Callable[[], None]] = []
+        """Each is a last try at writing something that waits in memory."""
         self._connection: sqlite3.Connection | None = None
         self._writable = False
         self._off_limits = False
@@ -92,6 +95,8 @@ class Database:
             raise NotWrittenError from error
 
     def close(self) -> None:
+        for flush in self.before_close:
+            flush()
         self._off_limits = True
         self._use(None)
 

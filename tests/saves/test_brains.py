@@ -17,7 +17,7 @@ from inarow_saves.brains import (
     undo_brain,
 )
 
-X_WINS = [0, 3, 1, 4, 2]
+X_WINS, O_WINS = [0, 3, 1, 4, 2], [0, 3, 1, 4, 8, 5]
 LINE = "120000000 -1 -1 3 6 3 2 3 3 3 null null true false true false true true true"
 
 
@@ -53,6 +53,40 @@ def test_teaching_adds_to_what_another_app_saved(store):
     assert load_brain(store, "a") == expected
 
 
+def test_checkpoints_keep_what_another_app_teaches_meanwhile(store):
+    save_brain(store, "a", trained())
+    brain, expected = load_brain(store, "a"), trained()
+    with Store() as other:
+        for _ in range(2):
+            teach_brain(other, "a", X_WINS, [Player.FIRST], Rewards())
+            expected.learn(X_WINS, [Player.FIRST], Rewards())
+            for learner in (brain, expected):
+                learner.learn(O_WINS, [Player.SECOND], Rewards())
+                learner.learn(X_WINS, [Player.FIRST], Rewards(win=7))
+            save_brain(store, "a", brain)
+            save_brain(store, "a", brain)
+            assert load_brain(other, "a") == expected
+
+
+@pytest.mark.parametrize(("reward", "weight"), [(-2, 0), (10, 23), (600, 999)])
+def test_two_trainers_add_up_within_the_range_of_a_weight(store, reward, weight):
+    with Store() as other:
+        for own, brain in [(own, load_brain(own, "a")) for own in (store, other)]:
+            brain.learn(X_WINS, [Player.FIRST], Rewards(win=reward))
+            save_brain(own, "a", brain)
+    assert load_brain(store, "a").weights((0, 0))[X_WINS[0]] == weight
+
+
+def test_a_checkpoint_does_not_bring_back_what_another_app_forgot(store):
+    save_brain(store, "a", brain := trained())
+    with Store() as other:
+        forget_brain(other, "a")
+    brain.learn(X_WINS, [Player.FIRST], Rewards())
+    save_brain(store, "a", brain)
+    assert load_brain(store, "a").boards(Player.FIRST) == 3
+    assert undo_brain(store, "a") and load_brain(store, "a") == trained()
+
+
 def test_forgetting_twice_can_still_be_undone_once(store):
     save_brain(store, "a", trained())
     forget_brain(store, "a")
@@ -83,7 +117,8 @@ def test_a_damaged_brain_is_reported_and_goes_only_on_request(store, data):
     assert load_brain(store, "a") == Brain()
 
 
-def test_a_brain_waits_in_memory_until_the_disk_is_free(monkeypatch):
+@pytest.mark.parametrize("written_by", ["the next save", "closing"])
+def test_a_brain_waits_in_memory_until_the_disk_is_free(monkeypatch, written_by):
     monkeypatch.setattr(database, "PATIENCE", 0.01)
     with Store() as store:
         with closing(sqlite3.connect(store.database.path)) as lock:
@@ -91,9 +126,12 @@ def test_a_brain_waits_in_memory_until_the_disk_is_free(monkeypatch):
             save_brain(store, "a", trained())
             assert not store.saving
             assert (brain_names(store), load_brain(store, "a")) == (["a"], trained())
-        save_brain(store, "b", Brain())
-    with Store() as store:
-        assert load_brain(store, "a") == trained()
+        if written_by == "closing":
+            store.close()
+        else:
+            save_brain(store, "b", Brain())
+        with Store() as other:
+            assert load_brain(other, "a") == trained()
 
 
 def test_there_is_a_limit_on_brains(store, monkeypatch):

@@ -1,6 +1,7 @@
 """Two learners, one for each side."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import compress
 from random import Random
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ class Change(NamedTuple):
 
 
 class Brain:
-    """What both learners know. Only `learn`, `remember` and training change it."""
+    """What both learners know. Only `learn`, `absorb`, `remember` and training change it."""
 
     def __init__(self) -> None:
         self.memories: dict[int, Memory] = {}
@@ -50,7 +51,7 @@ class Brain:
         """The free cells that the learner has never played on this board."""
         board, cells = view(state)
         memory = self.memories.get(board) or Memory.fresh(state)
-        return {c for c, w, p in zip(cells, memory.weights, memory.pulls, strict=True) if w != p}
+        return set(compress(cells, memory.untried))
 
     def chances(self, state: Marks) -> dict[int, float]:
         """The probability of playing each free cell; none once the game is over."""
@@ -88,6 +89,14 @@ class Brain:
             memory.reward(slot, rewards.by_ending(mover(board))[ending(outcome)])
             changes.append(Change(state, move, before, memory.weights[slot]))
         return changes
+
+    def absorb(self, before: "Brain", after: "Brain") -> None:
+        """Add what another brain learnt between these two states of it."""
+        for board, memory in after.memories.items():
+            fresh = Memory.fresh(memory.facing)
+            start = before.memories.get(board, fresh)
+            if memory != start:
+                self.memories[board] = self.memories.get(board, fresh).moved(start, memory)
 
     def remember(self, state: Marks, weights: Mapping[int, int], untried: Collection[int]) -> None:
         """Add a board, checked. Giving it again is an error unless nothing differs."""

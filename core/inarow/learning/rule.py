@@ -63,6 +63,20 @@ class Memory:
             return NotImplemented
         return (self.weights, self.pulls) == (other.weights, other.pulls)
 
+    @property
+    def untried(self) -> list[bool]:
+        return [weight != pull for weight, pull in zip(self.weights, self.pulls, strict=True)]
+
+    def moved(self, before: "Memory", after: "Memory") -> "Memory":
+        """This memory, changed as another of the same board was, within the range of a weight."""
+        weights = zip(self.weights, before.weights, after.weights, strict=True)
+        flags = zip(self.untried, before.untried, after.untried, strict=True)
+        return Memory(
+            self.facing,
+            [min(max(own + new - old, 0), MAX_WEIGHT) for own, old, new in weights],
+            [own if new == old else new for own, old, new in flags],
+        )
+
     def pick(self, roll: float) -> int:
         """The slot on which a roll from 0 up to 1 falls."""
         left, slot = int(roll * self.total), 0
