@@ -2,7 +2,7 @@ import json
 import math
 import random
 from collections import Counter
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import replace
 from itertools import islice
 from threading import Event
@@ -166,3 +166,22 @@ def test_the_runner_keeps_few_games_in_hand_and_loses_none_at_a_stop():
     assert len(started) <= 20 + 2 * GAMES_A_WORKER
     stop.set()
     assert [played.pairing.number for played in [*finished, *results]] == started
+
+
+@pytest.mark.parametrize("noticed", ["on submitting", "in a result"])
+def test_a_dead_worker_is_reported_after_every_finished_game(noticed):
+    def submit(pairing, load):
+        future = Future()
+        if pairing.number != 2:
+            future.set_result(play_pairing(pairing, load))
+        elif noticed == "in a result":
+            future.set_exception(BrokenExecutor())
+        else:
+            raise BrokenExecutor
+        return future
+
+    numbers = []
+    with pytest.raises(ArenaError, match="cannot go on: a worker crashed or was killed"):
+        for played in run(pairings(TICTACTOE, ["random"] * 2, 4), Venue(submit, lambda: 1)):
+            numbers.append(played.pairing.number)
+    assert numbers == ([0, 1, 3] if noticed == "in a result" else [0, 1])

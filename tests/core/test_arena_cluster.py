@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from unittest.mock import MagicMock
 
 import pytest
 
@@ -70,6 +71,16 @@ def test_an_absent_scheduler_is_named(monkeypatch):
         for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "tcp://127.0.0.1:port", ""):
             with pytest.raises(ArenaError, match=r"no Dask scheduler|needs an address"):
                 cluster.cluster(address).__enter__()
+
+
+def test_a_scheduler_lost_before_its_first_worker_is_reported(monkeypatch):
+    client = MagicMock()
+    client.__enter__().wait_for_workers.side_effect = pytest.importorskip(
+        "distributed.comm"
+    ).CommClosedError
+    monkeypatch.setattr("distributed.Client", lambda *_, **__: client)
+    with pytest.raises(ArenaError, match="was lost"):
+        cluster.cluster("tcp://127.0.0.1:8786").__enter__()
 
 
 def test_without_dask_the_extra_is_named(monkeypatch):

@@ -29,6 +29,8 @@ def cluster(address: str) -> Iterator[Venue]:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:
             raise ArenaError(f"the scheduler at {quoted(address)} has no workers") from None
+        except OSError as error:
+            raise _lost(address) from error
 
         def submit(pairing: Pairing, load: Load) -> Future[Result]:
             future: Future[Result] = Future()
@@ -47,9 +49,13 @@ def cluster(address: str) -> Iterator[Venue]:
             try:
                 return sum(client.nthreads().values())
             except Exception as error:
-                raise ArenaError(f"the scheduler at {quoted(address)} was lost") from error
+                raise _lost(address) from error
 
         yield Venue(submit, lambda: threads(int(time.monotonic())))
+
+
+def _lost(address: str) -> ArenaError:
+    return ArenaError(f"the scheduler at {quoted(address)} was lost")
 
 
 def _connect(address: str) -> Any:

@@ -1,7 +1,7 @@
 """Running a tournament's games side by side, on whatever executor is given."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
 from itertools import islice
 from queue import Empty, SimpleQueue
@@ -18,6 +18,8 @@ GAMES_A_WORKER = 4
 """Games handed out ahead of time, so that no worker waits for its next."""
 POLL_SECONDS = 0.1
 
+_Done = SimpleQueue[Future[Result]]
+
 
 @dataclass(frozen=True)
 class Venue:
@@ -32,10 +34,21 @@ def run(
 ) -> Iterator[Result]:
     """Each game's result as it ends, until `stop` is set. `load` is pickled for the workers.
 
-    Only a few games are in hand at a time, however long the tournament.
+    Only a few games are in hand at a time, however long the tournament. If it cannot go on, the
+    games that are finished come before the `ArenaError`.
     """
-    waiting = iter(games)
-    done: SimpleQueue[Future[Result]] = SimpleQueue()
+    done: _Done = SimpleQueue()
+    try:
+        yield from _play(iter(games), venue, load, stop, done)
+    except ArenaError:
+        yield from _finished(done)
+        raise
+    yield from _finished(done)
+
+
+def _play(
+    waiting: Iterator[Pairing], venue: Venue, load: Load, stop: Stop | None, done: _Done
+) -> Iterator[Result]:
     in_hand = 0
 
     def stopped() -> bool:
@@ -66,6 +79,9 @@ def run(
             yield result
         elif not stopped():
             raise ArenaError("the tournament cannot go on: a worker was told to stop")
+
+
+def _finished(done: _Done) -> Iterator[Result]:
     while not done.empty():
         future = done.get()
         if not future.cancelled() and not future.exception() and future.result().result != STOPPED:
@@ -73,5 +89,7 @@ def run(
 
 
 def _lost(error: Exception) -> ArenaError:
+    if isinstance(error, BrokenExecutor):
+        return ArenaError("the tournament cannot go on: a worker crashed or was killed")
     cause = quoted(f"{type(error).__name__}: {error}", 200)
     return ArenaError(f"the tournament cannot go on: a worker failed or was lost ({cause})")
