@@ -1,8 +1,8 @@
 """Rules and agents for two-player games. `docs/library.md` is the guide."""
 
+from typing import TYPE_CHECKING
+
 from inarow.agent import Agent, Budget, Limits, Thought
-from inarow.analysis import review_game
-from inarow.conformance import check_game
 from inarow.errors import (
     ConformanceError,
     GameOverError,
@@ -14,12 +14,18 @@ from inarow.errors import (
 )
 from inarow.game import Game, Outcome, Player
 from inarow.grid import Cell, Grid
+from inarow.lazy import defer
 from inarow.match import Match
 from inarow.registry import LEVELS, agent_names, game_names, load_agent, load_game, plugin_problems
-from inarow.review import Judgement, Review, Verdict
 from inarow.rung import Rung
 from inarow.score import Score
 from inarow.spec import Option
+
+if TYPE_CHECKING:
+    from inarow.analysis import review_game
+    from inarow.conformance import check_game
+    from inarow.review import Judgement, Review
+    from inarow.verdict import Verdict
 
 __all__ = [
     "LEVELS",
@@ -54,3 +60,15 @@ __all__ = [
     "plugin_problems",
     "review_game",
 ]
+
+# Playing needs none of these, and review brings in every shipped game.
+defer(
+    __name__,
+    {
+        "Judgement": "review",
+        "Review": "review",
+        "Verdict": "verdict",
+        "check_game": "conformance",
+        "review_game": "analysis",
+    },
+)

@@ -10,9 +10,8 @@ from inarow.game import Game, Move, Player, State
 from inarow.match import Match
 from inarow.reasons import reason_for
 from inarow.score import Score
-from inarow.verdict import NOISE, Verdict, accuracy_of, drop, verdict_on
-
-__all__ = ["Judgement", "Review", "Verdict", "as_good_as_best", "judge"]
+from inarow.verdict import NOISE, accuracy_of, drop, verdict_on
+from inarow.verdict import Verdict as Verdict
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """All that inarow keeps on a user's disk. `docs/saves.md` and `docs/formats.md` are the guides."""
 
-import importlib
 from typing import TYPE_CHECKING
 
+from inarow.lazy import defer
 from inarow_saves.deleted import Deleted as Deleted
 from inarow_saves.filter import Filter as Filter
 from inarow_saves.folder import data_folder
@@ -34,20 +34,16 @@ __all__ = [
 ]
 
 # Imported on first use, because the app's first frame needs none of them.
-_LAZY = {
-    "ImportReport": "importing",
-    "import_games": "importing",
-    "ReadError": "text.decoding",
-    "Rejection": "text.draft",
-    "read_file": "text.reading",
-    "read_stream": "text.reading",
-    "read_text": "text.reading",
-    "format_record": "text.tagged",
-}
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
+defer(
+    __name__,
+    {
+        "ImportReport": "importing",
+        "import_games": "importing",
+        "ReadError": "text.decoding",
+        "Rejection": "text.draft",
+        "read_file": "text.reading",
+        "read_stream": "text.reading",
+        "read_text": "text.reading",
+        "format_record": "text.tagged",
+    },
+)

@@ -1,5 +1,9 @@
+import subprocess
+import sys
+
 import pytest
 
+import inarow
 from inarow import LEVELS, SpecError, agent_names, game_names, load_agent, load_game
 from inarow.registry import AGENTS
 
@@ -49,3 +53,11 @@ def test_every_agent_has_what_a_menu_needs(name):
         (difficulty,) = (option for option in kind.options if option.steps)
         assert difficulty.label
         assert difficulty.default in [difficulty.parse(str(step)) for step in difficulty.steps]
+
+
+def test_games_agents_and_review_are_imported_on_first_use_but_listed_at_once():
+    code = "import sys, inarow; print(*sys.modules, *dir(inarow))"
+    known = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert not known & {"inarow.games", "inarow.agents", "inarow.review", "inarow.conformance"}
+    assert known >= set(inarow.__all__)
+    assert not hasattr(inarow, "Reveiw")
