@@ -74,6 +74,9 @@ class Score:
     def __lt__(self, other: Score) -> bool:
         return self.rank < other.rank
 
+    def __le__(self, other: Score) -> bool:
+        return self.rank <= other.rank
+
     def __neg__(self) -> Score:
         """The same position as the other side sees it."""
         return Score(-self.value or 0.0, self.proven, self.plies, self.draws)

@@ -1,3 +1,4 @@
+import itertools
 import threading
 
 import pytest
@@ -155,3 +156,16 @@ def test_the_analyst_proves_the_other_moves_beside_a_win():
     game = GAMES["tictactoe"]
     thought = analyst(game).think(Match(game, "1425").state)
     assert (thought.move, thought.scores[5], thought.scores[8]) == (2, Score.draw(), Score.loss(2))
+
+
+def test_scores_compare_in_all_four_ways():
+
+    rising = [Score.loss(2), Score.loss(4), Score(-0.9), Score.draw(), Score.win(3), Score.win(1)]
+    for (i, a), (j, b) in itertools.product(enumerate(rising), repeat=2):
+        assert (a < b, a <= b, a > b, a >= b) == (i < j, i <= j, i > j, i >= j)
+
+
+def test_a_depth_of_nought_is_a_limit_and_not_the_lack_of_one():
+    game = load_game("connect4")
+    limits = Limits(depth=0, nodes=5000)
+    assert load_agent("alphabeta", game).think(game.start(), limits).depth == 1

@@ -187,7 +187,7 @@ class AlphaBeta(Agent):
         search = _Search(self.game, state, moves, budget)
         # The first ply ignores the budget, so every move has a score and a win in one is seen.
         search.deepen()
-        last = min(budget.limits.depth or MAX_DEPTH, MAX_DEPTH)
+        last = MAX_DEPTH if budget.limits.depth is None else min(budget.limits.depth, MAX_DEPTH)
         with suppress(_SpentError):
             while search.depth < last and not self.satisfied(list(search.scores.values()), budget):
                 search.deepen()
