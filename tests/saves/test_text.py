@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -97,6 +98,7 @@ def test_an_unclear_date_is_kept_as_text(text):
         ("4453 -2", "connect4", "4 4 5 3"),
         ("See https://connect4.example/?pos=123&x=1", "connect4", "1 2 3"),
         ("x,MM,TL\nO;TL;MM", "ultimate", "MM,TL TL,MM"),
+        ("Grid,Cell\nmm,tl\n,TL,BR\nBR\tMM", "ultimate", "MM,TL TL,BR BR,MM"),
     ],
 )
 def test_the_game_is_told_from_its_moves(text, game, moves):
@@ -122,9 +124,11 @@ def test_moves_that_fit_two_games_need_the_game_named():
         (TEXT.replace("connect4", "chess"), "line 1: unknown game 'chess'"),
         ("X,MM,TL\nX,TL,MM\n", "line 2: move 2: it is O's turn"),
         ("X,MM,TL\nWinner: X\n", "line 2: move 1: the result is 1-0, but the game is not over"),
+        ("MM,TL\nBR,MM\n", "line 2: move 2: "),
+        ("MM,TL\nTL,MM\nWinner: X\n", "line 3: move 2: the result is 1-0, but"),
         ("4" * 100_001 + "\n", "line 1: a line is at most 100,000"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_game_is_rejected_and_the_next_still_loads(bad, message):
     rejection, record = read_text(bad + TEXT)
@@ -156,10 +160,16 @@ def test_a_real_transcript_agrees_with_its_own_tally(reference_data):
     assert [results.count(result) for result in ("1-0", "0-1", "1/2-1/2")] == [5, 21, 4]
 
 
+def test_a_transcript_reads_the_same_without_its_column_of_sides(reference_data):
+    text = (reference_data / "superxo" / "thirty-rounds.txt").read_text()
+    assert list(read_text(re.sub("(?m)^[XO],", "", text))) == list(read_text(text))
+
+
 PIECES = [
     *TEXT.splitlines(keepends=True),
     *'\n[]"{}\\,;.* 4',
     "X,MM,TL\n",
+    "TL,MM\n",
     "Draw\n",
     "?pos=",
     "1.",

@@ -15,6 +15,7 @@ from inarow_saves.text.tagged import read_tags, split_result
 
 _SUPERXO_GAME = "ultimate"
 _SUPERXO_MOVE = re.compile(r"([XO])[\s,;]+(\w\w?[\s,;]+\w\w?)\.?", re.IGNORECASE)
+_SUPERXO_SIDELESS = re.compile(r"[TMB][LMR][\s,;]+[TMB][LMR]\.?", re.IGNORECASE)
 _SUPERXO_END = re.compile(r"winner[\s:,;]*([XO])|draw", re.IGNORECASE)
 _SUPERXO_ASIDE = re.compile(r"(?:[XO]\s+won|draws)[\s:,;]+\d+|error:.*", re.IGNORECASE)
 _SUPERXO_RESULTS = {"X": "1-0", "O": "0-1", "": "1/2-1/2"}
@@ -42,6 +43,13 @@ def _is_prose(text: str) -> bool:
     words = re.findall(r"[^\s,;]+", text)
     moves = sum(bool(re.fullmatch(r"\d+\.?|[A-Za-z]{2}", word)) for word in words)
     return bool(re.search(r"[^\W\d]{3}", text)) and moves <= len(words) * 2 / 3 - 0.1
+
+
+def _is_column(draft: Draft) -> bool:
+    """Whether the draft may be a transcript that has lost its column of X and O."""
+    if draft.tags or draft.sides or not draft.moves:
+        return False
+    return bool(_SUPERXO_SIDELESS.fullmatch(draft.moves[-1][1]))
 
 
 def _unwrap(text: str) -> str:
@@ -120,7 +128,13 @@ class _Scanner:
             return True
         if _SUPERXO_ASIDE.fullmatch(text):
             return True
-        if not draft or not draft.sides or _LINK.search(text):
+        if not draft or _LINK.search(text):
+            return False
+        if _is_column(draft) and _SUPERXO_SIDELESS.fullmatch(text):
+            draft.game = _SUPERXO_GAME
+            draft.add_moves(line, text)
+            return True
+        if not draft.sides and not (_is_column(draft) and _SUPERXO_END.fullmatch(text)):
             return False
         if end := _SUPERXO_END.fullmatch(text):
             draft.results.append((line, _SUPERXO_RESULTS[(end[1] or "").upper()]))
