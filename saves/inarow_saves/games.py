@@ -6,7 +6,6 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 from inarow import InarowError, SpecError
@@ -87,17 +86,13 @@ def delete(connection: sqlite3.Connection, record: Record) -> None:
 def parse(row: Sequence[Any]) -> Record | None:
     """The row's record, or None unless it is well formed and its moves are legal."""
     number, revision, *texts = row
-    if not isinstance(revision, int) or not _all_text(texts):
+    if not isinstance(revision, int) or not all(isinstance(text, str) for text in texts):
         return None
     game, first_name, first_player, second_name, second_player, moves, result, date, tags = texts
     try:
         moves, tags = json.loads(moves), json.loads(tags)
         if not isinstance(moves, list) or not isinstance(tags, dict):
             return None
-        if not _all_text([*moves, *tags.values()]):
-            return None
-        if date:
-            datetime.fromisoformat(date)
         seats = Seat(first_name, first_player), Seat(second_name, second_player)
         record = Record(game, *seats, tuple(moves), result, date, tags, number, revision)
         # A plug-in may be gone, broken or changed, which is no damage to its games.
@@ -116,7 +111,3 @@ def playable(record: Record) -> bool:
     except InarowError:
         return False
     return True
-
-
-def _all_text(values: Sequence[Any]) -> bool:
-    return all(isinstance(value, str) for value in values)

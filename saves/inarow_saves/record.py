@@ -65,6 +65,14 @@ class Record:
     def __post_init__(self) -> None:
         if self.result not in RESULTS:
             raise inarow.NotationError(f"a result is one of {', '.join(RESULTS)}")
+        # The store would write such a game, and then not be able to read it.
+        if not all(isinstance(text, str) for text in (*self.moves, *self.tags.values())):
+            raise inarow.NotationError("a record's moves and tags are text, such as '4'")
+        try:
+            if self.date:
+                datetime.fromisoformat(self.date)
+        except (TypeError, ValueError):
+            raise inarow.NotationError("a date is text such as '2024-03-25', or empty") from None
 
     @property
     def seats(self) -> tuple[Seat, Seat]:

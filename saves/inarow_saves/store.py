@@ -26,9 +26,9 @@ class Store:
     out. A new game has a negative id for as long as it is only in the backlog.
     """
 
-    def __init__(self, folder: Path | None = None, most_games: int | None = None) -> None:
+    def __init__(self, folder: Path | str | None = None, most_games: int | None = None) -> None:
         """A store that holds `most_games` takes no more, as if its disk were full."""
-        self.database = Database((folder or data_folder()) / FILE_NAME, most_games)
+        self.database = Database(Path(folder or data_folder(), FILE_NAME), most_games)
         self._skipped: str | None = None
         self._unsaved: dict[int | None, Record] = {}
         self._removed: dict[int | None, Record] = {}

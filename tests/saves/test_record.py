@@ -48,9 +48,19 @@ def test_a_record_replays_its_moves():
     assert datetime.fromisoformat(record.date).microsecond == 0
 
 
-def test_an_unknown_result_is_refused():
-    with pytest.raises(inarow.InarowError, match="1-0"):
-        Record("connect4", ADA, HARD, result="won")
+@pytest.mark.parametrize(
+    ("fields", "hint"),
+    [
+        ({"result": "won"}, "1-0"),
+        ({"moves": (3, 4)}, "text"),
+        ({"tags": {"Round": 3}}, "text"),
+        ({"date": "25/03/2024"}, "2024-03-25"),
+        ({"date": datetime(2024, 3, 25)}, "2024-03-25"),
+    ],
+)
+def test_a_record_that_could_not_be_read_back_is_refused(fields, hint):
+    with pytest.raises(inarow.NotationError, match=hint):
+        Record("connect4", ADA, HARD, **fields)
 
 
 def test_the_data_folder_follows_inarow_home(home, monkeypatch):

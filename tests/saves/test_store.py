@@ -161,3 +161,8 @@ def test_processes_that_make_and_fill_the_store_at_once_lose_nothing():
     with Store() as store:
         found = sorted((game.first.name, len(game.moves)) for game in store.games())
     assert found == [("Ada", 6)] * 20 + [("Cy", 6)] * 20 + [("Di", 6)] * 20
+
+
+def test_the_folder_may_be_given_as_text(tmp_path):
+    with Store(str(tmp_path)) as store:
+        assert (store.database.path.parent, store.problem) == (tmp_path, None)

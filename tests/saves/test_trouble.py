@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from inarow_saves import Record, Seat, Store
+from inarow_saves import Record, Seat, Store, database
 
 OLD = Record("tictactoe", Seat("Ada"), Seat("Bo"), ("5",))
 NEW = Record("connect4", Seat("Cy"), Seat("Di"))
@@ -253,3 +253,14 @@ def test_too_old_an_sqlite_is_named_and_games_last_in_memory(tmp_path, monkeypat
         assert store.select().page(0, 5) == [record]
         assert "needs SQLite 3.16 or later, and this Python has 3.7.17" in store.problem
     assert not list(tmp_path.iterdir())
+
+
+def test_losing_the_race_for_the_logs_locks_is_not_taken_for_damage():
+    error = sqlite3.OperationalError("locking protocol")
+    error.sqlite_errorcode = sqlite3.SQLITE_PROTOCOL
+    with Store() as store:
+        with pytest.raises(database.NotWrittenError), store.database.transaction():
+            raise error
+        assert "is locked" in store.problem
+        store.set_setting("key", 1)
+        assert store.problem is None
