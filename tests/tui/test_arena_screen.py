@@ -14,7 +14,9 @@ async def test_a_tournament_is_set_up_run_kept_and_reviewed(open_app, store):
             await user.click(words)
         await user.sees("Finished: 2 of 2 games")
         await user.sees("1  master")
-        await user.press("k", "k")
+        await user.press("question_mark")
+        await user.sees("Elo ranks")
+        await user.press("escape", "k", "k")
         await user.press("enter")
         await user.sees("accurate")
     games = store.games()
@@ -36,7 +38,9 @@ async def test_a_tournament_stops_at_once_during_a_search(open_app):
 
 async def test_the_arena_screen_starts_no_program(open_app):
     async with open_app() as user:
-        await user.press("a")
+        await user.press("a", "question_mark")
+        await user.sees("Every ticked player")
+        await user.press("escape")
         await user.click("such as")
         await user.press(*"exec:ls", "enter")
         await user.sees("Cannot start")

@@ -153,3 +153,16 @@ async def test_master_thinks_on_the_persons_time(begin, held):
     flow.play(4)
     await until(lambda: "5 1" in held.pondered)
     assert held.pondered == ["5 1"]
+
+
+async def test_the_wait_for_scores_is_known_and_ends(begin, held):
+    held.released.clear()
+    flow = begin(second="human")
+    flow.toggle_scores()
+    assert flow.advising
+    flow.toggle_scores()
+    assert not flow.advising
+    flow.toggle_scores()
+    held.released.set()
+    await until(lambda: flow.advice)
+    assert not flow.advising

@@ -169,6 +169,7 @@ async def test_the_setup_refuses_a_bad_reward_and_keeps_a_good_one(open_app):
     async with open_app(the_lab) as user:
         await user.press("p", "left", "down", "x", "enter")
         await user.sees("a whole number")
+        await user.sees("Knows every weight")
         await user.press("backspace", "0", "down", "down", "down", "down", "[", "b", "enter")
         await user.sees("[b · v the exploiter · +30 +1 -1")
     async with open_app(the_lab) as user:
@@ -190,3 +191,10 @@ async def test_help_and_the_odds_tree_stop_training(open_app):
         await user.sees("logarithmic")
         await user.press("escape", "t", "o", "escape")
         await user.sees("Your move, as X")
+
+
+async def test_long_self_play_points_to_the_exploiter(open_app):
+    async with open_app(the_lab) as user:
+        user.app.screen.lab.in_training = Count(6000, 0, 0)
+        await user.press("r")
+        await user.sees("p offers the exploiter")

@@ -155,6 +155,8 @@ class Connect4Board(Board):
     def _draw_hole(self, canvas: Canvas, area: Region) -> None:
         if self.palette.frame:
             canvas.stamp(area, _round(area), None)
+        else:
+            canvas.centre(area, ["." if self.look.ascii else "·"], self.palette.faint)
 
     def _draw_disc(self, canvas: Canvas, area: Region, side: Player, shaded: bool = False) -> None:
         palette = self.palette

@@ -90,7 +90,7 @@ def _give_way() -> None:
     """On a busy machine, keys come before thinking. A server's engines use idle time alone."""
     with suppress(OSError):
         if sys.platform != "win32":
-            os.nice(10)
+            os.nice(5)
         if sys.platform == "linux":
             shared = bool(os.environ.get(SHARED))
             if shared:

@@ -74,6 +74,11 @@ class Flow:
         """The best engine's view of the board that is shown, once it is known."""
         return self._advice.get(self.state)
 
+    @property
+    def advising(self) -> bool:
+        """Whether the engine is still working on that view."""
+        return self._adviser is not None
+
     def begin(self) -> None:
         if self.record.id is None and self.record.moves:
             self._save()
@@ -265,6 +270,7 @@ class Flow:
     def _advise(self) -> None:
         if self._adviser:
             self._adviser.cancel()
+            self._adviser = None
         waiting_for_agent = self.thinking and not (self.looking_back or self.agents_only)
         wanted = self.hinting or (self.show_scores and not waiting_for_agent)
         if wanted and not self.advice and self.match.game.moves(self.state):
@@ -278,4 +284,5 @@ class Flow:
         except EngineError as error:
             self.hinting = False
             self.notice = f"No advice: {error}."
+        self._adviser = None
         self.on_change()

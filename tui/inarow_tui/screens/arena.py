@@ -9,7 +9,8 @@ from inarow import LEVELS, Game, InarowError, agent_names, game_names, load_game
 from inarow.registry import AGENTS, resolve_agent
 from inarow.spec import join_spec
 from inarow_tui.play.tournament import Tournament
-from inarow_tui.screens.page import BACK, Page
+from inarow_tui.screens.help import TextHelpScreen
+from inarow_tui.screens.page import BACK, HELP, Page
 from inarow_tui.screens.standings import MOST_PLAYERS, StandingsScreen
 from inarow_tui.widgets.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.widgets.rows import Rows
@@ -17,6 +18,17 @@ from inarow_tui.widgets.side_form import option_values
 from inarow_tui.widgets.text import fit
 
 ROUNDS = (2, 4, 10, 20, 50, 100)
+ABOUT = (
+    "Every ticked player meets every other. Each opening is played twice, once from each side, "
+    "so that neither is favoured.\n\n"
+    "To enter an agent with options, or one agent twice, type it beside Also."
+)
+KEYS = (
+    ("↑ ↓", "choose a line"),
+    ("← →", "change it"),
+    ("Space", "tick a player"),
+    ("s", "start"),
+)
 
 
 def _variants() -> dict[str, str]:
@@ -45,7 +57,7 @@ class _Players(Rows):
 
 class ArenaScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("s,enter", "start", "start"), BACK]
+    BINDINGS = [*FORM_BINDINGS, Binding("s,enter", "start", "start"), HELP, BACK]
 
     def __init__(self) -> None:
         super().__init__()
@@ -101,3 +113,6 @@ class ArenaScreen(Page):
         else:
             tournament = Tournament(self._game, players, self._rounds.value, self.app.store)
             self.go(StandingsScreen(tournament))
+
+    def action_help(self) -> None:
+        self.go(TextHelpScreen("The arena", ABOUT, KEYS))

@@ -12,7 +12,7 @@ from inarow.learning import Rewards
 from inarow_saves.brains import brain_names
 from inarow_tui.lab.flow import Lab
 from inarow_tui.lab.places import Places
-from inarow_tui.screens.lab_words import PARTNERS
+from inarow_tui.screens.lab_words import PARTNER_NOTES, PARTNERS
 from inarow_tui.screens.page import BACK, Page
 from inarow_tui.widgets.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.widgets.text import Line
@@ -65,6 +65,7 @@ class LabOptionsScreen(LabForm):
         super().__init__(lab)
         partners = {name: words.capitalize() for name, words in PARTNERS.items()}
         self._partner = Choice("Train against", partners, lab.partner)
+        self._about = Line(PARTNER_NOTES[lab.partner], classes="about")
         names = sorted({lab.name, *brain_names(lab.store)})
         self._brain = Choice("Brain", {name: name for name in names}, lab.name, classes="gap")
         self._new = Field("  or a new one", hint="(type its name)")
@@ -74,9 +75,11 @@ class LabOptionsScreen(LabForm):
         ]
 
     def fields(self) -> ComposeResult:
-        yield self._partner
-        yield Line("The exploiter knows every weight, and aims at the weak ones.", classes="about")
-        yield from (*self._rewards, self._brain, self._new, Line(id="problem"))
+        yield from (self._partner, self._about, *self._rewards, self._brain, self._new)
+        yield Line(id="problem")
+
+    def on_choice_changed(self) -> None:
+        self._about.show(PARTNER_NOTES[self._partner.value])
 
     def submit(self) -> bool:
         typed = [field.input.value.strip() for field in self._rewards]

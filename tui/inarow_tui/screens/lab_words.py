@@ -14,6 +14,13 @@ PARTNERS = {
     "perfect": "perfect play",
     "exploiter": "the exploiter",
 }
+PARTNER_NOTES = {
+    "self": "They settle into a few lines, and neglect the rest.",
+    "random": "Meets every board, but seldom punishes a slip.",
+    "perfect": "Never loses, so the most to be learnt is a draw.",
+    "exploiter": "Knows every weight, and aims at the weak ones.",
+}
+_LONG_TRAINING = 5000
 ABOUT = """\
 Two learners, X and O, keep a weight for each free cell of each board that they meet, and pick \
 cells in proportion. A cell never tried counts 50 more. After a game, its reward is added to \
@@ -57,6 +64,9 @@ def status(lab: Lab) -> tuple[str, str]:
     if lab.mode is Mode.SHOW:
         return _showing(lab), "$accent"
     side = GAME.sides[lab.person]
+    stuck = lab.in_training.games > _LONG_TRAINING and max(lab.history.risks[-1]) > 0.5
+    if not outcome and stuck and lab.partner != "exploiter":
+        return f"Your move, as {side}. Still beatable: b shows how, and p offers the exploiter.", ""
     if not outcome:
         return f"Your move, as {side}. Or press t, and watch them learn.", ""
     # The person has already changed sides.

@@ -7,6 +7,7 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 
 from inarow import LEVELS, game_names
+from inarow.wording import plural
 from inarow_saves import Filter, Record, format_record
 from inarow_tui.clipboard import copy
 from inarow_tui.play.paste import Pasted, paste
@@ -16,7 +17,7 @@ from inarow_tui.screens.page import BACK, HELP, Page
 from inarow_tui.widgets.form import Choice, Field
 from inarow_tui.widgets.game_table import game_row, headings
 from inarow_tui.widgets.rows import Rows
-from inarow_tui.widgets.text import Line, plural
+from inarow_tui.widgets.text import Line
 
 _RESULTS = {
     "": "Any",

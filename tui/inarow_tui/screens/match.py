@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.content import Content
 
 from inarow import InarowError, Player
+from inarow.wording import plural
 from inarow_saves import Record
 from inarow_tui.boards import Board, Picture
 from inarow_tui.play.flow import PAUSES, Flow
@@ -17,7 +18,6 @@ from inarow_tui.screens.board_page import LOOK_BINDINGS, BoardPage, looking_back
 from inarow_tui.screens.page import BACK, HELP, Page
 from inarow_tui.widgets.card import effort_words
 from inarow_tui.widgets.moves import MoveList
-from inarow_tui.widgets.text import plural
 
 if TYPE_CHECKING:
     from inarow_tui.app import InarowApp
@@ -137,6 +137,8 @@ class MatchScreen(BoardPage):
             detail, tone = f"Hint: {move} ({flow.advice.score})", "$success"
         elif flow.hinting and flow.match.game.moves(flow.state):
             detail = "Looking for a hint…"
+        elif flow.advising:
+            detail = "Working out the scores…"
         self.say(Content.assemble((lead, style), "  ", (detail, tone)))
 
     def _situation(self) -> tuple[str, str, str]:

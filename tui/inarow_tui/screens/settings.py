@@ -15,7 +15,7 @@ _SETTINGS = {
     "ascii": (
         "Symbols",
         {False: "Blocks and lines", True: "ASCII only"},
-        "For fonts that lack block characters.",
+        "ASCII suits fonts that lack blocks.",
     ),
     "animate": ("Animation", {True: "On", False: "Off"}, "Off suits a slow connection."),
     "numpad": (

@@ -5,15 +5,30 @@ from textual.binding import Binding
 from textual.content import Content
 
 from inarow.arena import Row
+from inarow.wording import plural
 from inarow_tui.play.seats import result_words
 from inarow_tui.play.tournament import Tournament
-from inarow_tui.screens.page import BACK, Page
+from inarow_tui.screens.help import TextHelpScreen
+from inarow_tui.screens.page import BACK, HELP, Page
 from inarow_tui.widgets.rows import Rows
-from inarow_tui.widgets.text import Line, fit, plural
+from inarow_tui.widgets.text import Line, fit
 
 MOST_PLAYERS = 8
 _CELL, _FIGURES = 5, 24
 _REPAINT_PAUSE = 0.2
+ABOUT = (
+    "A cell is the row's share of the points against the player of that number. A draw counts "
+    "half.\n\n"
+    "Elo ranks the players: a lead of 200 means about three points in four. The ± is its 95% "
+    "interval, which more games narrow.\n\n"
+    "The games are gone once you leave, unless you keep them."
+)
+KEYS = (
+    ("↑ ↓", "choose a game"),
+    ("Enter", "review it"),
+    ("k", "keep all in Past games"),
+    ("s", "stop the tournament"),
+)
 
 
 def _duration(seconds: float) -> str:
@@ -24,6 +39,7 @@ class StandingsScreen(Page):
     BINDINGS = [
         Binding("k", "keep", "keep the games", priority=True),
         Binding("s", "stop", "stop"),
+        HELP,
         BACK,
     ]
 
@@ -130,3 +146,6 @@ class StandingsScreen(Page):
     def action_keep(self) -> None:
         self.say(f"Added {plural(self.tournament.keep(), 'game')} to Past games.", "$success")
         self.app.report_store()
+
+    def action_help(self) -> None:
+        self.go(TextHelpScreen("The standings", ABOUT, KEYS))

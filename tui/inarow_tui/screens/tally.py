@@ -8,11 +8,12 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 
 from inarow import LEVELS, game_names
+from inarow.wording import plural
 from inarow_saves import clean_name
 from inarow_tui.play.shelf import game_title
 from inarow_tui.screens.page import BACK, Page
 from inarow_tui.widgets.form import Choice
-from inarow_tui.widgets.text import Line, fit, plural
+from inarow_tui.widgets.text import Line, fit
 
 # The bar's parts differ in shape too, for terminals without colour.
 _PARTS = {"won": ("■", "$success"), "drawn": ("─", "$muted"), "lost": ("×", "$error")}

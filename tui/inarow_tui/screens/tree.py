@@ -27,7 +27,7 @@ KEYS = (
     ("f", "find a trap"),
     ("r", "return to the start"),
 )
-_COLUMNS = (("Won", 7), ("Drawn", 7), ("Lost", 7), ("Share", 6))
+_COLUMNS = (("Won", 7), ("Drawn", 7), ("Lost", 8), ("Share", 6))
 _FIXED_WIDTH = 45
 
 
@@ -66,7 +66,7 @@ class TreeScreen(Page):
         yield self.board
         with Vertical(id="branches"):
             yield self._where
-            yield Line(Content("Move  ") + titles + "  In truth", classes="muted gap")
+            yield Line(Content("Move ") + titles + "  In truth", classes="muted gap")
             yield self._rows
             yield self._lesson
 
@@ -109,7 +109,7 @@ class TreeScreen(Page):
         won, lost = room * branch.won // total, room * branch.lost // total
         return Content.assemble(
             (" ▸ " if branch in favourites(branches) else "   ", "bold $accent"),
-            fit(self.walk.game.format_move(branch.move), 3, "bold"),
+            fit(self.walk.game.format_move(branch.move), 2, "bold"),
             *(
                 fit(text, size, right=True)
                 for text, (_, size) in zip(figures, _COLUMNS, strict=True)

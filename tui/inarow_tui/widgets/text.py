@@ -41,10 +41,6 @@ def count_words(number: float) -> str:
     return f"{number:.0f}"
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 class Line(Widget):
     """Text that is repainted only when it changes. A function is given the width to fill."""
 
