@@ -30,9 +30,9 @@ def quiet_games(stones, count):
     while count:
         state = GAME.start()
         for _ in range(stones):
-            if state[2] or not safe_columns(state):
+            if state[2] or not (safe := safe_columns(state)):
                 break
-            state = GAME.play(state, rng.choice(safe_columns(state)))
+            state = GAME.play(state, rng.choice(safe))
         else:
             if GAME.moves(state):
                 count -= 1
@@ -40,16 +40,20 @@ def quiet_games(stones, count):
 
 
 @cache
+def worth(after):
+    """To the side that has just moved: 100 less the plies to its win, the negative, or 0."""
+    if after[2]:
+        return 99
+    reply = max([worth(GAME.play(after, move)) for move in GAME.moves(after)], default=0)
+    return -reply + (reply > 0) - (reply < 0)
+
+
 def brute_force(state):
-    scores = {}
-    for move in GAME.moves(state):
-        after = GAME.play(state, move)
-        if GAME.moves(after):
-            reply = max(brute_force(after).values())
-            scores[move] = Score(-reply.value, True, reply.plies + 1 if reply.value else 0)
-        else:
-            scores[move] = Score.win(1) if after[2] else Score.draw()
-    return scores
+    worths = {move: worth(GAME.play(state, move)) for move in GAME.moves(state)}
+    return {
+        move: Score.win(100 - n) if n > 0 else Score.loss(100 + n) if n else Score.draw()
+        for move, n in worths.items()
+    }
 
 
 def exact(state, every_move=True, spec="solver"):

@@ -11,9 +11,14 @@ TICTACTOE = load_game("tictactoe")
 
 
 @cache
+def thought_of(spec, state):
+    return load_agent(spec, TICTACTOE, 0).think(state)
+
+
+@cache
 def choices(spec, temperature, state):
     """The chance of each move that a search might lead to, whichever way it breaks ties."""
-    thought = load_agent(spec, TICTACTOE, 0).think(state)
+    thought = thought_of(spec, state)
     weights = plausible(thought, temperature)
     if len(weights) == 1:
         weights = {m: 1 for m, score in thought.scores.items() if score.rank == thought.score.rank}
