@@ -8,6 +8,7 @@ import dataclasses
 import enum
 import hashlib
 import inspect
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -28,7 +29,8 @@ from inarow_tui.cli import commands
 from inarow_tui.play.series import Series
 from inarow_tui.settings import Settings
 
-FIXTURES = Path(__file__).parent / "fixtures"
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
 PUBLIC_MODULES = [
     "inarow",
     "inarow.arena",
@@ -129,6 +131,13 @@ def test_no_public_name_or_parameter_is_removed_renamed_or_moved():
 def test_every_public_name_is_pinned():
     exported = {name for name in public_names() if "." not in name.partition(":")[2]}
     assert exported - pinned("names.txt").keys() == set()
+
+
+def test_every_public_name_is_in_the_manual():
+    pages = (page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    code = " ".join(span for text in pages for span in re.findall(r"(?s)```.*?```|`[^`]+`", text))
+    exported = {name for module in PUBLIC_MODULES for name in import_module(module).__all__}
+    assert exported - set(re.findall(r"\w+", code)) == set()
 
 
 def test_the_commands_and_their_flags_are_those_pinned():
