@@ -10,7 +10,14 @@ from typing import Any
 from inarow.adapter import METHODS, game_class
 from inarow.agent import Agent, Budget, Thought
 from inarow.conformance import check_game
-from inarow.errors import ConformanceError, IllegalMoveError, NotationError, PluginError, SpecError
+from inarow.errors import (
+    ConformanceError,
+    IllegalMoveError,
+    NotationError,
+    PluginError,
+    SpecError,
+    one_line,
+)
 from inarow.game import Game, State
 from inarow.registry import GAMES, load_game
 from inarow.spec import Option
@@ -22,7 +29,6 @@ _HOOKS = (
 _REFUSALS = (NotationError, IllegalMoveError, SpecError)
 """These blame the input, not the plug-in."""
 _SANITY_PLIES = 4
-_LONGEST_CAUSE = 200
 
 
 def admit(point: EntryPoint) -> type:
@@ -44,8 +50,8 @@ def _blame(name: str, error: BaseException) -> PluginError:
     if isinstance(error.__cause__, PluginError):
         return error.__cause__
     kind = "" if isinstance(error, ConformanceError) else f"{type(error).__name__}: "
-    cause = "".join(filter(str.isprintable, " ".join(f"{kind}{error}".split())))
-    return PluginError(f"the plug-in {name.lower()} is broken: {cause[:_LONGEST_CAUSE]}")
+    cause = one_line(f"{kind}{error}")
+    return PluginError(f"the plug-in {name.lower()} is broken: {cause}")
 
 
 def _guard(name: str, method: Any) -> Callable[..., Any]:

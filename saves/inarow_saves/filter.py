@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from inarow_saves.record import MAX_NAME_LENGTH
+from inarow_saves.record import MAX_NAME_LENGTH, PERSON
 
-PERSON = "human"
 _FIRST_ALONE = f"first_player = '{PERSON}' AND second_player != '{PERSON}'"
 _SECOND_ALONE = f"second_player = '{PERSON}' AND first_player != '{PERSON}'"
 _RESULTS = {

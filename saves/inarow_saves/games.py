@@ -17,7 +17,9 @@ _FIELDS = "game, first_name, first_player, second_name, second_player, moves, re
 _WRITTEN = f"{_FIELDS}, fingerprint, imported"
 _MARKS = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 _NEXT = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
-_SELECT = f"SELECT id, revision, {_FIELDS} FROM games"
+COLUMNS = f"id, revision, {_FIELDS}"
+"""What `parse` takes."""
+_SELECT = f"SELECT {COLUMNS} FROM games"
 
 BY_ID = f"{_SELECT} WHERE id = ?"
 OLDEST_FIRST = f"{_SELECT} ORDER BY played"

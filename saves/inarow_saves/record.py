@@ -8,6 +8,7 @@ from datetime import datetime
 import inarow
 
 MAX_NAME_LENGTH = 40
+PERSON = "human"
 UNFINISHED = "*"
 RESULTS = ("1-0", "0-1", "1/2-1/2", UNFINISHED)
 
@@ -35,7 +36,7 @@ class Seat:
     """One side of a game. `player` is an agent's spec, or `human`."""
 
     name: str
-    player: str = "human"
+    player: str = PERSON
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", clean_name(self.name))

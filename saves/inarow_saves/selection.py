@@ -10,12 +10,10 @@ from typing import Any
 from inarow.spec import split_spec
 from inarow_saves import games
 from inarow_saves.database import Database
-from inarow_saves.filter import PERSON, Filter
-from inarow_saves.record import Record
+from inarow_saves.filter import Filter
+from inarow_saves.record import PERSON, Record
 from inarow_saves.schema import MIGRATIONS, OLDEST_SQLITE
 
-_COLUMNS = """id, revision, game, first_name, first_player, second_name, second_player,
-    moves, result, date, tags"""
 _OUTCOMES = {"1-0": ("won", "lost"), "0-1": ("lost", "won"), "1/2-1/2": ("drawn", "drawn")}
 
 
@@ -42,7 +40,7 @@ class Selection:
         """Up to `size` games from place `start` on. None stands for one that is damaged."""
         unsaved = self._unsaved[start : start + size]
         rows = self._read(
-            _COLUMNS,
+            games.COLUMNS,
             "ORDER BY played DESC, id DESC LIMIT ? OFFSET ?",
             [size - len(unsaved), max(0, start - len(self._unsaved))],
         )

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from inarow.agent import Agent, Stop
 from inarow.arena.schedule import Pairing, with_tuples
-from inarow.errors import InarowError
+from inarow.errors import InarowError, one_line
 from inarow.game import DRAW, PLAYERS, WINS, Game, Player
 from inarow.match import Match
 from inarow.registry import load_agent, load_game
@@ -18,7 +18,6 @@ from inarow.registry import load_agent, load_game
 Load: TypeAlias = Callable[[str, Game, int], Agent]
 
 MAX_MOVES = 1000
-MAX_REASON_LENGTH = 200
 STOPPED = "*"
 
 
@@ -109,7 +108,5 @@ def _close(agent: Agent) -> None:
 
 
 def _reason(error: BaseException) -> str:
-    """The error as one short line, free of control codes."""
     text = str(error) if isinstance(error, InarowError) else f"{type(error).__name__}: {error}"
-    line = " ".join(text.split())[:MAX_REASON_LENGTH]
-    return "".join(filter(str.isprintable, line))
+    return one_line(text)

@@ -8,13 +8,12 @@ from inarow import Game, InarowError, Match, Player
 from inarow.errors import quoted
 from inarow.registry import resolve_agent
 from inarow.spec import split_spec
-from inarow_saves.record import UNFINISHED, Record, Seat, clean_text
+from inarow_saves.record import PERSON, UNFINISHED, Record, Seat, clean_text
 from inarow_saves.text.dates import date_and_time, read_date, read_time
 from inarow_saves.text.draft import Draft, RejectedError
 from inarow_saves.text.moves import find_game, identify, play, result_of
 
 _WIDTH = 79
-_PERSON = Seat("").player
 _OWN = {"game", "first", "second", "firstplayer", "secondplayer", "date", "time", "result"}
 _PGN_SIDES = ("white", "black")
 _TAG = re.compile(r'\[\s*(\w+)\s*[:=]?\s*"((?:[^"\\]|\\.)*+)"\s*\][\s,;]*')
@@ -64,7 +63,7 @@ def format_record(record: Record) -> str:
     if clock:
         tags.append(("Time", clock))
     for name, seat in zip(("FirstPlayer", "SecondPlayer"), record.seats, strict=True):
-        if seat.player != _PERSON:
+        if seat.player != PERSON:
             tags.append((name, seat.player))
     for name, value in record.tags.items():
         name = re.sub(r"\W", "_", name)
