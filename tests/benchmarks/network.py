@@ -73,7 +73,7 @@ def predictions(games):
         for side, alone, searched in seen:
             real = 50 if winner is None else 100 * (winner == side)
             guesses = 50 + 50 * alone.value, 50 + 50 * searched.value, 100 * searched.chances[1]
-            yield *guesses, real, 100 * (winner is None), searched.proven
+            yield *guesses, real, 100 * (winner is None), searched.proven, number % 2
 
 
 def held_out(games):
@@ -93,15 +93,16 @@ def compare(title, predicted, actual):
             print(f"  {inside.sum():7,} positions: {said:5.1f} v {was:5.1f} ({said - was:+.1f})")
 
 
-def calibration(games=1000):
-    score, real, draws, drawn = np.array(list(held_out(4 * int(games)))).T
+def calibration(games=4000):
+    score, real, draws, drawn = np.array(list(held_out(int(games)))).T
     compare("held-out games: the network's score", score, real)
     compare("held-out games: its chance of a draw", draws, drawn)
-    alone, searched, draws, real, drawn, proven = np.array(list(predictions(int(games)))).T
-    unproven = proven == 0
-    compare("stronger games: the search's unproven scores", searched[unproven], real[unproven])
+    alone, searched, draws, real, drawn, proven, rule = np.array(list(predictions(int(games)))).T
     compare("stronger games: the network's score", alone, real)
-    compare("stronger games: the chance of a draw", draws[unproven], drawn[unproven])
+    for number, game in enumerate(GAMES):
+        kept = (proven == 0) & (rule == number)
+        compare(f"stronger {game.spec}: the search's unproven scores", searched[kept], real[kept])
+        compare(f"stronger {game.spec}: their chance of a draw", draws[kept], drawn[kept])
 
 
 if __name__ == "__main__":

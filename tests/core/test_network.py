@@ -7,9 +7,9 @@ import sys
 import numpy as np
 import pytest
 
-from inarow import Budget, Limits, Match, load_agent, load_game
+from inarow import Budget, Limits, Match, Score, load_agent, load_game
 from inarow.analysis import analyst
-from inarow.kernels.ultimate import network
+from inarow.kernels.ultimate import calibration, network
 from inarow.kernels.ultimate.features import INPUTS, symmetries
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from inarow.kernels.ultimate.lanes import ONE
@@ -104,6 +104,17 @@ def test_hints_give_chances_that_add_up_to_their_score(game):
         win, draw, loss = score.chances
         assert min(win, draw, loss) > 0
         assert (win + draw + loss, win - loss) == pytest.approx((1, score.value))
+
+
+def test_calibration_keeps_the_order_of_scores_and_leaves_every_result_possible(game):
+    rule = game.most_grids_win
+    results = [calibration.expected(step / 100, rule) for step in range(-95, 96)]
+    assert results == sorted(set(results))
+    assert results == [-result for result in reversed(results)]
+    for result in results:
+        for guess in (0.01, 0.5, 0.99):
+            draws = calibration.chance_of_draw(result, guess, rule)
+            assert min(Score(result, draws=draws).chances) > 0
 
 
 def test_the_network_knows_that_most_grids_wins_leaves_fewer_draws():

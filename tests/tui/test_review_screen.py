@@ -4,6 +4,7 @@ from inarow_saves.reviews import load_review
 from inarow_tui.play import study
 from inarow_tui.play.setup import Setup
 from inarow_tui.screens.review import ReviewScreen
+from inarow_tui.screens.review_words import percents
 from inarow_tui.widgets.graph import Graph
 from tests.tui.user import match, until
 
@@ -108,3 +109,8 @@ async def test_the_game_and_the_position_can_be_copied(reviewing):
         assert user.app.clipboard == LOST[:-2]
         await user.press("c")
         assert '[Second "Bo"]' in user.app.clipboard
+
+
+def test_estimated_chances_add_up_and_rule_nothing_out():
+    assert percents((0.001, 0.62, 0.379)) == [1, 61, 38]
+    assert sum(percents((1 / 3, 1 / 3, 1 / 3))) == 100

@@ -1,5 +1,7 @@
 """What the review screen says."""
 
+from collections.abc import Sequence
+
 from textual.content import Content
 
 from inarow import Game
@@ -19,7 +21,7 @@ TONES = {
 ABOUT = (
     'The board shows the score of every move for the side to play. "win in 5", or W5, is proven. '
     '"~62%" is an estimated share of the points, and W, D and L are the chances of a win, a '
-    "draw and a loss.\n\n"
+    "draw and a loss between strong players.\n\n"
     "The bottom line judges the move just played. In the list, ?! is an inaccuracy, ? a mistake, "
     f"?? a blunder and {Verdict.MISSED_WIN.sign} a missed win.\n\n"
     "The graph rises where the first player stood better. Dots under it are turning points. "
@@ -45,6 +47,13 @@ def _verdict(game: Game, judged: Judgement) -> Content:
         (lead, f"bold {TONES[judged.verdict]}"),
         f": {judged.reason}." if judged.reason else (f" ({judged.score}).", "$muted"),
     )
+
+
+def percents(chances: Sequence[float]) -> list[int]:
+    """Whole numbers that add up to 100. An estimate rules nothing out, so none is 0."""
+    percents = [max(1, round(100 * chance)) for chance in chances]
+    percents[percents.index(max(percents))] += 100 - sum(percents)
+    return percents
 
 
 def status(study: Study) -> Content:
@@ -73,7 +82,7 @@ def advice(study: Study) -> Content:
         side = game.sides[study.shown.turn]
         lines.append(Content.assemble((f"For {side}: ", "$muted"), (f"{thought.score}", "bold")))
         if (score := thought.score) and not score.proven and score.chances:
-            odds = "W {:.0%} D {:.0%} L {:.0%}".format(*score.chances)
+            odds = "W {}% D {}% L {}%".format(*percents(score.chances))
             lines[-1] = Content.assemble((f"{side}: ", "$muted"), (odds, "bold"))
         line = " ".join(map(game.format_move, thought.line))
         lines.append(Content.assemble(("Line: ", "$muted"), line))

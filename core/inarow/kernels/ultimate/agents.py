@@ -17,7 +17,7 @@ _SLICE = 1000
 """Simulations between looks at the budget: a millisecond or two."""
 _REACH = 42
 """Free cells. With more, the endgame search seldom finishes in a move's time."""
-_VARIED_FROM, _NEAR_BEST = 78, 0.02
+_VARIED_FROM, _NEAR_BEST = 78, 0.015
 """With this many free cells or more, any move so close to the best may be played."""
 _ENDGAME_FROM, _ENDGAME_UNTIL = 0.25, 0.75
 """The part of a budget that is the endgame search's. The tree has the rest."""

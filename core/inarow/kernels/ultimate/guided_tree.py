@@ -7,7 +7,7 @@ import numpy as np
 from inarow.agent import Thought
 from inarow.game import Move
 from inarow.games.ultimate import Grids, Ultimate
-from inarow.kernels.ultimate import guided, network, uct
+from inarow.kernels.ultimate import calibration, guided, network, uct
 from inarow.kernels.ultimate.position import MAX_MOVES, Array
 from inarow.kernels.ultimate.proof import UNPROVEN, as_score
 from inarow.kernels.ultimate.tree import Tree
@@ -31,10 +31,7 @@ class GuidedTree(Tree):
 
     def estimate(self, state: Grids) -> Score:
         """What the network alone makes of an unfinished game, for the side to move."""
-        position = np.array(state, np.int64)
-        value, draws = network.estimate(
-            self._weights, *self._views, position, self.game.most_grids_win
-        )
+        value, draws = self._outputs(state)
         return Score(value, draws=min(draws, 1 - abs(value)))
 
     def move_to(self, state: Grids, seed: int) -> None:
@@ -63,8 +60,13 @@ class GuidedTree(Tree):
     def _with_draws(self, move: int, score: Score) -> Score:
         if score.proven:
             return score
-        draws = self.estimate(self.game.play(self._state, move)).draws or 0.0
-        return replace(score, draws=min(draws, 1 - abs(score.value)))
+        _, guess = self._outputs(self.game.play(self._state, move))
+        draws = calibration.chance_of_draw(score.value, guess, self.game.most_grids_win)
+        return replace(score, draws=draws)
+
+    def _outputs(self, state: Grids) -> tuple[float, float]:
+        position = np.array(state, np.int64)
+        return network.estimate(self._weights, *self._views, position, self.game.most_grids_win)
 
     def _shed(self) -> None:
         while True:
@@ -82,6 +84,4 @@ class GuidedTree(Tree):
         value, _, _, _, _, proof, _ = self.nodes[index].item()
         if proof != UNPROVEN:
             return as_score(proof)
-        # The mean of the moves tried damps a clear lead. This undoes that, and keeps the order.
-        value += value * abs(value) * (1 - abs(value))
-        return Score(max(-0.999, min(0.999, value)))
+        return Score(calibration.expected(value, self.game.most_grids_win))
