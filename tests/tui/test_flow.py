@@ -4,6 +4,7 @@ import random
 import pytest
 
 from inarow import Thought
+from inarow_saves import import_games, read_text
 from inarow_tui.engine.client import EngineError
 from inarow_tui.play.flow import Flow
 from inarow_tui.play.series import Series, next_round, to_continue
@@ -166,3 +167,9 @@ async def test_the_wait_for_scores_is_known_and_ends(begin, held):
     held.released.set()
     await until(lambda: flow.advice)
     assert not flow.advising
+
+
+async def test_an_import_does_not_hide_a_series_between_rounds(begin, store):
+    flow = begin(second="human", moves="1 4 2 5 3", rounds=3)
+    import_games(store, read_text("1212121", "connect4"))
+    assert to_continue(store) == flow.record

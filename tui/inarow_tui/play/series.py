@@ -62,7 +62,7 @@ def next_round(record: Record, chance: random.Random) -> Record:
 
 def to_continue(store: Store) -> Record | None:
     """The last game if its series has rounds left, or else the last unfinished one."""
-    for last in store.games(limit=1):
+    if last := store.last_played():
         series = Series.after(last)
         if series.played < series.rounds and playable(last):
             return last
