@@ -1,10 +1,16 @@
+import os
+import re
 import signal
 import subprocess
 import sys
 from subprocess import PIPE
 
 import pytest
+from typer.testing import CliRunner
 
+from inarow_saves import Record, Seat, Store
+from inarow_tui.cli import commands
+from tests.terminal import Terminal
 from tests.tui.user import inarow
 
 MOVE = [sys.executable, "-m", "inarow_tui", "move", "tictactoe", "random"]
@@ -37,6 +43,7 @@ def test_a_seed_repeats_the_moves():
     [
         ("move chess random", "unknown game 'chess'"),
         ("move connect4 alphabeta:depth=x", "depth must be a whole number"),
+        ("move connect4 human", "plays with `inarow play`"),
         ("play connect4 --moves 48", "move 2: '8' is not a column"),
         ("play connect4 --first human:age=3", "human:name=Ada"),
         ("play connect4", "needs a terminal"),
@@ -60,6 +67,44 @@ def test_an_early_end_shows_no_traceback(ending):
             process.stdin.write(b"\n")
         assert process.stderr.read().strip() == b""
         assert process.wait() != 0
+
+
+def test_closed_streams_show_no_traceback():
+    closed = subprocess.run(["sh", "-c", '"$@" <&- >&-', "sh", *MOVE], capture_output=True)
+    assert (closed.returncode, closed.stderr) == (0, b"")
+
+
+def test_a_person_at_a_terminal_is_told_what_to_type():
+    with Terminal(*MOVE) as terminal:
+        terminal.wait("Type a position")
+        terminal.send("12354687\n")
+        terminal.wait(lambda text: "9" in text)
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 130
+
+
+def test_a_name_outside_the_terminals_encoding_is_still_printed(home):
+    with Store(home) as store:
+        store.save(Record("tictactoe", Seat("Zo\u00eb"), Seat("B"), ("5",)))
+    status, out, _ = inarow("analyze", env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert status == 0 and "Zo? v B" in out
+
+
+def test_help_shows_no_python_type_and_cuts_no_summary_short():
+    app, runner = commands(), CliRunner()
+
+    def check(*words):
+        text = runner.invoke(app, [*words, "--help"], terminal_width=78).output
+        assert text.startswith("Usage: ") and not re.search(r"None|[<{]|\[\[|[a-z]\.\.\.", text)
+        for line in text.partition("Commands:\n")[2].splitlines():
+            check(*words, line.split()[0])
+
+    check()
+
+
+def test_a_wait_that_no_countdown_can_show_is_refused():
+    done = CliRunner().invoke(commands(["serve"]), ["serve", "--claim-after", "inf", "--port", "x"])
+    assert done.exit_code == 2 and "--claim-after" in done.output
 
 
 def test_commands_that_draw_nothing_never_import_textual():

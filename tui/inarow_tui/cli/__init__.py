@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when run, and Textual only to draw."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from keyword import iskeyword
 import typer
 
 from inarow import InarowError
+from inarow_tui.cli.help import Command
 
 _MODULES = {
     "play": "play",
@@ -60,12 +62,22 @@ def commands(names: Iterable[str] = _MODULES) -> typer.Typer:
             app.add_typer(group, name=name)
         else:
             function = getattr(module, f"{name}_" if iskeyword(name) else name)
-            app.command(name, context_settings=getattr(module, "RAW_ARGUMENTS", None))(function)
+            settings = getattr(module, "RAW_ARGUMENTS", None)
+            app.command(name, cls=Command, context_settings=settings)(function)
     return app
+
+
+def _prepare_streams() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # Closed by the shell, as with `<&-`.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name need not exist in its encoding.
 
 
 def run() -> None:
     """Run a command. A user's mistake, a closed pipe or Ctrl+C shows no traceback."""
+    _prepare_streams()
     try:
         try:
             # Only the command that is asked for need be imported.
@@ -79,4 +91,7 @@ def run() -> None:
     except OSError as error:
         # Python flushes standard output again on the way out, which would fail the same way.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1 if isinstance(error, BrokenPipeError) else f"Error: {error}")
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {where}{error.strerror or error}")

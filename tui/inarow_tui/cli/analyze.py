@@ -9,7 +9,7 @@ import typer
 
 from inarow import Judgement, Player, Review, Score, Verdict
 from inarow.analysis import complete_review
-from inarow_tui.cli.options import note_engine
+from inarow_tui.cli.options import FileGame, Source, note_engine
 
 if TYPE_CHECKING:
     from inarow_saves import Record
@@ -18,12 +18,9 @@ _SCORE_WIDTH = len("loss in 10")
 
 
 def analyze(
-    source: Annotated[
-        str | None,
-        typer.Argument(metavar="[FILE or ID]", help="The games to judge; the last by default."),
-    ] = None,
+    source: Source = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a game.")] = False,
-    game: Annotated[str | None, typer.Option(help="The game, if the file does not say.")] = None,
+    game: FileGame = None,
 ) -> None:
     """Judge every move of a game."""
     from inarow_saves import Store
@@ -40,7 +37,8 @@ def analyze(
             if as_json:
                 print(json.dumps(_game_json(record, review)), flush=True)
             else:
-                print(*[""][:number], *_game_text(record, review), sep="\n", flush=True)
+                gap = "\n" if number else ""
+                print(gap + "\n".join(_game_text(record, review)), flush=True)
     raise typer.Exit(int(rejected > 0))
 
 

@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +10,6 @@ import typer
 
 from inarow import Game, InarowError, kernels, load_game
 from inarow.spec import split_spec
-from inarow_tui.cli.brain import say
 from inarow_tui.cli.long_run import interruption, progress_bar
 from inarow_tui.cli.options import GameArgument, Seed, note_engine
 
@@ -25,18 +23,21 @@ MAX_JOBS = 256
 def arena(
     game: GameArgument,
     players: Annotated[
-        list[str], typer.Argument(metavar="PLAYER PLAYER...", help="Agents, or exec:COMMAND.")
+        list[str],
+        typer.Argument(metavar="PLAYER PLAYER...", help="Levels, agents or exec:COMMAND."),
     ],
     rounds: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_ROUNDS, help="Games for each pair.")
     ] = 10,
     jobs: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, max=MAX_JOBS, help="Games at once; by default, cores."),
+        typer.Option(
+            metavar="N", min=1, max=MAX_JOBS, help="Games at once; by default one a core."
+        ),
     ] = None,
     seed: Seed = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-    keep: Annotated[bool, typer.Option("--keep", help="Add the games to the library.")] = False,
+    keep: Annotated[bool, typer.Option("--keep", help="Add the games to your past games.")] = False,
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
     ] = None,
@@ -71,8 +72,7 @@ def arena(
                     if save:
                         save(result)
         finally:
-            say(json.dumps(report.values()) if as_json else report.text())
-            sys.stdout.flush()
+            print(json.dumps(report.values()) if as_json else report.text(), flush=True)
     stop.exit_if_set()
 
 

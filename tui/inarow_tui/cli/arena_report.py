@@ -5,12 +5,11 @@ from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
-from rich.cells import cell_len
-
 from inarow import Game
 from inarow.arena import Result, Row, Standings, count
 from inarow.wording import plural
 from inarow_saves import clean_name
+from inarow_tui.cli.columns import columns
 
 MAX_REASONS = 5
 """Different reasons listed for each player, since a bot can fail in a new way every game."""
@@ -63,7 +62,7 @@ class Report:
             cross.append([name, *(self._cell(row, other) for other in rows)])
             for reason, times in self._reasons[row.index].most_common():
                 forfeits.append(f"{name} forfeited {times:,}: {reason}")
-        parts = heading, _table(ratings), _table(cross), "\n".join(forfeits)
+        parts = heading, columns(ratings), columns(cross), "\n".join(forfeits)
         return "\n\n".join(filter(None, parts))
 
     def _cell(self, row: Row, other: Row) -> str:
@@ -81,14 +80,3 @@ def _figures(row: Row) -> list[str]:
         f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.2f} ms",
         f"{row.forfeits:,}",
     ]
-
-
-def _table(lines: list[list[str]]) -> str:
-    """Names to the left, figures to the right."""
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-
-    def padded(column: int, text: str) -> str:
-        gap = " " * (widths[column] - cell_len(text))
-        return gap + text if column else text + gap
-
-    return "\n".join("  ".join(padded(*cell) for cell in enumerate(line)) for line in lines)

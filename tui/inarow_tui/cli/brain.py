@@ -11,6 +11,7 @@ import typer
 from inarow import InarowError, Player
 from inarow.errors import quoted
 from inarow.learning import DEFAULT_BRAIN, BrainError, beatable, check_brain_name
+from inarow_tui.cli.help import Command
 
 if TYPE_CHECKING:
     from inarow_saves import Store
@@ -25,11 +26,6 @@ Folder = Annotated[
 commands = typer.Typer(
     help="List, forget, import and export the learner's brains.", rich_markup_mode=None
 )
-
-
-def say(text: str) -> None:
-    """Print a line that holds a name, which need not exist in the terminal's encoding."""
-    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
 
 
 def require_saved(store: "Store") -> None:
@@ -51,37 +47,40 @@ def _undo_hint(name: str) -> str:
     return f"`inarow brain undo{option}` takes this back."
 
 
-@commands.command("list")
+def _figures(store: "Store", name: str) -> list[str]:
+    from inarow_saves.brains import load_brain
+
+    try:
+        brain = load_brain(store, name)
+    except BrainError:
+        return ["damaged"]
+    return [text for s in Player for text in (str(brain.boards(s)), f"{beatable(brain, s):.2%}")]
+
+
+@commands.command("list", cls=Command)
 def list_(
     only: Annotated[
         str | None, typer.Option("--brain", metavar="NAME", help="Only this brain.")
     ] = None,
 ) -> None:
     """Show how many boards each learner knows, and how beatable it is."""
-    from rich.cells import cell_len, set_cell_size
-
     from inarow_saves import Store
-    from inarow_saves.brains import brain_names, load_brain
+    from inarow_saves.brains import brain_names
+    from inarow_tui.cli.columns import columns
 
     with Store() as store:
         names = brain_names(store) if only is None else [check_brain_name(only)]
         if only is not None:
             _require_known(store, names[0])
-        width = max(map(cell_len, ["Brain", *names]))
+        rows = [["Brain", "X boards", "X beatable", "O boards", "O beatable"]]
+        rows += [[name, *_figures(store, name)] for name in names]
         if names:
-            say(f"{'Brain':{width}}  X boards  X beatable  O boards  O beatable")
-        for name in names:
-            try:
-                brain = load_brain(store, name)
-                figures = [f"{brain.boards(s):8}  {beatable(brain, s):10.2%}" for s in Player]
-            except BrainError:
-                figures = ["damaged"]
-            say("  ".join([set_cell_size(name, width), *figures]))
+            print(columns(rows))
         if store.problem or not names:
             print(store.problem or "No brains yet; `inarow train` makes one.", file=sys.stderr)
 
 
-@commands.command()
+@commands.command(cls=Command)
 def forget(name: BrainName = DEFAULT_BRAIN) -> None:
     """Make both learners forget everything."""
     from inarow_saves import Store
@@ -91,10 +90,10 @@ def forget(name: BrainName = DEFAULT_BRAIN) -> None:
         _require_known(store, name)
         forget_brain(store, name)
         require_saved(store)
-    say(f"Forgot {quoted(name)}. {_undo_hint(name)}")
+    print(f"Forgot {quoted(name)}. {_undo_hint(name)}")
 
 
-@commands.command()
+@commands.command(cls=Command)
 def undo(name: BrainName = DEFAULT_BRAIN) -> None:
     """Take back the last forget or import."""
     from inarow_saves import Store
@@ -105,10 +104,10 @@ def undo(name: BrainName = DEFAULT_BRAIN) -> None:
         require_saved(store)
     if not undone:
         raise InarowError(f"there is nothing to undo for {quoted(name)}")
-    say(f"{quoted(name)} is as it was before.")
+    print(f"{quoted(name)} is as it was before.")
 
 
-@commands.command("import")
+@commands.command("import", cls=Command)
 def import_(folder: Folder, name: BrainName = DEFAULT_BRAIN) -> None:
     """Replace a brain with the one in a folder's two files."""
     from inarow_saves import Store
@@ -120,10 +119,10 @@ def import_(folder: Folder, name: BrainName = DEFAULT_BRAIN) -> None:
         replace_brain(store, name, brain)
         require_saved(store)
     first, second = map(brain.boards, Player)
-    say(f"{quoted(name)} now knows {first} boards as X and {second} as O. {_undo_hint(name)}")
+    print(f"{quoted(name)} now knows {first} boards as X and {second} as O. {_undo_hint(name)}")
 
 
-@commands.command()
+@commands.command(cls=Command)
 def export(
     folder: Folder,
     name: BrainName = DEFAULT_BRAIN,
@@ -141,4 +140,4 @@ def export(
         if not force and os.path.lexists(folder / file):
             raise InarowError(f"that folder already has {file}; --force overwrites it")
     write_brain(brain, folder)
-    say(f"Wrote {quoted(name)} as {' and '.join(FILE_NAMES)}.")
+    print(f"Wrote {quoted(name)} as {' and '.join(FILE_NAMES)}.")

@@ -8,7 +8,7 @@ import typer
 from inarow import load_game
 
 _HEADINGS = ("Id", "Date", "Game", "First", "Second", "Result", "Moves")
-_NUMBERS = ("Id", "Moves")
+_WORDS = range(1, 6)
 
 
 def games(
@@ -17,9 +17,8 @@ def games(
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most to list.")] = 50,
 ) -> None:
     """List past games, the last played first."""
-    from rich.cells import cell_len
-
     from inarow_saves import Filter, Store, clean_name
+    from inarow_tui.cli.columns import columns
     from inarow_tui.play.shelf import day
 
     wanted = Filter(game=load_game(game).name if game else "", search=search)
@@ -33,16 +32,8 @@ def games(
         for r in page
         if r
     ]
-    table = [_HEADINGS, *(tuple(map(str, row)) for row in rows)] if rows else []
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for line in table:
-        cells = []
-        for heading, text, width in zip(_HEADINGS, line, widths, strict=True):
-            padding = " " * (width - cell_len(text))
-            cells.append(padding + text if heading in _NUMBERS else text + padding)
-        # A name need not exist in the terminal's encoding.
-        encoding = sys.stdout.encoding
-        print("  ".join(cells).encode(encoding, "replace").decode(encoding))
+    if rows:
+        print(columns([_HEADINGS, *([*map(str, row)] for row in rows)], left=_WORDS))
 
     if not count:
         notes.append("No games yet." if wanted == Filter() else "No games match.")

@@ -25,6 +25,8 @@ def input_lines() -> Iterator[str | None]:
 
 def answer_lines(answer: Callable[[str], str]) -> None:
     """A bad line gets an empty answer and an error; the rest go on, and the status is 1."""
+    if sys.stdin.isatty():
+        print("Type a position a line; an empty one is the start. Ctrl+C ends.", file=sys.stderr)
     failed = False
     for number, line in enumerate(input_lines(), 1):
         try:

@@ -4,20 +4,25 @@ from typing import Annotated
 
 import typer
 
-from inarow import Match, load_game
+from inarow import Match, SpecError, load_game
+from inarow.spec import split_spec
 from inarow_tui.cli.lines import answer_lines
 from inarow_tui.cli.options import GameArgument, Seed, note_engine
 
 
 def move(
     game: GameArgument,
-    player: Annotated[str, typer.Argument(metavar="PLAYER", help="A level or an agent.")],
+    player: Annotated[
+        str, typer.Argument(metavar="PLAYER", help="A level, such as hard, or an agent.")
+    ],
     seed: Seed = None,
 ) -> None:
     """Read a position a line, and print the player's move for each."""
     from inarow_saves.brains import load_player
 
     rules = load_game(game)
+    if split_spec(player)[0] in ("human", "exec"):
+        raise SpecError("a person or an outside program plays with `inarow play`")
     note_engine(rules, player)
     agent = load_player(player, rules, seed)
     answer_lines(lambda line: rules.format_move(agent.think(Match(rules, line).state).move))

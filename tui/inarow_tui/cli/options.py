@@ -11,7 +11,17 @@ from inarow.spec import split_spec
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="tictactoe, ultimate or connect4, with any options.")
 ]
-Seed = Annotated[int | None, typer.Option(help="Makes the agents' choices repeatable.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Repeat the same random choices.")]
+Source = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[FILE or ID]",
+        help="A file, or an id from `inarow games`; by default the last game.",
+    ),
+]
+FileGame = Annotated[
+    str | None, typer.Option("--game", metavar="GAME", help="The game, if the file does not say.")
+]
 
 
 def note_engine(game: Game, *players: str) -> None:

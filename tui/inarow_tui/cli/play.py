@@ -15,10 +15,16 @@ def play(
     game: GameArgument,
     first: Annotated[str, typer.Option(metavar="PLAYER", help="Who starts.")] = "human",
     second: Annotated[str, typer.Option(metavar="PLAYER", help="Who answers.")] = "medium",
-    moves: Annotated[str, typer.Option(metavar="POSITION", help="Moves already played.")] = "",
+    moves: Annotated[
+        str, typer.Option(metavar="POSITION", help="Moves already played, such as 4453.")
+    ] = "",
     seed: Seed = None,
 ) -> None:
-    """Go straight into a match."""
+    """Go straight into a match.
+
+    A PLAYER is human or human:name=Ada; a level: beginner, easy, medium, hard, expert or master;
+    an agent, such as alphabeta:depth=6; or your own bot, as exec:COMMAND.
+    """
     from inarow.agents.external import External, command_of
     from inarow_tui.engine.client import Engine, start_process
     from inarow_tui.launch import launch

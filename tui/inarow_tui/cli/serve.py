@@ -4,51 +4,57 @@ import os
 import sys
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+import typer
 
 from inarow import InarowError
 from inarow_tui.ssh.limits import Limits
 
 _MOST_DEFAULT_ENGINES = 4
+_MOST_GAMES = 1_000_000_000
+_DAY = 86_400
+
+
+def _count(words: str, least: int = 1, most: int | None = None, unit: str = "N") -> Any:
+    return typer.Option(metavar=unit, min=least, max=most, help=words)
+
+
+def _seconds(words: str, least: float = 0.1, most: float | None = None) -> Any:
+    return typer.Option(metavar="SECONDS", min=least, max=most, help=words)
 
 
 def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 2222,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, _count("0 takes any free port.", 0, 65535)] = 2222,
     authorized_keys: Annotated[
-        Path | None, Option(metavar="FILE", help="Let in only these keys, and no guests.")
+        Path | None, typer.Option(metavar="FILE", help="Let in only these keys, and no guests.")
     ] = None,
-    public: Annotated[bool, Option("--public", help="Let in anyone, on any --host.")] = False,
+    public: Annotated[bool, typer.Option("--public", help="Let in anyone, on any --host.")] = False,
     engines: Annotated[
-        int | None, Option(min=1, max=256, help="Shared engines: by default one a core, up to 4.")
+        int | None, _count("Shared engines; by default one a core, up to 4.", most=256)
     ] = None,
-    max_visitors: Annotated[int, Option(min=1, help="Visitors at once.")] = Limits.visitors,
-    max_per_address: Annotated[
-        int, Option(min=1, help="Connections from one address.")
-    ] = Limits.per_address,
+    max_visitors: Annotated[int, _count("Visitors at once.")] = Limits.visitors,
+    max_per_address: Annotated[int, _count("Connections from one address.")] = Limits.per_address,
     max_keys: Annotated[
-        int, Option(min=0, help="Keys whose data is kept; later ones play as guests.")
+        int, _count("Keys whose data is kept; later ones play as guests.", least=0)
     ] = Limits.known_keys,
-    max_games: Annotated[int, Option(min=1, help="Stored games for each visitor.")] = Limits.games,
-    login_time: Annotated[
-        float, Option(min=0.1, help="Seconds to log in and start a session.")
-    ] = Limits.login_time,
-    idle_time: Annotated[
-        float, Option(min=0.1, help="Seconds that a visitor may send nothing.")
-    ] = Limits.idle_time,
+    max_games: Annotated[
+        int, _count("Stored games for each visitor.", most=_MOST_GAMES)
+    ] = Limits.games,
+    login_time: Annotated[float, _seconds("To log in and start a session.")] = Limits.login_time,
+    idle_time: Annotated[float, _seconds("That a visitor may send nothing.")] = Limits.idle_time,
     stall_time: Annotated[
-        float, Option(min=0.1, help="Seconds that a visitor may take no output.")
+        float, _seconds("That a visitor may take no output.")
     ] = Limits.stall_time,
     claim_after: Annotated[
-        float, Option(min=0, help="Seconds until a dropped player's opponent may claim the win.")
+        float, _seconds("Until a dropped player's opponent may claim the win.", 0, _DAY)
     ] = Limits.claim_after,
     input_rate: Annotated[
-        int, Option(min=1, help="Bytes a second that a visitor may send.")
+        int, _count("That a visitor may send each second.", unit="BYTES")
     ] = Limits.input_rate,
     input_burst: Annotated[
-        int, Option(min=1024, help="Bytes that a visitor may send at once, as in a paste.")
+        int, _count("That a visitor may send at once, as in a paste.", least=1024, unit="BYTES")
     ] = Limits.input_burst,
 ) -> None:
     """Host the app, and a lobby, for anyone with an SSH client."""
@@ -75,7 +81,7 @@ def serve(
         input_rate=input_rate,
         input_burst=input_burst,
     )
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    server.log.setLevel(logging.INFO)
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("inarow_tui.ssh").setLevel(logging.INFO)
     os.umask(0o077)
     asyncio.run(server.serve(host, port, authorized_keys, public, limits))

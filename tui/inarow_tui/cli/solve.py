@@ -21,7 +21,7 @@ def solve(
     no_book: Annotated[bool, typer.Option("--no-book", help="Use no opening book.")] = False,
     time: Annotated[
         float | None,
-        typer.Option(min=0.001, help="Give up on a position after so many seconds."),
+        typer.Option(metavar="SECONDS", min=0.001, help="Give up on a position after so long."),
     ] = None,
 ) -> None:
     """Read a position a line, and print it with its exact score."""

@@ -39,12 +39,12 @@ def stored_game(number: str | None, store: Store) -> Record:
     """The game with this id, or the last one played."""
     if number is None:
         record = next(iter(store.games(limit=1)), None)
-        missing = "there are no saved games yet; play one, or use inarow import"
+        missing = "there are no saved games yet; play one, or use `inarow import`"
     elif found := _ID.fullmatch(number.strip()):
         record = store.get(int(found[1]))
-        missing = f"there is no game {found[1]}; inarow games lists them"
+        missing = f"there is no game {found[1]}; `inarow games` lists them"
     else:
-        raise InarowError(f"{quoted(number)} is not a game's id; inarow games lists them")
+        raise InarowError(f"{quoted(number)} is not a game's id; `inarow games` lists them")
     if record is None:
         raise InarowError(store.problem or missing)
     return record

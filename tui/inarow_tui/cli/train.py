@@ -11,7 +11,7 @@ from inarow.errors import quoted
 from inarow.learning import DEFAULT_BRAIN, Brain, BrainError, Rewards, Training, beatable
 from inarow.learning.training import check_opponent
 from inarow.wording import plural
-from inarow_tui.cli.brain import BrainName, require_saved, say
+from inarow_tui.cli.brain import BrainName, require_saved
 from inarow_tui.cli.long_run import interruption, progress_bar
 from inarow_tui.cli.options import Seed
 
@@ -26,7 +26,7 @@ def train(
         int, typer.Option(metavar="N", min=1, max=MAX_GAMES, help="Games for each learner.")
     ] = 20_000,
     against: Annotated[
-        str, typer.Option(metavar="PARTNER", help=", ".join(learning.OPPONENTS) + ".")
+        str, typer.Option(metavar="PARTNER", help=f"One of {', '.join(learning.OPPONENTS)}.")
     ] = "self",
     name: BrainName = DEFAULT_BRAIN,
     rewards: Annotated[
@@ -60,13 +60,13 @@ def train(
         require_saved(store)
 
     done = total.learners[0].games
-    say(
+    print(
         f"{'Stopped' if done < games else 'Trained'} {quoted(name)} against {against}: "
         f"{plural(done, 'game')} for each learner."
     )
     for side, mark in zip(Player, "XO", strict=True):
         won, drawn, lost = total.results(side)
-        say(
+        print(
             f"{mark}: won {won:,}, drew {drawn:,}, lost {lost:,}; "
             f"beatable {beatable(brain, side):.2%} (was {before[side]:.2%})"
         )

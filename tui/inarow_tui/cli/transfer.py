@@ -12,16 +12,20 @@ import typer
 from inarow import InarowError
 from inarow.wording import plural
 from inarow_tui.cli.long_run import progress_bar
+from inarow_tui.cli.options import FileGame
 
 if TYPE_CHECKING:
     from inarow_saves import ImportReport, Record, Store
 
 
 def import_(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
-    game: Annotated[str | None, typer.Option(help="The game of moves that name none.")] = None,
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Or - for standard input.")],
+    game: FileGame = None,
 ) -> None:
-    """Add games to the library: records, bare moves, ?pos= links or SuperXO transcripts."""
+    """Add the games in files to your past games.
+
+    A file may hold what `inarow export` prints, bare moves, ?pos= links or SuperXO transcripts.
+    """
     from inarow_saves import ImportReport, ReadError, Store, import_games, read_stream
     from inarow_saves.text.reading import open_file
     from inarow_tui.cli.source import STANDARD_INPUT, label, noting_rejections
@@ -61,11 +65,12 @@ def _reading_bar(name: str, stream: BinaryIO) -> Iterator[Callable[["ImportRepor
 
 def export(
     ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID...]", help="The last game by default.")
+        list[str] | None,
+        typer.Argument(metavar="[ID...]", help="From `inarow games`; by default the last game."),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every game, oldest first.")] = False,
 ) -> None:
-    """Print saved games as text that `inarow import` reads."""
+    """Print past games as text that `inarow import` reads."""
     from inarow_saves import Store, format_record
     from inarow_tui.cli.source import stored_game
 

@@ -1,0 +1,17 @@
+"""Tables as plain text."""
+
+from collections.abc import Container, Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len
+
+
+def columns(rows: Sequence[Sequence[str]], left: Container[int] = (0,)) -> str:
+    """The rows, lined up. The columns in `left` hold words, and the others figures."""
+    widths = [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
+
+    def padded(column: int, text: str) -> str:
+        gap = " " * (widths[column] - cell_len(text))
+        return text + gap if column in left else gap + text
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)) for row in rows)

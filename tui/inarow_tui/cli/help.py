@@ -1,0 +1,33 @@
+"""How `--help` and a usage line are written."""
+
+from typing import Any
+
+from typer.core import TyperCommand
+
+
+class Command(TyperCommand):
+    """Shows each value by its metavar alone, where typer adds braces, Python types and ranges."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[OPTIONS]", *(name for name, _ in self._rows(ctx, "argument"))]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        for kind in "argument", "option":
+            if rows := self._rows(ctx, kind):
+                with formatter.section(f"{kind.title()}s"):
+                    formatter.write_dl(rows)
+
+    def _rows(self, ctx: Any, kind: str) -> list[tuple[str, str]]:
+        return [_row(each) for each in self.get_params(ctx) if each.param_type_name == kind]
+
+
+def _row(parameter: Any) -> tuple[str, str]:
+    if parameter.param_type_name == "argument":
+        return parameter.metavar, parameter.help
+    flags = ", ".join(sorted(parameter.opts, key=len))
+    if parameter.is_flag:
+        return flags, parameter.help
+    default = parameter.default
+    shown = f"{default:g}" if isinstance(default, float) else default
+    words = parameter.help if default in (None, "") else f"{parameter.help} Default: {shown}."
+    return f"{flags} {parameter.metavar}", words
