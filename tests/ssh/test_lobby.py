@@ -3,7 +3,6 @@
 import asyncio
 import json
 import shutil
-import socket
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -11,96 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from inarow_saves import Record, Seat, Store
-from inarow_tui.ssh.lobby import Lobby, people, server
-from inarow_tui.ssh.lobby.client import LobbyClient
-from inarow_tui.ssh.visitor import Visitor
-from tests.tui.user import until
-
-
-class Caller(LobbyClient):
-    def __init__(self, sock, visitor, served):
-        super().__init__(sock)
-        self.visitor, self.served, self.heard = visitor, served, []
-        self.listeners.append(self.heard.append)
-
-    async def until(self, condition):
-        await until(condition, lambda: str(self.heard[-3:]), timeout=5)
-
-    def act(self, do, **details):
-        self.ask(do, table=self.table["id"], **details)
-
-    async def refusal(self, do, **details):
-        start = len(self.heard)
-        self.ask(do, **details)
-        await self.until(lambda: any("refused" in m for m in self.heard[start:]))
-        return next(m["refused"] for m in self.heard[start:] if "refused" in m)
-
-    async def refused_here(self, do, **details):
-        return await self.refusal(do, table=self.table["id"], **details)
-
-    async def offer(self, game="tictactoe", side=0, private=False):
-        self.ask("challenge", game=game, side=side, private=private)
-        await self.until(lambda: self.hall["mine"])
-        return self.hall["mine"]
-
-    async def hang_up(self):
-        await self.close()
-        await self.served
-
-
-class House:
-    def __init__(self, folder):
-        self.folder, self.callers = folder, []
-        self.lobby = Lobby(folder / "lobby")
-
-    async def restart(self, **options):
-        await self.close()
-        self.lobby = Lobby(self.folder / "lobby", **options)
-
-    async def close(self):
-        await self.lobby.close()
-        while self.callers:
-            await self.callers.pop().hang_up()
-
-    async def connect(self, key, name=None, guest=False):
-        visitor = Visitor(f"secret-{key}", name or key.title(), guest, self.folder / key)
-        ours, theirs = socket.socketpair()
-        ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-        streams = await asyncio.open_connection(sock=ours)
-        return theirs, visitor, asyncio.create_task(self.lobby.serve(visitor, *streams))
-
-    async def enter(self, *arguments, **options):
-        caller = Caller(*await self.connect(*arguments, **options))
-        self.callers.append(caller)
-        caller.start()
-        caller.ask("enter")
-        await caller.until(lambda: caller.hall)
-        return caller
-
-    async def game(self, moves="", guest=False):
-        ada, bo = await self.enter("ada"), await self.enter("bo", guest=guest)
-        bo.ask("accept", id=(await ada.offer())["id"])
-        await ada.until(lambda: ada.table and bo.table)
-        await play(ada, bo, moves)
-        return ada, bo
-
-    def games(self, key):
-        with Store(self.folder / key) as store:
-            return store.games()
-
-
-async def play(first, second, moves):
-    for move in moves:
-        ply = len(first.table["moves"])
-        (first, second)[ply % 2].act("move", ply=ply, move=move)
-        await first.until(lambda n=ply: all(len(c.table["moves"]) > n for c in (first, second)))
-
-
-@pytest.fixture
-async def house(tmp_path):
-    house = House(tmp_path)
-    yield house
-    await house.close()
+from inarow_tui.ssh import allowance
+from inarow_tui.ssh.lobby import people, server
+from tests.ssh.house import play
 
 
 async def test_a_watched_game_lands_once_in_both_libraries_and_reveals_no_id(house):
@@ -124,7 +36,7 @@ async def test_a_watched_game_lands_once_in_both_libraries_and_reveals_no_id(hou
 
 async def test_moves_out_of_turn_out_of_date_or_against_the_rules_are_refused(house):
     ada, bo = await house.game("5")
-    assert await ada.refused_here("move", ply=1, move="1") == "It is Bo's turn."
+    assert await ada.refused_here("move", ply=1, move="1") == "It is not your turn."
     assert "has changed" in await bo.refused_here("move", ply=0, move="1")
     for move in ("5", "0", "\x1b[2J", "1 2"):
         assert (await bo.refused_here("move", ply=1, move=move)).startswith("Not there")
@@ -260,12 +172,21 @@ async def test_a_library_that_cannot_be_written_gets_its_game_at_the_next_start(
     assert [len(house.games(key)) for key in ("ada", "bo", "lobby")] == [0, 1, 0]
 
 
-async def test_a_full_library_goes_without_and_nothing_piles_up(house):
+@pytest.mark.parametrize("away", [False, True])
+async def test_a_full_library_goes_without_and_its_owner_is_told_once(house, away):
     with Store(house.folder / "bo") as store:
         store.save(Record("connect4", Seat("A"), Seat("B"), ("4",)))
     await house.restart(most_games=1)
-    await house.game("14253")
+    ada, bo = await house.game("1425")
+    if away:
+        await bo.hang_up()
+    ada.act("move", ply=4, move="3")
+    await ada.until(lambda: not ada.playing)
+    await ada.hang_up()  # This waits for the disk.
+    again = [await house.enter("bo") for _ in range(2)]
     await house.close()
+    told = [json.dumps(caller.heard).count("not kept") for caller in (ada, bo, *again)]
+    assert told == [0, not away, away, 0]
     assert [len(house.games(key)) for key in ("ada", "bo", "lobby")] == [1, 1, 0]
 
 
@@ -279,8 +200,17 @@ def test_each_side_imports_only_what_it_needs(module, absent):
 def clock(monkeypatch):
     """The allowances' clock, which moves only when a test moves it."""
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(people, "time", clock)
+    monkeypatch.setattr(allowance, "time", clock)
     return clock
+
+
+def test_an_allowance_refills_but_not_past_its_burst(clock):
+    bucket = allowance.Allowance(burst=100, rate=10)
+    assert bucket.spend(100)
+    clock.now = 1
+    assert bucket.spend(10)
+    clock.now = 1000
+    assert not bucket.spend(101)
 
 
 async def test_requests_past_sixty_at_once_wait_their_turn_and_none_is_lost(

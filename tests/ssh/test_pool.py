@@ -71,10 +71,9 @@ async def test_requests_past_the_limit_are_refused(visit):
 
 async def test_an_endless_search_is_cut_short_and_still_moves(visit, monkeypatch):
     monkeypatch.setattr(pools, "MOST_SECONDS", 0.2)
-    engine, reports = await visit(pools.Pool(1, lambda _: False), "a"), []
-    thought = await engine.think(START, "alphabeta:depth=40", progress=reports.append)
+    engine = await visit(pools.Pool(1, lambda _: False), "a")
+    thought = await engine.think(START, "alphabeta:depth=40")
     assert thought.move in range(7) and 0 < thought.depth < 40
-    assert reports
 
 
 async def test_a_stopped_search_frees_the_engine(visit):

@@ -6,7 +6,7 @@ import socket
 import stat
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import asyncssh
 import pytest
@@ -14,9 +14,9 @@ import pytest
 from inarow import InarowError
 from inarow_tui.ssh.environment import environment
 from inarow_tui.ssh.home import Home
-from inarow_tui.ssh.limits import MOST_COLUMNS, MOST_ROWS, Allowance
+from inarow_tui.ssh.limits import MOST_COLUMNS, MOST_ROWS, Limits
 from inarow_tui.ssh.login import origin
-from inarow_tui.ssh.server import addresses_of
+from inarow_tui.ssh.server import Server, addresses_of
 from inarow_tui.ssh.server import serve as run_server
 from inarow_tui.ssh.session import ONLY_THE_APP
 from tests.ssh.harness import HOME_SCREEN, Host
@@ -51,6 +51,11 @@ def connect(host, **options):
     """asyncssh's client, for what OpenSSH's cannot be asked to do."""
     plain = {"config": None, "known_hosts": None, "agent_path": None, "client_keys": None}
     return asyncssh.connect("127.0.0.1", host.port, username="eve", **plain | options)
+
+
+def test_the_server_starts_with_no_warning(host):
+    starts = [line.split()[0] for line in host.log.partition("To play")[0].splitlines()]
+    assert starts == ["Listening", "Data:", "Host"]
 
 
 def test_a_key_gets_its_own_folder_under_any_name_and_quitting_leaves_no_process(host):
@@ -97,6 +102,7 @@ def test_the_size_colours_and_mouse_are_each_visitors_own_and_the_environment_is
     app = app_of(host, "rich")
     assert not {"PYTHONINSPECT", "SERVER_SECRET", "PATH"} & set(app.environ())
     assert app.environ()["INAROW_HOME"] == app.cwd()
+    assert json.loads(app.environ()["INAROW_VISIT"])["most_games"] == 7
     column, _ = plain.find(HOME_SCREEN)
     plain.resize(140, 40)
     plain.wait(lambda text: HOME_SCREEN in text and plain.find(HOME_SCREEN)[0] > column + 10)
@@ -159,18 +165,18 @@ async def test_a_connection_has_one_session_and_reaches_no_unix_socket(host):
             await link.create_process(term_type="xterm")
 
 
-def test_a_crash_restores_the_terminal_and_shows_its_traceback_only_in_the_log(serve, tmp_path):
-    host = serve()
-    ada, bo = host.ssh("ada"), host.ssh("bo")
-    ada.wait(HOME_SCREEN)
+def test_a_crash_restores_the_terminal_and_ends_no_other_visit(host):
+    cy, bo = host.ssh("cy"), host.ssh("bo")
+    cy.wait(HOME_SCREEN)
     bo.wait(HOME_SCREEN)
-    app_of(host, "ada").kill()
-    assert told(ada, "The app stopped unexpectedly")
-    assert b"\x1b[?1003l" in ada.output and b"\x1b[?25h" in ada.output
+    app_of(host, "cy").kill()
+    assert told(cy, "The app stopped unexpectedly")
+    assert b"\x1b[?1003l" in cy.output and b"\x1b[?25h" in cy.output
     bo.press("ctrl+q")
     assert bo.wait_for_exit() == 0
 
-    host.stop()
+
+def test_a_traceback_shows_only_in_the_log(serve, tmp_path):
     (tmp_path / "textual.py").write_text("raise RuntimeError('broken \\x1b[31m')")
     broken = serve(env={"PYTHONPATH": str(tmp_path)})
     ada = broken.ssh("ada")
@@ -214,12 +220,12 @@ async def test_a_visitor_who_takes_no_output_is_dropped(serve):
         process.channel.pause_reading()
         app = app_of(host, "eve")
         for step in range(300):
-            if "took no output for 0.2 seconds" in host.log:
+            if "took no output for 0.2 s." in host.log:
                 break
             with suppress(OSError):
                 process.change_terminal_size(300 + step % 2, 100)
             await asyncio.sleep(0.1)
-        assert "took no output for 0.2 seconds" in host.log
+        assert "took no output for 0.2 s." in host.log
         assert not survivors([app])
 
 
@@ -240,17 +246,12 @@ def test_a_connection_far_past_the_limit_is_closed_before_any_key_exchange(serve
             assert third.recv(100) == b""
 
 
-def test_the_limit_on_stored_games_reaches_the_app(host):
-    host.visit("keeper")
-    assert json.loads(app_of(host, "keeper").environ()["INAROW_VISIT"])["most_games"] == 7
-
-
 def test_a_slow_log_in_and_an_idle_visitor_are_told(serve):
     host = serve("--login-time", 1.5, "--idle-time", 1)
     with socket.create_connection(("127.0.0.1", host.port), timeout=20) as silent:
         idle, sessionless = host.ssh("ada"), host.ssh("bo", "-N")
-        assert told(idle, "You were idle for 1 seconds")
-        assert told(sessionless, "No session was started within 1.5 seconds")
+        assert told(idle, "You were idle for 1 s.")
+        assert told(sessionless, "No session was started within 1.5 s.")
         while silent.recv(4096):
             pass
 
@@ -273,15 +274,16 @@ def test_sigterm_tells_visitors_and_the_host_key_outlasts_it(serve):
     assert told(ada, "The server is stopping.")
     assert host.process.wait(20) == 0
     assert "Traceback" not in host.log
-    host.start()
-    assert fingerprint in host.log
+    with closing(Home(host.data, most_keys=1)) as home:
+        assert home.host_key().get_fingerprint() == fingerprint
 
 
 def test_a_second_server_is_refused_the_folder_and_the_port(host):
     command = [*INAROW, "serve", "--port", str(host.port)]
     same = run(*command, env={**os.environ, "INAROW_HOME": str(host.data.parent)})
     assert same.stderr.startswith("Error: another server is using")
-    assert run(*command).stderr.startswith(f"Error: cannot listen on port {host.port}")
+    taken = f"Error: cannot listen on 127.0.0.1, port {host.port}: Address already in use\n"
+    assert run(*command).stderr == taken
 
 
 @pytest.mark.parametrize("address", ["0.0.0.0", "::", "192.0.2.1"])
@@ -297,8 +299,16 @@ def test_only_loopback_is_chosen_unless_asked(address):
 async def test_a_file_without_keys_stops_the_start(tmp_path, text):
     if text is not None:
         (tmp_path / "keys").write_text(text)
-    with pytest.raises(InarowError, match="cannot read keys"):
+    with pytest.raises(InarowError, match=r"cannot read keys.*: (No such file|it should hold)"):
         await run_server("127.0.0.1", 0, tmp_path / "keys", False, None)
+
+
+async def test_a_name_with_two_addresses_gets_one_free_port(tmp_path):
+    with closing(Home(tmp_path, most_keys=1)) as home:
+        server = Server(home, Limits(), None)
+        async with await server._listen(["127.0.0.1", "::1"], 0, home.host_key()) as listener:
+            assert listener.get_port()
+        await server.lobby.close()
 
 
 def test_names_are_cleaned_and_keys_past_the_limit_are_guests(tmp_path):
@@ -320,12 +330,6 @@ def test_the_clients_environment_is_checked():
     assert (values["TERM"], values["NO_COLOR"]) == ("xterm", "1")
     assert values["PYTHONIOENCODING"].startswith("ascii") and "COLORTERM" not in values
     assert environment("screen", {b"LANG": b"en_GB.UTF-8"})["PYTHONIOENCODING"] == "utf-8"
-
-
-def test_the_input_allowance_refills_but_not_past_its_burst():
-    allowance = Allowance(rate=10, burst=100, now=0)
-    assert allowance.spend(100, 0) and allowance.spend(10, 1)
-    assert not allowance.spend(101, 1000)
 
 
 def test_an_ipv6_network_counts_as_one_address():

@@ -34,6 +34,7 @@ _KEYS = (
     ("p", "private match"),
     ("c", "join with a code"),
     ("w", "withdraw your offer"),
+    ("g", "back to your game"),
 )
 
 
@@ -130,6 +131,8 @@ class LobbyScreen(Page):
         self._people = _Box("people")
         self._table_id: str | None = None
         self._offered: tuple[bool, ...] = ()
+        self._notice = ""
+        """It stays until the visitor does something else, whatever news comes meanwhile."""
 
     @property
     def _hall(self) -> Message:
@@ -164,9 +167,10 @@ class LobbyScreen(Page):
                 while self.app.screen is not self:
                     self.app.pop_screen()
                 self.go(TableScreen(self._lobby, view))
-        elif "refused" in message:
-            self.say(message["refused"], "bold $warning")
-        if self.app.screen is self and "refused" not in message:
+        elif "notice" in message:
+            self._notice = message["notice"]
+        if self.app.screen is self:
+            self._notice = message.get("refused", self._notice)
             self._show()
 
     def _show(self) -> None:
@@ -180,7 +184,7 @@ class LobbyScreen(Page):
             for name, doing in hall["people"]
         ]
         self._people.show(f"Here: {len(people)}", people)
-        self.on_rows_moved()
+        self._show_status()
         self.show_title()
         if (offered := (self._lobby.playing, bool(mine))) != self._offered:
             self._offered = offered
@@ -207,9 +211,20 @@ class LobbyScreen(Page):
         return next(iter(box.items[box.index if index is None else index :]), _Item(Content()))
 
     def on_rows_moved(self) -> None:
+        self._show_status()
+
+    def on_key(self) -> None:
+        self._notice = ""
+        self._show_status()
+
+    on_mouse_down = on_key
+
+    def _show_status(self) -> None:
         mine = self._hall["mine"]
         if self._lobby.lost:
             self.say(LOST, "bold $warning")
+        elif self._notice:
+            self.say(self._notice, "bold $warning")
         elif self._lobby.playing and self._lobby.hall:
             wait = self._hall["wait"]
             self.say(f"Your game is waiting. Stay away {wait:g} s and you may lose it.", "$warning")

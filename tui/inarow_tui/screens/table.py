@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 
 from textual.binding import Binding
 from textual.content import Content
@@ -18,22 +19,26 @@ from inarow_tui.screens.page import BACK, HELP
 from inarow_tui.ssh.lobby.client import LobbyClient
 from inarow_tui.widgets.moves import MoveList
 
-_KEYS = (
-    ("[  ]", "look back and forth"),
+_KEYS = (("[  ]", "look back and forth"), ("v", "review, at the end"))
+_PLAYERS_KEYS = (
     ("d", "offer or accept a draw"),
     ("n", "decline it"),
     ("r", "resign; y confirms"),
     ("c", "claim the win, if your opponent stays away"),
     ("Space", "rematch, at the end"),
-    ("v", "review, at the end"),
 )
 _ASKING = "bold reverse $warning"
+_NAME_CELLS = 16  # The status line then has room for two names and its words.
 
 
 def _record_of(view: Message) -> Record:
     first, second = map(Seat, view["names"])
     moves = tuple(view["moves"])
     return Record(view["game"], first, second, moves, view["result"], view["date"], view["tags"])
+
+
+def _short(name: str) -> str:
+    return Content(name).truncate(_NAME_CELLS, ellipsis=True).plain
 
 
 class TableScreen(BoardPage):
@@ -97,13 +102,21 @@ class TableScreen(BoardPage):
 
     def _hear(self, message: Message) -> None:
         if (view := message.get("table")) and view["id"] == self._view["id"]:
+            declined = self._declines_draw(view)
             self._view, self._record = view, _record_of(view)
             for move in self._record.moves[len(self._match.moves) :]:
                 self._match.play(move)
             self._resigning &= self._playing
-            self._show()
-        elif "refused" in message:
-            self._show(message["refused"])
+            self._show("Your offer of a draw was declined." if declined else "")
+        elif notice := message.get("refused") or message.get("notice"):
+            self._show(notice)
+
+    def _declines_draw(self, view: Message) -> bool:
+        offered = self._playing and self._view["offer"] == self._side
+        return offered and view["offer"] is None and view["result"] == self._view["result"]
+
+    def _called(self, side: Player) -> str:
+        return _short(self._record.seats[side].name)
 
     def _ask(self, do: str, **details: object) -> None:
         self._lobby.ask(do, table=self._view["id"], **details)
@@ -122,7 +135,7 @@ class TableScreen(BoardPage):
         ply = len(match.moves) if self._viewed is None else self._viewed
         playable = self._playing and match.turn == self._side and self._viewed is None
         last = match.moves[ply - 1] if ply else None
-        self.show_picture(Picture(match.states[ply], last, playable), ply)
+        self.show_picture(Picture(match.states[ply], last, playable), ply, self._playing)
         for side in Player:
             self._show_card(side)
         self._moves.show(match, ply)
@@ -162,11 +175,13 @@ class TableScreen(BoardPage):
         if self._viewed is not None:
             return looking_back_words(self._viewed, len(record.moves))
         if record.finished:
-            return f" {result_words(record)} ", "bold reverse $success", self._what_next()
-        mover = f"{record.seats[self._match.turn].name} to move"
+            first, second = (Seat(self._called(side)) for side in Player)
+            result = result_words(replace(record, first=first, second=second))
+            return f" {result} ", "bold reverse $success", self._what_next()
+        mover = f"{self._called(self._match.turn)} to move"
         if self._side is None:
             return mover, "bold", "You are watching."
-        other = record.seats[self._side.other].name
+        other = self._called(self._side.other)
         if left := self._claim_in:
             return f"{other} is away", "bold $warning", f"Claim the win in {math.ceil(left)} s."
         if left is not None:
@@ -181,13 +196,14 @@ class TableScreen(BoardPage):
     def _what_next(self) -> str:
         why = self._record.termination
         if self._side is not None:
-            other = self._record.seats[self._side.other].name
+            other = self._called(self._side.other)
             if self._their_offer:
                 return f"{other} wants a rematch: Space accepts."
             if self._view["offer"] is not None:
                 return f"Waiting for {other} to accept the rematch."
             if self._view["present"][self._side.other]:
-                return why or "Space offers a rematch; v shows where the game turned."
+                return why or "Space offers a rematch; v reviews the game."
+            why = why or f"{other} has left. v shows where the game turned."
         return why or "v shows where the game turned."
 
     def _actions(self) -> dict[str, bool]:
@@ -265,7 +281,8 @@ class TableScreen(BoardPage):
         from inarow_tui.screens.help import TextHelpScreen
 
         game = self._match.game
-        self.go(TextHelpScreen(game.title, game.rules, (*self.board.KEYS, *_KEYS)))
+        playing = () if self._side is None else (*self.board.KEYS, *_PLAYERS_KEYS)
+        self.go(TextHelpScreen(game.title, game.rules, (*playing, *_KEYS)))
 
     def action_back(self) -> None:
         if self.app.screen is self:

@@ -25,19 +25,3 @@ class Limits:
     claim_after: float = 60.0
     input_rate: int = 8192
     input_burst: int = 1 << 18
-
-
-class Allowance:
-    """A bucket of `burst` bytes that refills at `rate` bytes a second."""
-
-    def __init__(self, rate: int, burst: int, now: float) -> None:
-        self._rate = rate
-        self._burst = burst
-        self._left = float(burst)
-        self._when = now
-
-    def spend(self, size: int, now: float) -> bool:
-        """Whether `size` bytes more are within the allowance."""
-        self._left = min(self._burst, self._left + (now - self._when) * self._rate) - size
-        self._when = now
-        return self._left >= 0

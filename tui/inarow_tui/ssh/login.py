@@ -16,7 +16,7 @@ from inarow_tui.ssh.session import Session
 if TYPE_CHECKING:
     from inarow_tui.ssh.server import Server
 
-log = logging.getLogger("inarow.serve")
+log = logging.getLogger(__name__)
 
 
 def origin(address: str) -> str:
@@ -99,7 +99,7 @@ class Login(asyncssh.SSHServer):
             self.refuse(f"Your environment is over {MOST_ENVIRONMENT_BYTES} bytes.")
         elif session is None or not session.started:
             if now - self._came > seconds:
-                self.refuse(f"No session was started within {seconds:g} seconds.")
+                self.refuse(f"No session was started within {seconds:g} s.")
         elif not session.finished:
             session.check(now)
         elif self._finished is None:
@@ -109,7 +109,4 @@ class Login(asyncssh.SSHServer):
 
     def refuse(self, reason: str) -> None:
         log.info("%s refused: %s", self._address, reason)
-        transport = self.connection._transport
         self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
-        if transport is not None and transport.get_write_buffer_size():
-            transport.abort()

@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import logging
+import os
 import signal
 import socket
 import time
@@ -21,7 +22,7 @@ from inarow_tui.ssh.login import Login
 from inarow_tui.ssh.pool import Pool
 from inarow_tui.ssh.session import Session
 
-log = logging.getLogger("inarow.serve")
+log = logging.getLogger(__name__)
 
 _STOPPING = "The server is stopping."
 _CHECK_SECONDS = 0.25
@@ -80,7 +81,7 @@ class Server:
     ) -> asyncssh.SSHAcceptor:
         try:
             return await asyncssh.listen(
-                addresses,
+                addresses if port else addresses[:1],  # Each would take a different free port.
                 port,
                 config=None,
                 server_factory=lambda: Login(self),
@@ -98,7 +99,8 @@ class Server:
                 keepalive_count_max=KEEPALIVES_MISSED,
             )
         except OSError as error:
-            raise ServeError(f"cannot listen on port {port}: {error.strerror or error}") from None
+            cause = os.strerror(error.errno) if error.errno else error
+            raise ServeError(f"cannot listen on {addresses[0]}, port {port}: {cause}") from None
 
     def _announce(self, address: str, port: int, key: asyncssh.SSHKey) -> None:
         host = socket.gethostname() if ipaddress.ip_address(address).is_unspecified else address
@@ -142,8 +144,11 @@ def addresses_of(host: str, may_be_public: bool) -> list[str]:
 def _read_keys(path: Path) -> SSHAuthorizedKeys:
     try:
         return asyncssh.read_authorized_keys(str(path))
-    except (OSError, ValueError) as error:
-        raise ServeError(f"cannot read keys from {path}: {error}") from None
+    except OSError as error:
+        cause = error.strerror
+    except ValueError:
+        cause = "it should hold public keys, one a line, as in ~/.ssh/id_ed25519.pub"
+    raise ServeError(f"cannot read keys from {path}: {cause}")
 
 
 async def serve(host: str, port: int, keys: Path | None, public: bool, limits: Limits) -> None:

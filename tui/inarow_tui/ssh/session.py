@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING
 import asyncssh
 
 from inarow_tui.engine.wire import MAX_LINE
+from inarow_tui.ssh.allowance import Allowance
 from inarow_tui.ssh.child import Child
 from inarow_tui.ssh.environment import environment
-from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_COLUMNS, MOST_ROWS, Allowance
+from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_COLUMNS, MOST_ROWS
+from inarow_tui.ssh.visit import VARIABLE
 from inarow_tui.ssh.visitor import Visitor
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 Service = Callable[[Visitor, asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
-log = logging.getLogger("inarow.serve")
+log = logging.getLogger(__name__)
 
 ONLY_THE_APP = "This server runs no commands and transfers no files. Connect with plain ssh."
 _ENTER_SCREEN, _LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
@@ -44,7 +46,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._key = key
         self._limits = limits = server.limits
         self._heard = time.monotonic()
-        self._allowance = Allowance(limits.input_rate, limits.input_burst, self._heard)
+        self._allowance = Allowance(limits.input_burst, limits.input_rate)
         self._stalled: float | None = None
         self._child: Child | None = None
         self._early = bytearray()
@@ -107,9 +109,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def check(self, now: float) -> None:
         """End a visit that is idle or stalled."""
         if self._stalled is not None and now - self._stalled > self._limits.stall_time:
-            self.end(f"Your terminal took no output for {self._limits.stall_time:g} seconds.")
+            self.end(f"Your terminal took no output for {self._limits.stall_time:g} s.")
         elif now - self._heard > self._limits.idle_time:
-            self.end(f"You were idle for {self._limits.idle_time:g} seconds.")
+            self.end(f"You were idle for {self._limits.idle_time:g} s.")
 
     def end(self, farewell: str) -> None:
         """Stop the app, and then tell the visitor why."""
@@ -134,7 +136,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def _spend(self, size: int) -> bool:
         self._heard = time.monotonic()
-        if not self._allowance.spend(size, self._heard):
+        if not self._allowance.spend(size):
             self.end(
                 f"You sent too much: the limit is {self._limits.input_burst} bytes at once, "
                 f"then {self._limits.input_rate} a second."
@@ -170,7 +172,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             env = environment(term, self._channel.get_environment_bytes())
             ends = {"engine": engine.fileno(), "lobby": lobby.fileno()}
             visit = {"name": visitor.name, "guest": visitor.guest, "most_games": self._limits.games}
-            env |= {"INAROW_HOME": str(visitor.folder), "INAROW_VISIT": json.dumps(visit | ends)}
+            env |= {"INAROW_HOME": str(visitor.folder), VARIABLE: json.dumps(visit | ends)}
             await child.start(visitor.folder, env, list(ends.values()))
         self._child = child
         try:

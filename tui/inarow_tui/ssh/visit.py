@@ -42,7 +42,3 @@ def main() -> None:
     visit = Visit(told["name"], told["guest"], LobbyClient(socket.socket(fileno=told["lobby"])))
     engine = Engine(lambda: _link(line), shared=True)
     launch(engine=engine, visit=visit, most_games=told["most_games"])
-
-
-if __name__ == "__main__":
-    main()

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from inarow_tui.ssh.lobby.table import Chair, Table
 _SECRET = "Lobby"
 """The tag that says who the players are. It stays in the lobby's store."""
 _NOBODY = ("", None)
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 class Archive:
@@ -25,8 +26,10 @@ class Archive:
     Wherever a crash falls, the next start finishes the job and makes no second copy.
     """
 
-    def __init__(self, folder: Path, most_games: int) -> None:
-        self._folder, self._most_games = folder, most_games
+    def __init__(self, folder: Path, most_games: int, on_full: Callable[[Path], None]) -> None:
+        """`on_full` is called, in the event loop, with each library that had no room for a game."""
+        self._folder, self._most_games, self._on_full = folder, most_games, on_full
+        self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, "lobby")
         self._store = self._thread.submit(Store, folder).result()
         self._stored: dict[str, Record] = {}
@@ -40,7 +43,7 @@ class Archive:
                 table = self._table_of(stored)
                 self._stored[table.id] = stored
             except (InarowError, KeyError, TypeError, ValueError):
-                _log.warning("Refereed game %s cannot be read, so it is left out.", stored.id)
+                log.warning("Refereed game %s cannot be read, so it is left out.", stored.id)
                 continue
             if table.record.finished:
                 self.keep(table)
@@ -84,7 +87,7 @@ class Archive:
             record = replace(record, id=before.id, revision=before.revision)
         record = self._stored[id] = self._store.save(record)
         if not self._store.saving:
-            _log.warning("Refereed games are not being saved: %s", self._store.problem)
+            log.warning("Refereed games are not being saved: %s", self._store.problem)
         if not record.finished:
             return
         del self._stored[id]
@@ -100,11 +103,14 @@ class Archive:
     def _deliver(self, record: Record, library: Path) -> bool:
         """False if it is worth trying again at the next start. A full library goes without."""
         with Store(library, most_games=self._most_games) as store:
-            if store.find(record) or store.games(1, self._most_games - 1):
+            if store.find(record):
+                return True
+            if store.games(1, self._most_games - 1):
+                self._loop.call_soon_threadsafe(self._on_full, library)
                 return True
             store.save(record)
             if not store.saving:
-                _log.warning("A finished game waits for the next start: %s", store.problem)
+                log.warning("A finished game waits for the next start: %s", store.problem)
             return store.saving
 
 

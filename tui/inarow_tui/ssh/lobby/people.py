@@ -1,7 +1,6 @@
 """Who is connected, and how much each may send and leave unread."""
 
 import asyncio
-import time
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from rich.cells import set_cell_size
 from inarow import InarowError
 from inarow_saves import clean_name
 from inarow_tui.engine.wire import Message, encode
+from inarow_tui.ssh.allowance import Allowance
 from inarow_tui.ssh.visitor import Visitor
 
 MOST_UNREAD = 1 << 18
@@ -21,25 +21,6 @@ _NAMESAKE_CELLS = 8  # With its number, a name then fits the narrowest column wh
 
 class RefusedError(InarowError):
     """A request that the lobby turns down. Its text is a sentence for the visitor."""
-
-
-class Allowance:
-    """A token bucket: `most` at once, and `rate` more each second."""
-
-    def __init__(self, most: int, rate: float) -> None:
-        self._most, self._rate = most, rate
-        self._left, self._at = float(most), time.monotonic()
-
-    @property
-    def wait(self) -> float:
-        """The seconds until one more may be spent."""
-        now = time.monotonic()
-        self._left = min(self._most, self._left + (now - self._at) * self._rate)
-        self._at = now
-        return max(0.0, (1 - self._left) / self._rate)
-
-    def spend(self) -> None:
-        self._left -= 1
 
 
 @dataclass(eq=False)

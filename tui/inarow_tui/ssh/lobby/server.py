@@ -17,6 +17,7 @@ MOST_TABLES = 500
 LONGEST_REQUEST = 512
 ABANDONED_AFTER = 7 * 24 * 3600.0
 _NEWS_PAUSE = 0.1
+_NOT_KEPT = "Game not kept: past games are full. Delete some."
 
 
 class Lobby:
@@ -24,7 +25,9 @@ class Lobby:
 
     def __init__(self, folder: Path, claim_after: float = 60.0, most_games: int = 1000) -> None:
         self._claim_after = claim_after
-        self._archive = Archive(folder, most_games)
+        self._archive = Archive(folder, most_games, self._tell_full)
+        self._untold: set[Path] = set()
+        """The libraries that went without a game, and whose owners have yet to hear of it."""
         self._links: list[Link] = []
         self._challenges = Challenges()
         self._news: asyncio.TimerHandle | None = None
@@ -107,6 +110,8 @@ class Lobby:
                 link.in_lobby = True
                 self._go(link, self._game_of(link.id))
                 self._tell_hall([link])
+                if link.person.visitor.folder in self._untold:
+                    self._tell_full(link.person.visitor.folder)
             case {"do": "exit"}:
                 self._exit(link)
             case {"do": "stand"}:
@@ -254,6 +259,14 @@ class Lobby:
         """Changes that come close together go out as one piece of news."""
         if self._links and not self._news:
             self._news = asyncio.get_running_loop().call_later(_NEWS_PAUSE, self._tell_all)
+
+    def _tell_full(self, library: Path) -> None:
+        """Tell its owner now, or else when they next enter."""
+        self._untold.add(library)
+        for link in self._links:
+            if link.in_lobby and link.person.visitor.folder == library:
+                self._untold.discard(library)
+                link.send({"notice": _NOT_KEPT})
 
     def _tell_all(self) -> None:
         self._news = None

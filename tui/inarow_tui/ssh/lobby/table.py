@@ -65,7 +65,7 @@ class Table:
 
     def move(self, side: Player, ply: object, move: str) -> None:
         if side != self._match.turn:
-            raise RefusedError(f"It is {self._name(side.other)}'s turn.")
+            raise RefusedError("It is not your turn.")
         if ply != len(self.record.moves):
             raise RefusedError("The position has changed. Nothing was played.")
         try:

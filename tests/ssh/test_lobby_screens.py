@@ -1,0 +1,83 @@
+"""What the lobby's screens say, with the app in this process and its opponent a bare client."""
+
+import contextlib
+
+import pytest
+
+from inarow_saves import Record, Seat, Store
+from inarow_tui.app import InarowApp
+from inarow_tui.ssh.lobby.client import LobbyClient
+from inarow_tui.ssh.visit import Visit
+from tests.tui.user import User, until
+
+LONG = "Bartholomew-of-the-long-name-Esq"
+
+
+@pytest.fixture
+def in_lobby(house):
+    @contextlib.asynccontextmanager
+    async def in_lobby():
+        sock, visitor, served = await house.connect("ada")
+        with Store(visitor.folder) as store:
+            app = InarowApp(store, visit=Visit(visitor.name, False, LobbyClient(sock)))
+            async with app.run_test() as pilot:
+                user = User(pilot)
+                await user.press("o")
+                await user.sees("You are Ada")
+                yield user
+        await served
+
+    return in_lobby
+
+
+async def test_a_player_hears_of_a_declined_draw_a_game_not_kept_and_an_opponent_gone(
+    house, in_lobby
+):
+    with Store(house.folder / "ada") as store:
+        store.save(Record("connect4", Seat("A"), Seat("B"), ("4",)))
+    await house.restart(most_games=1)
+    bo = await house.enter("bo", LONG)
+    await bo.offer()
+    async with in_lobby() as user:
+        await user.click("as O")
+        await user.sees("offer a draw")
+        await user.press("d")
+        await bo.until(lambda: bo.table["offer"] == 1)
+        bo.act("decline")
+        await user.sees("Your offer of a draw was declined.")
+        for ply, theirs, mine in (0, "1", "4"), (2, "2", "5"):
+            bo.act("move", ply=ply, move=theirs)
+            await user.sees("Your move")
+            await user.press(mine)
+            await bo.until(lambda n=ply: len(bo.table["moves"]) == n + 2)
+        bo.act("move", ply=4, move="3")
+        await user.sees("Game not kept")
+        bo.act("rematch")
+        await user.sees("wants a rematch: Space accepts.")
+        bo.ask("stand")
+        await user.sees("has left.")
+        await user.press("escape")
+        await user.sees("Game not kept")
+
+
+async def test_a_refusal_outlasts_the_next_news_and_goes_with_the_next_key(house, in_lobby):
+    async with in_lobby() as user:
+        user.app.visit.lobby.ask("accept", id="withdrawn")
+        await user.sees("no longer open")
+        await house.enter("bo")
+        await user.sees("Here: 2")
+        assert "no longer open" in user.text
+        await user.press("down")
+        await until(lambda: "no longer open" not in user.text)
+
+
+async def test_a_watcher_is_offered_no_players_keys(house, in_lobby):
+    bo, cy = await house.enter("bo"), await house.enter("cy")
+    cy.ask("accept", id=(await bo.offer("ultimate"))["id"])
+    async with in_lobby() as user:
+        await user.click("Bo v Cy")
+        await user.sees("You are watching")
+        assert "How to play" not in user.text
+        await user.press("question_mark")
+        await user.sees("look back and forth")
+        assert "resign" not in user.text
