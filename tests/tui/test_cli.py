@@ -113,3 +113,11 @@ def test_commands_that_draw_nothing_never_import_textual():
     )
     assert b"inarow.match" in timed.stderr
     assert b"textual" not in timed.stderr and b"numba" not in timed.stderr
+
+
+def test_ctrl_c_leaves_no_progress_bar_behind():
+    with Terminal(*MOVE[:3], "train", "--games", "1000000000") as terminal:
+        terminal.wait("Beatable: ")
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 130
+        assert "Stopped" in terminal.text and "Beatable: " not in terminal.text

@@ -64,6 +64,8 @@ def progress_bar(text: str, total: int | None, wanted: bool = True) -> Iterator[
     from rich.progress import Progress, TextColumn
 
     columns = TextColumn("{task.description}", markup=False), *Progress.get_default_columns()[1:]
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+    console = Console(stderr=True)
+    console.width -= len("^C ")  # An echo that wrapped would leave the bar behind, a line up.
+    with Progress(*columns, console=console, transient=True) as progress:
         progress.add_task(text, total=total)
         yield Bar(progress)
