@@ -4,8 +4,8 @@ import asyncio
 import socket
 
 from inarow_saves import Store
-from inarow_tui.ssh.lobby import Lobby
 from inarow_tui.ssh.lobby.client import LobbyClient
+from inarow_tui.ssh.lobby.server import Lobby
 from inarow_tui.ssh.visitor import Visitor
 from tests.tui.user import until
 

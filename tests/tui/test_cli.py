@@ -121,3 +121,8 @@ def test_ctrl_c_leaves_no_progress_bar_behind():
         terminal.send("\x03")
         assert terminal.wait_for_exit() == 130
         assert "Stopped" in terminal.text and "Beatable: " not in terminal.text
+
+
+def test_the_app_with_its_input_closed_asks_for_a_terminal():
+    done = subprocess.run(["sh", "-c", '"$@" <&-', "sh", *MOVE[:3]], capture_output=True)
+    assert done.returncode == 1 and done.stderr.startswith(b"Error: the app needs a terminal")

@@ -166,3 +166,13 @@ async def test_a_click_on_a_key_in_the_help_uses_it(open_app):
         await user.click("? help")
         await user.click("[  ]")
         await user.sees("Move 1 of 2")
+
+
+async def test_the_row_that_tmux_takes_costs_only_the_title(open_app):
+    async with open_app(match("connect4", moves="44")) as user:
+        await user.sees("Ada to move")
+        whole = user.text.split("\n")
+        await user.pilot.resize_terminal(80, 23)
+        await until(lambda: user.text.split("\n") == whole[1:], lambda: user.text)
+        await user.press("5")
+        await user.sees("Bo to move")

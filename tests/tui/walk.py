@@ -18,12 +18,15 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
+from inarow import game_names
 from inarow_saves import Store, import_games, read_file
 from inarow_tui.app import InarowApp
+from inarow_tui.screens.help import TextHelpScreen
+from inarow_tui.screens.lobby import LobbyScreen
 from inarow_tui.screens.page import fits
 from inarow_tui.settings import Settings
-from inarow_tui.ssh.lobby import Lobby
 from inarow_tui.ssh.lobby.client import LobbyClient
+from inarow_tui.ssh.lobby.server import Lobby
 from inarow_tui.ssh.visit import Visit
 from inarow_tui.ssh.visitor import Visitor
 
@@ -78,7 +81,8 @@ def act(app, chance):
     if roll < 0.7 or at_home:
         keys = [key for key, active in app.screen.active_bindings.items() if active.binding.show]
         key = chance.choice(keys if keys and chance.random() < 0.3 else KEYS)
-        key = chance.choice("nnnnggllaasco?") if at_home else key
+        key = chance.choice("nnnnggllaasco?" + "o" * 10 * bool(app.visit)) if at_home else key
+        key = "escape" if isinstance(app.screen, TextHelpScreen) and roll < 0.2 else key
         if key == "escape" and chance.random() < 0.4:
             return
         if len(key) == 1:
@@ -106,6 +110,15 @@ async def visit_to(lobby, folder):
     await serving
 
 
+def meet(client, chance):
+    """Two walkers would seldom come to one table by luck."""
+    mine = client.hall["mine"] or {}
+    if offers := [offer for offer in client.hall["challenges"] if offer["id"] != mine.get("id")]:
+        client.ask("accept", id=chance.choice(offers)["id"])
+    else:
+        client.ask("challenge", game=chance.choice(game_names()), side=0, private=False)
+
+
 async def wander(folder, lobby, seed, steps):
     """One user's walk. Returns how many steps fell on each screen."""
     chance, seen = random.Random(seed), Counter()
@@ -124,6 +137,8 @@ async def wander(folder, lobby, seed, steps):
                 break
             seen[type(app.screen).__name__] += 1
             act(app, chance)
+            if isinstance(app.screen, LobbyScreen) and visit.lobby.hall and chance.random() < 0.3:
+                meet(visit.lobby, chance)
             if not fits(app.size) and chance.random() < 0.3:
                 await pilot.resize_terminal(80, 24)
             if chance.random() < 0.6:

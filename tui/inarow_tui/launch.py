@@ -18,7 +18,7 @@ def launch(
     most_games: int | None = None,
 ) -> None:
     """Run the app to its end. `opening` puts a screen on top of Home."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         sys.exit("Error: the app needs a terminal (over SSH, use ssh -t); see inarow --help")
     try:
         # Importing makes objects that all stay alive, so collecting then only delays the screen.

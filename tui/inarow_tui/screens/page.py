@@ -21,12 +21,13 @@ HELP = Binding("question_mark", "help", "help")
 
 
 def fits(size: Size) -> bool:
-    return size.width >= MINIMUM.width and size.height >= MINIMUM.height
+    """One row short will do, without the title, since tmux keeps a row for itself."""
+    return size.width >= MINIMUM.width and size.height >= MINIMUM.height - 1
 
 
 class Page(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (50, "-tall")]
+    VERTICAL_BREAKPOINTS = [(0, "-untitled"), (MINIMUM.height, "-low"), (50, "-tall")]
     BODY_CLASSES: ClassVar[str] = ""
     app: "InarowApp"
 

@@ -17,7 +17,7 @@ from asyncssh.auth_keys import SSHAuthorizedKeys
 from inarow_saves import data_folder
 from inarow_tui.ssh.home import Home, ServeError
 from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, MOST_ARRIVALS, Limits
-from inarow_tui.ssh.lobby import Lobby
+from inarow_tui.ssh.lobby.server import Lobby
 from inarow_tui.ssh.login import Login
 from inarow_tui.ssh.pool import Pool
 from inarow_tui.ssh.session import Session
