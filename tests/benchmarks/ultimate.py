@@ -16,6 +16,7 @@ import time
 import pyspiel
 
 from inarow import Match, load_agent, load_game
+from inarow.arena.local import cores
 from inarow.arena.openings import openings
 from tests.benchmarks.ladder import summary
 
@@ -77,7 +78,7 @@ def points(player, seed, opening):
 def series(games=200, player=f"mcts:time={SECONDS}"):
     book = list(itertools.islice(openings(GAME, random.Random(1)), int(games)))
     games = [(player, seed, book[seed // 2]) for seed in range(int(games))]
-    with multiprocessing.Pool() as pool:
+    with multiprocessing.Pool(cores()) as pool:
         print(f"{player} v OpenSpiel: {summary(pool.starmap(points, games, 1))}")
 
 

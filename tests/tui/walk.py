@@ -22,13 +22,13 @@ from inarow import game_names
 from inarow_saves import Store, import_games, read_file
 from inarow_tui.app import InarowApp
 from inarow_tui.screens.help import TextHelpScreen
-from inarow_tui.screens.lobby import LobbyScreen
 from inarow_tui.screens.page import fits
 from inarow_tui.settings import Settings
 from inarow_tui.ssh.lobby.client import LobbyClient
 from inarow_tui.ssh.lobby.server import Lobby
 from inarow_tui.ssh.visit import Visit
 from inarow_tui.ssh.visitor import Visitor
+from tests.tui.user import until
 
 EXAMPLES = Path(__file__).parents[2] / "saves/examples"
 KEYS = [
@@ -81,7 +81,7 @@ def act(app, chance):
     if roll < 0.7 or at_home:
         keys = [key for key, active in app.screen.active_bindings.items() if active.binding.show]
         key = chance.choice(keys if keys and chance.random() < 0.3 else KEYS)
-        key = chance.choice("nnnnggllaasco?" + "o" * 10 * bool(app.visit)) if at_home else key
+        key = chance.choice("nnnnggllaasco?" + "o" * 5 * bool(app.visit)) if at_home else key
         key = "escape" if isinstance(app.screen, TextHelpScreen) and roll < 0.2 else key
         if key == "escape" and chance.random() < 0.4:
             return
@@ -110,13 +110,15 @@ async def visit_to(lobby, folder):
     await serving
 
 
-def meet(client, chance):
-    """Two walkers would seldom come to one table by luck."""
-    mine = client.hall["mine"] or {}
-    if offers := [offer for offer in client.hall["challenges"] if offer["id"] != mine.get("id")]:
-        client.ask("accept", id=chance.choice(offers)["id"])
+async def sit_down(pilot, client, game):
+    """Two walkers would seldom come to one table by luck. The one with a `game` offers it."""
+    await pilot.press("o")
+    if game:
+        client.ask("challenge", game=game, side=0, private=False)
     else:
-        client.ask("challenge", game=chance.choice(game_names()), side=0, private=False)
+        await until(lambda: client.hall and client.hall["challenges"])
+        client.ask("accept", id=client.hall["challenges"][0]["id"])
+    await until(lambda: client.table)
 
 
 async def wander(folder, lobby, seed, steps):
@@ -132,13 +134,13 @@ async def wander(folder, lobby, seed, steps):
         store.set_setting("lab.place", "brains")
         app = Unquittable(store, visit=visit)
         pilot = await stack.enter_async_context(app.run_test())
+        if visit:
+            await sit_down(pilot, visit.lobby, seed % 2 and chance.choice(game_names()))
         for _ in range(steps):
             if not app.is_running:
                 break
             seen[type(app.screen).__name__] += 1
             act(app, chance)
-            if isinstance(app.screen, LobbyScreen) and visit.lobby.hall and chance.random() < 0.3:
-                meet(visit.lobby, chance)
             if not fits(app.size) and chance.random() < 0.3:
                 await pilot.resize_terminal(80, 24)
             if chance.random() < 0.6:
