@@ -60,7 +60,6 @@ PASTES = [
     "?pos=44",
 ]
 SIZES = [(80, 24)] * 4 + [(81, 25), (140, 40), (200, 60), (80, 60), (200, 24), (20, 5), (1, 1)]
-STEP_SECONDS = 30
 
 
 class Unquittable(InarowApp):
@@ -72,6 +71,10 @@ class Unquittable(InarowApp):
 
 def mouse(kind, x, y):
     return kind(None, x, y, 0, 0, 1, False, False, False, x, y)
+
+
+def resize(app, width, height):
+    app.post_message(events.Resize(Size(width, height), Size(width, height)))
 
 
 def act(app, chance):
@@ -97,8 +100,14 @@ def act(app, chance):
     elif roll < 0.97:
         app.post_message(events.Paste(chance.choice(PASTES)))
     else:
-        size = Size(*chance.choice(SIZES))
-        app.post_message(events.Resize(size, size))
+        resize(app, *chance.choice(SIZES))
+
+
+async def answers(node):
+    """Fails on a hang. The pilot's own pause would wait for ever on a screen that has closed."""
+    heard = []
+    node.call_later(heard.append, True)
+    await until(lambda: heard or not node.is_running, lambda: f"{node} hangs")
 
 
 @contextlib.asynccontextmanager
@@ -142,9 +151,10 @@ async def wander(folder, lobby, seed, steps):
             seen[type(app.screen).__name__] += 1
             act(app, chance)
             if not fits(app.size) and chance.random() < 0.3:
-                await pilot.resize_terminal(80, 24)
+                resize(app, 80, 24)
             if chance.random() < 0.6:
-                await asyncio.wait_for(pilot.pause(0), STEP_SECONDS)
+                await answers(app)
+                await answers(app.screen if app.is_running else app)
     return seen
 
 

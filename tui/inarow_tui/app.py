@@ -87,6 +87,8 @@ class InarowApp(App[None]):
             await self.visit.lobby.close()
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste) and not self.is_running:
+            return  # The screens are closing, and Textual would look for one to give it to.
         # Behind the notice of a terminal that is too small, no key may play an unseen move.
         blind = isinstance(event, events.Key) and not fits(self.size)
         if not blind or getattr(event, "key", "") in ("ctrl+q", "ctrl+c"):

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -36,6 +37,14 @@ class Page(Screen[None]):
         self._title = Line(id="title")
         self._status = Line(id="status")
         self._too_small = Line(id="too-small")
+        self._abandoned = False
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual mounts a screen that was closed as it opened, but without its widgets.
+        if isinstance(event, events.Mount):
+            self._abandoned = self._pruning or self.app._exit or not self.app.is_running
+        if not self._abandoned:
+            await super().on_event(event)
 
     def compose(self) -> ComposeResult:
         yield self._title

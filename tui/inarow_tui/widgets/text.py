@@ -29,7 +29,8 @@ def picked(widget: Widget) -> str:
 
 def strip_of(widget: Widget, content: Content) -> Strip:
     """A line of content as a line-API widget needs it."""
-    width = widget.size.width
+    if not (width := widget.size.width):
+        return Strip([])
     return Visual.to_strips(widget, fit(content, width), width, 1, widget.visual_style, pad=True)[0]
 
 
