@@ -111,7 +111,7 @@ class Database:
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            f"{self.path.as_uri()}?{mode}", self._patience, isolation_level=None, uri=True
+            f"{self.path.as_uri()}?{mode}", timeout=self._patience, isolation_level=None, uri=True
         )
         connection.text_factory = lambda data: data.decode(errors="replace")
         return connection
