@@ -1,6 +1,7 @@
 """Open the app on this terminal."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ def launch(
     """Run the app to its end. `opening` puts a screen on top of Home."""
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         sys.exit("Error: the app needs a terminal (over SSH, use ssh -t); see inarow --help")
+    # After each frame Textual waits one or two more, and a key that comes then must wait too.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     try:
         # Importing makes objects that all stay alive, so collecting then only delays the screen.
         gc.disable()

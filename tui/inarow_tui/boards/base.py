@@ -24,6 +24,7 @@ from inarow.game import Game, Move, Player, State
 from inarow.score import Score
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.palette import palette_for
+from inarow_tui.boards.slat import Slat
 from inarow_tui.look import Look
 
 _FRAME_SECONDS = 1 / 40
@@ -41,26 +42,6 @@ class Picture:
     hint: Move | None = None
     scores: Mapping[Move, Score] = field(default_factory=dict)
     """The worth of moves for the side to move."""
-
-
-class _Slat(Widget):
-    """An upright strip of a board.
-
-    Textual resends a changed line from its widget's left edge. With a widget for each column of
-    moves, a cursor move sends the two cells and not all that lies to their left.
-    """
-
-    ALLOW_SELECT = False
-    DEFAULT_CSS = "_Slat { width: 0; height: 1fr; }"
-
-    def __init__(self, board: Board) -> None:
-        super().__init__()
-        self.board = board
-        self.columns = slice(0, 0)
-
-    def render_line(self, y: int) -> Strip:
-        strip = self.board.strip(y, self.columns)
-        return strip.adjust_cell_length(self.size.width, self.board.paper)
 
 
 class Board(Widget, can_focus=True):
@@ -99,7 +80,7 @@ class Board(Widget, can_focus=True):
         moves = game.moves(self.picture.state)
         self.cursor: Move = moves[len(moves) // 2]
         self._canvas: Canvas | None = None
-        self._slats = [_Slat(self) for _ in self._edges(_USUAL_SIZE)]
+        self._slats = [Slat(self._current, self._strip) for _ in self._edges(_USUAL_SIZE)]
         self._note = ""
         self._motion_timer: Timer | None = None
         self._motion_start = self._motion_length = 0.0
@@ -151,12 +132,6 @@ class Board(Widget, can_focus=True):
                 self._motion_timer = self.set_interval(_FRAME_SECONDS, self._next_frame)
         self.redraw()
 
-    def set_look(self, look: Look) -> None:
-        self._stop_motion()
-        self.look, self.palette = look, palette_for(look)
-        self._canvas = None
-        self._fit_slats()
-
     @property
     def animation_seconds(self) -> float:
         """How long the current animation still runs."""
@@ -182,9 +157,13 @@ class Board(Widget, can_focus=True):
     def compose(self) -> ComposeResult:
         yield from self._slats
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Once the slats have their widths they hide the board, which need not be cut up for nothing.
+        covered = sum(slat.size.width for slat in self._slats) >= crop.right
+        return [] if covered else super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        # This shows only in the frame before the slats have their widths.
-        return self.strip(y, slice(None))
+        return self._strip(y, slice(None))
 
     @cached_property
     def paper(self) -> Style:
@@ -195,13 +174,17 @@ class Board(Widget, can_focus=True):
         super().notify_style_update()
         self.__dict__.pop("paper", None)
 
-    def strip(self, y: int, columns: slice) -> Strip:
+    def _current(self) -> Canvas:
         width, height = self.size
         if self._canvas is None or (self._canvas.width, self._canvas.height) != (width, height):
             self._canvas = self._paint(width, height)
-        if y >= height:
-            return Strip.blank(width, self.paper)
-        return Strip(self._canvas.segments(y, columns, self.paper, blocks=not self.look.ascii))
+        return self._canvas
+
+    def _strip(self, y: int, columns: slice) -> Strip:
+        canvas = self._current()
+        if y >= canvas.height:
+            return Strip.blank(canvas.width, self.paper)
+        return Strip(canvas.segments(y, columns, self.paper, blocks=not self.look.ascii))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.picture.playable or action not in ("step", "choose")
@@ -214,11 +197,13 @@ class Board(Widget, can_focus=True):
         self.choose(self.cursor)
 
     def action_digit(self, number: int) -> None:
+        picture = self.picture
         if (move := self.digit(number)) is not None:
             if move in self.places(self.size):
                 self.cursor = move
             self.choose(move)
-        self.redraw()
+        if self.picture is picture:
+            self.redraw()
 
     def on_mount(self) -> None:
         self.redraw()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from textual import events
 from textual.content import Content
@@ -15,6 +16,8 @@ from inarow_tui.widgets.text import fit, picked, strip_of
 
 _NUMBER_WIDTH = 4
 _CONTEXT_ROWS = 2
+_Cell = tuple[str, tuple[str, str] | str, bool]
+"""A move, its sign with a style, and whether it is selected."""
 
 
 class MoveList(ScrollView, can_focus=False):
@@ -30,6 +33,7 @@ class MoveList(ScrollView, can_focus=False):
         self._words: list[str] = []
         self._marks: Mapping[int, tuple[str, str]] = {}
         self._ply = 0
+        self._line = lru_cache(maxsize=256)(self._draw)
 
     def show(
         self, match: Match, ply: int, marks: Mapping[int, tuple[str, str]] | None = None
@@ -63,18 +67,30 @@ class MoveList(ScrollView, can_focus=False):
         """Two cells are left over, so that the selection stands clear of the scrollbar."""
         return max(1, (self.size.width - _NUMBER_WIDTH - 2) // 2)
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._line.cache_clear()
+
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         if y >= len(self._rows):
+            return self._line(min(y, 1), (), self.size.width)
+        plies = map(self._rows[y].get, (0, 1))
+        cells = tuple(
+            (self._words[ply - 1], self._marks.get(ply, ""), ply == self._ply) if ply else None
+            for ply in plies
+        )
+        return self._line(y, cells, self.size.width)
+
+    def _draw(self, y: int, cells: tuple[_Cell | None, ...], width: int) -> Strip:
+        """A line. It depends on its arguments alone, since each move would redraw them all."""
+        if not cells:
             return strip_of(self, Content.styled(" None yet" if y == 0 else "", "$muted"))
-        cells = [fit(f"{y + 1}.", _NUMBER_WIDTH, "$muted", right=True)]
-        for side in (0, 1):
-            ply = self._rows[y].get(side)
-            word = Content()
-            if ply:
-                word = Content.assemble(f" {self._words[ply - 1]}", self._marks.get(ply, ""))
-            cells.append(fit(word, self._column_width, picked(self) if ply == self._ply else ""))
-        return strip_of(self, Content().join(cells))
+        parts = [fit(f"{y + 1}.", _NUMBER_WIDTH, "$muted", right=True)]
+        for word, mark, selected in (cell or ("", "", False) for cell in cells):
+            text = Content.assemble(f" {word}", mark)
+            parts.append(fit(text, self._column_width, picked(self) if selected else ""))
+        return strip_of(self, Content().join(parts))
 
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) is None:
