@@ -43,7 +43,7 @@ async def series_memory(engine, games):
                 await engine.think(match)
             match.play((await engine.think(match, "master", seed=seed)).move)
             peak = max(peak, process.memory_info().rss)
-        peaks.append(peak >> 20)
+        peaks.append(round(peak / 1e6))
     return peaks
 
 

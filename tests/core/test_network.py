@@ -98,6 +98,17 @@ def test_a_full_guided_tree_goes_on_growing(game):
     assert tree.grow(20_000, every_move=False) == 20_000
 
 
+def test_one_shedding_leaves_the_busiest_part_of_a_tree(game):
+    tree = GuidedTree(game, capacity=100_000)
+    tree.move_to(Match(game, "MM,MM").state, 0)
+    tree.grow(5000, every_move=False)
+    before, size = tree.thought(0), tree.size
+    tree._shed()
+    assert size > 35_000 and 10_000 < tree.size <= 30_009
+    after = tree.thought(0)
+    assert (after.scores, after.line[:3]) == (before.scores, before.line[:3])
+
+
 def test_hints_give_chances_that_add_up_to_their_score(game):
     thought = analyst(game).think(Match(game, "MM,MM").state, Limits(nodes=2000))
     for score in thought.scores.values():

@@ -34,6 +34,8 @@ TUNING = np.array([0.65, 0.7, 0.15], np.float32)
 """How far the search explores; the weight of the best child against the mean of those tried; and
 the fall in first judgement at which a move's prior is about e times smaller."""
 
+GRADES = 4096
+
 _SEARCH = (
     *(NODES, types.int64, INTEGERS, types.boolean, INTEGER_ROWS),
     *(SHORT_ROWS, SHORT_ROWS, INTEGER_ROWS, types.float32[::1]),
@@ -195,9 +197,25 @@ def simulate(
     return size, sims
 
 
-@kernel(types.void(NODES, types.int64, types.int64))
-def cut_twigs(nodes: Array, size: int, visits: int) -> None:
-    """Make a leaf of every node with fewer visits. It keeps its value, and may grow again."""
+@inline
+def _grade(visits: int) -> int:
+    """Small counts of visits are told apart exactly, and large ones roughly."""
+    return min(visits, 256 + (visits >> 8), GRADES - 1)
+
+
+@kernel(types.void(NODES, types.int64, types.int64, INTEGERS))
+def cut_twigs(nodes: Array, size: int, most: int, children_by_visits: Array) -> None:
+    """Make leaves of the least visited nodes, so that at most `most` lie below the root's moves.
+
+    A leaf keeps its value, and may grow again. `children_by_visits` is `GRADES` zeros to work in.
+    """
+    top = GRADES - 1
     for index in range(1, size):
-        if nodes[index].visits < visits:
+        children_by_visits[_grade(nodes[index].visits)] += nodes[index].children
+    kept = 0
+    while top >= 0 and kept + children_by_visits[top] <= most:
+        kept += children_by_visits[top]
+        top -= 1
+    for index in range(1, size):
+        if _grade(nodes[index].visits) <= top:
             nodes[index].children = 0

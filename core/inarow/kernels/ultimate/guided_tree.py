@@ -13,9 +13,10 @@ from inarow.kernels.ultimate.proof import UNPROVEN, as_score
 from inarow.kernels.ultimate.tree import Tree
 from inarow.score import Score
 
-CAPACITY = 2_000_000
-_KEPT_SHARE = 0.6
-"""The most of a full tree that is left once its twigs are cut."""
+CAPACITY = 2_100_000
+"""Over 32 MiB, so that glibc gives a dropped tree's memory back."""
+_KEPT_SHARE = 0.3
+"""The most of a full tree that is left once its twigs are cut. Moving that cannot be stopped."""
 
 
 class GuidedTree(Tree):
@@ -27,16 +28,11 @@ class GuidedTree(Tree):
         super().__init__(game, capacity)
         self._weights = network.shipped_weights() if weights is None else weights
         self._views = network.empty_views(self._weights)
-        self._twig = 2
 
     def estimate(self, state: Grids) -> Score:
         """What the network alone makes of an unfinished game, for the side to move."""
         value, draws = self._outputs(state)
         return Score(value, draws=min(draws, 1 - abs(value)))
-
-    def move_to(self, state: Grids, seed: int) -> None:
-        super().move_to(state, seed)
-        self._twig = 2
 
     def grow(self, sims: int, every_move: bool) -> int:
         done, most = 0, max(1, len(self.nodes) // (4 * MAX_MOVES))
@@ -69,12 +65,9 @@ class GuidedTree(Tree):
         return network.estimate(self._weights, *self._views, position, self.game.most_grids_win)
 
     def _shed(self) -> None:
-        while True:
-            guided.cut_twigs(self.nodes, self.size, self._twig)
-            self.size = uct.keep_subtree(self.nodes, self.size, 0)
-            if self.size <= _KEPT_SHARE * len(self.nodes):
-                return
-            self._twig *= 2
+        most = int(_KEPT_SHARE * len(self.nodes))
+        guided.cut_twigs(self.nodes, self.size, most, np.zeros(guided.GRADES, np.int64))
+        self.size = uct.keep_subtree(self.nodes, self.size, 0)
 
     def _plant(self) -> None:
         self.size = 0
