@@ -5,6 +5,7 @@ python -m tests.benchmarks.app [--starts N] [--keys N]
 
 import argparse
 import itertools
+import random
 import statistics
 import sys
 import tempfile
@@ -66,10 +67,10 @@ def report(label, figure, met=None, target=""):
 
 
 def first_frames(starts):
-    print(f"First frame, median of {starts} starts taken in turn")
-    seconds = {name: [] for name in STARTS}
+    print(f"First frame, median of {starts} starts in shuffled order")
+    seconds, chance = {name: [] for name in STARTS}, random.Random(0)
     for _ in range(starts + 1):
-        for name, (command, marker) in STARTS.items():
+        for name, (command, marker) in chance.sample(list(STARTS.items()), len(STARTS)):
             began = time.perf_counter()
             with running(*command) as terminal:
                 await_bytes(terminal, marker)
@@ -154,7 +155,7 @@ def traffic_and_memory():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--starts", type=int, default=9)
+    parser.add_argument("--starts", type=int, default=31)
     parser.add_argument("--keys", type=int, default=60)
     options = parser.parse_args()
     first_frames(options.starts)

@@ -158,7 +158,7 @@ class Board(Widget, can_focus=True):
         yield from self._slats
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Once the slats have their widths they hide the board, which need not be cut up for nothing.
+        # Once the slats have their widths they hide the board, which need not be drawn.
         covered = sum(slat.size.width for slat in self._slats) >= crop.right
         return [] if covered else super().render_lines(crop)
 

@@ -254,6 +254,7 @@ class UltimateBoard(MarksBoard):
             return
         canvas.corners(area.grow((0, 1, 0, 1)), "><><" if self.look.ascii else "▛▜▙▟", ink)
         if self.palette.tiles and not self.look.ascii:
-            for y in area.line_range[1:-1]:
+            # Each row costs 200 bytes whenever the cursor moves, so the sides are left open.
+            for y in (area.y + 1, area.bottom - 2):
                 canvas.write(area.x - 1, y, "▌", ink)
                 canvas.write(area.right, y, "▐", ink)
