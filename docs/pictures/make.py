@@ -39,7 +39,7 @@ SCENES = {
     "review": (
         (100, 30),
         ("review", Path(__file__).parents[2] / "saves/examples/connect4.txt"),
-        [("accurate", []), (lambda text: "analysing" not in text, ["n", "n"]), ("Better", [])],
+        [("accurate", []), (lambda text: "analysing" not in text, ["n"] * 4), ("Better", [])],
     ),
     "lab": (
         (100, 30),
