@@ -55,6 +55,15 @@ class Server:
         self._visits[session] = task = asyncio.create_task(visit)
         task.add_done_callback(lambda _: self._visits.pop(session))
 
+    def check(self) -> None:
+        """Hold each connection to the limits. A fault in one ends that one alone."""
+        for login in list(self.logins):
+            try:
+                login.check(time.monotonic())
+            except Exception:
+                log.exception("a connection could not be checked")
+                login.connection.abort()
+
     async def run(self, addresses: list[str], port: int) -> None:
         """Serve until SIGTERM, SIGINT or SIGHUP."""
         for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
@@ -70,8 +79,7 @@ class Server:
             stack.callback(listener.close)
             self._announce(addresses[0], listener.get_port(), key)
             while not self._stopping.is_set():
-                for login in list(self.logins):
-                    login.check(time.monotonic())
+                self.check()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._stopping.wait(), _CHECK_SECONDS)
         log.info("stopped")
