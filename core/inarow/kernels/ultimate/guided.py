@@ -28,7 +28,7 @@ from inarow.kernels.ultimate.position import (
     wins_in_one,
 )
 from inarow.kernels.ultimate.proof import UNPROVEN, WIN, sign, worth
-from inarow.kernels.ultimate.uct import NODES, prove
+from inarow.kernels.ultimate.uct import NODES, neglected, prove
 
 TUNING = np.array([0.65, 0.7, 0.15], np.float32)
 """How far the search explores; the weight of the best child against the mean of those tried; and
@@ -127,17 +127,6 @@ def _explore(nodes: Array, node: Any, exploration: float, draws: bool) -> int:
     return best
 
 
-@inline
-def _survey(nodes: Array, exploration: float) -> int:
-    """An unproven move at the root, or 0. Half of the visits are shared evenly among the moves."""
-    root = nodes[0]
-    share = root.visits // (2 * root.children)
-    for index in range(root.first, root.first + root.children):
-        if nodes[index].proof == UNPROVEN and nodes[index].visits < share:
-            return index
-    return _explore(nodes, root, exploration, False)
-
-
 @kernel(types.UniTuple(types.int64, 2)(*_SEARCH, types.int64, types.boolean))
 def simulate(
     nodes: Array,
@@ -168,7 +157,7 @@ def simulate(
         depth, node = 0, nodes[0]
         while node.children and (node.proof == UNPROVEN or (every_move and not depth)):
             if every_move and not depth:
-                index = _survey(nodes, exploration)
+                index = neglected(nodes) or _explore(nodes, node, exploration, False)
             else:
                 index = _explore(nodes, node, exploration, True)
             if not index:

@@ -8,7 +8,7 @@ from inarow.agent import Thought
 from inarow.game import Move
 from inarow.games.ultimate import Grids, Ultimate
 from inarow.kernels.ultimate import calibration, guided, network, uct
-from inarow.kernels.ultimate.position import MAX_MOVES, Array
+from inarow.kernels.ultimate.position import MAX_MOVES
 from inarow.kernels.ultimate.proof import UNPROVEN, as_score
 from inarow.kernels.ultimate.tree import Tree
 from inarow.score import Score
@@ -22,11 +22,9 @@ _KEPT_SHARE = 0.3
 class GuidedTree(Tree):
     """A full tree sheds its least visited nodes, and grows on."""
 
-    def __init__(
-        self, game: Ultimate, capacity: int = CAPACITY, weights: Array | None = None
-    ) -> None:
+    def __init__(self, game: Ultimate, capacity: int = CAPACITY) -> None:
         super().__init__(game, capacity)
-        self._weights = network.shipped_weights() if weights is None else weights
+        self._weights = network.shipped_weights()
         self._views = network.empty_views(self._weights)
 
     def estimate(self, state: Grids) -> Score:

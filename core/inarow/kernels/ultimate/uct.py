@@ -109,14 +109,20 @@ def _explore(nodes: Array, node: Any, draws: bool) -> int:
 
 
 @inline
-def _survey(nodes: Array) -> int:
-    """An unproven move at the root, or 0. Half of the visits are shared evenly among the moves."""
+def neglected(nodes: Array) -> int:
+    """An unproven move at the root that lacks its even share of half the visits, or 0."""
     root = nodes[0]
     share = root.visits // (2 * root.children)
     for index in range(root.first, root.first + root.children):
         if nodes[index].proof == UNPROVEN and nodes[index].visits < share:
             return index
-    return _explore(nodes, root, False)
+    return 0
+
+
+@inline
+def _survey(nodes: Array) -> int:
+    """An unproven move at the root, or 0."""
+    return neglected(nodes) or _explore(nodes, nodes[0], False)
 
 
 @kernel(
