@@ -13,7 +13,7 @@ from inarow_tui.screens.help import TextHelpScreen
 from inarow_tui.screens.page import BACK, HELP, Page
 from inarow_tui.screens.standings import MOST_PLAYERS, StandingsScreen
 from inarow_tui.widgets.form import FORM_BINDINGS, Action, Choice, Field
-from inarow_tui.widgets.rows import Rows
+from inarow_tui.widgets.rows import FormRows, Rows
 from inarow_tui.widgets.side_form import option_values
 from inarow_tui.widgets.text import fit
 
@@ -43,18 +43,6 @@ def _variants() -> dict[str, str]:
     return variants
 
 
-class _Players(Rows):
-    """A list in a form: the arrows lead out of it at its ends."""
-
-    def action_move(self, by: int) -> None:
-        if self.index + by == -1:
-            self.screen.focus_previous()
-        elif self.index + by == self.count:
-            self.screen.focus_next()
-        else:
-            super().action_move(by)
-
-
 class ArenaScreen(Page):
     BODY_CLASSES = "centred"
     BINDINGS = [*FORM_BINDINGS, Binding("s,enter", "start", "start"), HELP, BACK]
@@ -64,7 +52,7 @@ class ArenaScreen(Page):
         self._game_choice = Choice("Game", _variants(), "connect4")
         self._rounds = Choice("Games a pair", {n: str(n) for n in ROUNDS}, 10)
         self._others = Field("Also", hint="such as alphabeta:depth=3 mcts:sims=500", limit=200)
-        self._players = _Players(self._draw)
+        self._players = FormRows(self._draw)
         self._names: list[str] = []
         self._ticked = {*LEVELS[:3], "random"}
 

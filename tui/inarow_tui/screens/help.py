@@ -74,7 +74,8 @@ class TextHelpScreen(Page):
     def on_mount(self) -> None:
         self.query_one("#keys").border_title = "Keys"
         self.explain(*self._topic)
-        if any(letter in self._actions() for key, _ in self._topic[2] for letter in key.split()):
+        actions = self._actions()
+        if any(letter in actions for key, _ in self._topic[2] for letter in key.split()):
             self.say("A click on a key's letter goes back and uses it.", "$muted")
 
     def _actions(self) -> dict[str, str]:

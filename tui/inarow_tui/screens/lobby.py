@@ -14,7 +14,7 @@ from inarow_tui.screens.challenge import ChallengeScreen, CodeScreen
 from inarow_tui.screens.page import BACK, HELP, Page
 from inarow_tui.screens.table import TableScreen
 from inarow_tui.ssh.lobby.client import LOST
-from inarow_tui.widgets.rows import Rows
+from inarow_tui.widgets.rows import FormRows, Rows
 from inarow_tui.widgets.text import fit, spread
 
 _ABOUT = """\
@@ -45,8 +45,8 @@ class _Item(NamedTuple):
     about: str = ""
 
 
-class _Box(Rows):
-    """A titled list. The arrows lead out of it at its ends, and into the next."""
+class _Box(FormRows):
+    """A titled list."""
 
     def __init__(self, id: str, empty: str = "") -> None:
         super().__init__(self._row)
@@ -67,14 +67,6 @@ class _Box(Rows):
         item = self.items[index]
         right = Content.styled(item.right and f" {item.right} ", "$muted")
         return spread(Content(" ") + item.left, right, width)
-
-    def action_move(self, by: int) -> None:
-        if self.index + by == -1:
-            self.screen.focus_previous()
-        elif self.index + by >= self.count and by == 1:
-            self.screen.focus_next()
-        else:
-            super().action_move(by)
 
     def on_mouse_move(self) -> None:  # type: ignore[override]
         self.focus()

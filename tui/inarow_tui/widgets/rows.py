@@ -99,3 +99,15 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
             if self._hover or index == self.index:
                 self.post_message(self.Chosen(index))
             self.select(index)
+
+
+class FormRows(Rows):
+    """A list among other controls: the arrows lead out of it at its ends."""
+
+    def action_move(self, by: int) -> None:
+        if self.index + by == -1:
+            self.screen.focus_previous()
+        elif self.index + by == self.count:
+            self.screen.focus_next()
+        else:
+            super().action_move(by)

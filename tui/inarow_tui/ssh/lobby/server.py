@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from inarow_tui.engine.wire import Message, decode
+from inarow_tui.ssh.limits import Limits
 from inarow_tui.ssh.lobby.archive import Archive
 from inarow_tui.ssh.lobby.challenges import Challenge, Challenges
 from inarow_tui.ssh.lobby.people import Link, Person, RefusedError, distinct_name
@@ -23,7 +24,9 @@ _NOT_KEPT = "Game not kept: past games are full. Delete some."
 class Lobby:
     """`folder` holds the unfinished games. `most_games` bounds each visitor's library."""
 
-    def __init__(self, folder: Path, claim_after: float = 60.0, most_games: int = 1000) -> None:
+    def __init__(
+        self, folder: Path, claim_after: float = Limits.claim_after, most_games: int = Limits.games
+    ) -> None:
         self._claim_after = claim_after
         self._archive = Archive(folder, most_games, self._tell_full)
         self._untold: set[Path] = set()
