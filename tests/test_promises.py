@@ -25,9 +25,9 @@ from inarow_saves.brain_files import FILE_NAMES, brain_texts, read_brain
 from inarow_saves.brains import brain_names, load_brain, stored_rewards
 from inarow_saves.reviews import load_review
 from inarow_saves.schema import MIGRATIONS
+from inarow_saves.series import Series
 from inarow_tui.cli import commands
-from inarow_tui.play.series import Series
-from inarow_tui.settings import Settings
+from inarow_tui.terminal.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

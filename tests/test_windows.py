@@ -17,7 +17,7 @@ def load(name):
     module = importlib.import_module(name)
     print(name)
     for inner in pkgutil.iter_modules(getattr(module, "__path__", []), f"{name}."):
-        if inner.name not in ("inarow_tui.ssh", "inarow_tui.driver.unix"):
+        if inner.name not in ("inarow_tui.ssh", "inarow_tui.terminal.unix_driver"):
             load(inner.name)
 
 for package in "inarow", "inarow_saves", "inarow_tui":
@@ -28,4 +28,4 @@ for package in "inarow", "inarow_saves", "inarow_tui":
 def test_every_module_but_the_servers_and_the_unix_driver_imports_without_unix():
     done = subprocess.run([sys.executable, "-c", WITHOUT_UNIX], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert {"inarow_tui.cli.serve", "inarow_tui.screens.lobby"} <= set(done.stdout.split())
+    assert {"inarow_tui.cli.serve", "inarow_tui.lobby.screen"} <= set(done.stdout.split())

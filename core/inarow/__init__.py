@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING
 
 from inarow.agent import Agent, Budget, Limits, Thought
+from inarow.clock import TimeControl
+from inarow.ending import Ending, Termination
 from inarow.errors import (
     ConformanceError,
     GameOverError,
@@ -16,16 +18,17 @@ from inarow.game import Game, Outcome, Player
 from inarow.grid import Cell, Grid
 from inarow.lazy import defer
 from inarow.match import Match
+from inarow.referee import Referee
 from inarow.registry import LEVELS, agent_names, game_names, load_agent, load_game, plugin_problems
 from inarow.rung import Rung
 from inarow.score import Score
 from inarow.spec import Option
 
 if TYPE_CHECKING:
-    from inarow.analysis import review_game
-    from inarow.conformance import check_game
-    from inarow.review import Judgement, Review
-    from inarow.verdict import Verdict
+    from inarow.analysis.analyst import review_game
+    from inarow.analysis.review import Judgement, Review
+    from inarow.analysis.verdict import Verdict
+    from inarow.registry.conformance import check_game
 
 __all__ = [
     "LEVELS",
@@ -33,6 +36,7 @@ __all__ = [
     "Budget",
     "Cell",
     "ConformanceError",
+    "Ending",
     "Game",
     "GameOverError",
     "Grid",
@@ -46,11 +50,14 @@ __all__ = [
     "Outcome",
     "Player",
     "PluginError",
+    "Referee",
     "Review",
     "Rung",
     "Score",
     "SpecError",
+    "Termination",
     "Thought",
+    "TimeControl",
     "Verdict",
     "agent_names",
     "check_game",
@@ -65,10 +72,10 @@ __all__ = [
 defer(
     __name__,
     {
-        "Judgement": "review",
-        "Review": "review",
-        "Verdict": "verdict",
-        "check_game": "conformance",
-        "review_game": "analysis",
+        "Judgement": "analysis.review",
+        "Review": "analysis.review",
+        "Verdict": "analysis.verdict",
+        "check_game": "registry.conformance",
+        "review_game": "analysis.analyst",
     },
 )

@@ -47,9 +47,14 @@ class Match:
         return self.game.outcome(self.state)
 
     @property
+    def notation(self) -> tuple[str, ...]:
+        """Each move as text."""
+        return tuple(map(self.game.format_move, self._moves))
+
+    @property
     def position(self) -> str:
         """The moves in notation, separated by spaces."""
-        return " ".join(map(self.game.format_move, self._moves))
+        return " ".join(self.notation)
 
     def play(self, move: Move | str) -> Move:
         """Play a move, given as itself or in notation, and return it."""

@@ -8,8 +8,8 @@ import sys
 import time
 
 from inarow import Match, Review, load_agent, load_game, review_game
-from inarow.analysis import REVIEW_LIMITS, analyst
-from inarow.verdict import INACCURATE, drop
+from inarow.analysis.analyst import REVIEW_LIMITS, analyst
+from inarow.analysis.verdict import INACCURATE, drop
 
 TARGETS = {"connect4": 3, "ultimate": 10}
 

@@ -4,9 +4,9 @@ import asyncio
 import socket
 
 from inarow_saves import Store
-from inarow_tui.ssh.lobby.client import LobbyClient
-from inarow_tui.ssh.lobby.server import Lobby
-from inarow_tui.ssh.visitor import Visitor
+from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.server.lobby import Lobby
+from inarow_tui.lobby.server.visitor import Visitor
 from tests.tui.user import until
 
 

@@ -10,8 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from inarow_saves import Record, Seat, Store
-from inarow_tui.ssh import allowance
-from inarow_tui.ssh.lobby import people, server
+from inarow_tui.lobby.server import lobby as server
+from inarow_tui.lobby.server import people
+from inarow_tui.lobby.server import rate_limit as allowance
 from tests.ssh.house import play
 
 
@@ -190,9 +191,11 @@ async def test_a_full_library_goes_without_and_its_owner_is_told_once(house, awa
     assert [len(house.games(key)) for key in ("ada", "bo", "lobby")] == [1, 1, 0]
 
 
-@pytest.mark.parametrize(("module", "absent"), [("client", "lobby.server"), ("server", "textual")])
+@pytest.mark.parametrize(
+    ("module", "absent"), [("client", "lobby.server"), ("server.lobby", "textual")]
+)
 def test_each_side_imports_only_what_it_needs(module, absent):
-    code = f"import sys, inarow_tui.ssh.lobby.{module}; print(*sys.modules)"
+    code = f"import sys, inarow_tui.lobby.{module}; print(*sys.modules)"
     assert absent not in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from inarow_saves import Record, Seat, Store
 from inarow_tui.app import InarowApp
-from inarow_tui.ssh.lobby.client import LobbyClient
+from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.ssh.visit import Visit
 from tests.tui.user import User, until
 

@@ -6,8 +6,8 @@ import pytest
 
 from inarow import Match, load_game
 from inarow_tui.engine.client import Engine, EngineError, Link
+from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh import pool as pools
-from inarow_tui.ssh.visitor import Visitor
 from tests.tui.user import until
 
 START = Match(load_game("connect4"))

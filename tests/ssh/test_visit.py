@@ -6,7 +6,7 @@ import socket
 from inarow_saves import Record, Seat, Store
 from inarow_saves.brains import brain_names
 from inarow_tui.app import InarowApp
-from inarow_tui.ssh.lobby.client import LobbyClient
+from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.ssh.visit import Visit
 from tests.tui.user import User
 

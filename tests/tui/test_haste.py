@@ -6,9 +6,9 @@ import pytest
 from textual import events
 from textual.content import Content
 
-from inarow_tui.screens.help import HelpScreen
-from inarow_tui.screens.library import LibraryScreen
-from inarow_tui.widgets.text import Line, strip_of
+from inarow_tui.history.screen import LibraryScreen
+from inarow_tui.ui.help import HelpScreen
+from inarow_tui.ui.text import Line, strip_of
 from tests.tui.user import until
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from inarow_saves import Record, Seat, Store
 from inarow_tui.app import InarowApp
-from inarow_tui.play.setup import Setup
-from inarow_tui.settings import Settings
+from inarow_tui.match.setup import Setup
+from inarow_tui.terminal.settings import Settings
 from tests.tui.user import User, match
 
 

@@ -10,8 +10,8 @@ import pytest
 import inarow
 from inarow.registry import AGENTS, GAMES
 from inarow_saves import Record, Seat
-from inarow_tui.play.series import to_continue
-from inarow_tui.play.setup import Setup
+from inarow_saves.series import to_continue
+from inarow_tui.match.setup import Setup
 from tests.test_docs import ROOT, blocks
 from tests.tui.user import inarow as command
 from tests.tui.user import inarow as run

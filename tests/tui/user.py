@@ -5,8 +5,8 @@ import subprocess
 import sys
 import time
 
-from inarow_tui.play.setup import Setup
-from inarow_tui.screens.match import MatchScreen
+from inarow_tui.match.screen import MatchScreen
+from inarow_tui.match.setup import Setup
 
 
 async def until(condition, describe=lambda: "", timeout=30):

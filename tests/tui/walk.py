@@ -21,13 +21,13 @@ from textual.keys import _character_to_key
 from inarow import game_names
 from inarow_saves import Store, import_games, read_file
 from inarow_tui.app import InarowApp
-from inarow_tui.screens.help import TextHelpScreen
-from inarow_tui.screens.page import fits
-from inarow_tui.settings import Settings
-from inarow_tui.ssh.lobby.client import LobbyClient
-from inarow_tui.ssh.lobby.server import Lobby
+from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.server.lobby import Lobby
+from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh.visit import Visit
-from inarow_tui.ssh.visitor import Visitor
+from inarow_tui.terminal.settings import Settings
+from inarow_tui.ui.help import TextHelpScreen
+from inarow_tui.ui.page import fits
 from tests.tui.user import until
 
 EXAMPLES = Path(__file__).parents[2] / "saves/examples"

@@ -13,14 +13,14 @@ from textual.screen import Screen
 
 from inarow import PluginError
 from inarow_saves import Store
-from inarow_tui.ascii import AsciiOnly
-from inarow_tui.driver import driver_class
 from inarow_tui.engine.client import Engine
-from inarow_tui.look import Depth, Look
-from inarow_tui.screens.home import HomeScreen
-from inarow_tui.screens.page import Page, fits
-from inarow_tui.settings import Settings
-from inarow_tui.theme import theme_for
+from inarow_tui.home.screen import HomeScreen
+from inarow_tui.terminal.ascii import AsciiOnly
+from inarow_tui.terminal.driver import driver_class
+from inarow_tui.terminal.look import Depth, Look
+from inarow_tui.terminal.settings import Settings
+from inarow_tui.terminal.theme import theme_for
+from inarow_tui.ui.page import Page, fits
 
 if TYPE_CHECKING:
     from inarow_tui.ssh.visit import Visit

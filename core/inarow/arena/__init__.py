@@ -1,9 +1,9 @@
 """Round-robin tournaments. `docs/arena.md` is the guide; `inarow.arena.runner` runs them."""
 
-from inarow.arena.referee import Result, play_pairing
 from inarow.arena.schedule import ArenaError, Pairing, pairings
 from inarow.arena.schedule import count as count
 from inarow.arena.standings import Row, Standings
+from inarow.arena.worker import Result, play_pairing
 
 # The names imported with `as` are for inarow's own use, and may change.
 __all__ = [

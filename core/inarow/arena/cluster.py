@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from inarow.arena.referee import Load, Result, play_pairing
 from inarow.arena.runner import Venue
 from inarow.arena.schedule import ArenaError, Pairing
+from inarow.arena.worker import Load, Result, play_pairing
 from inarow.errors import quoted
 
 __all__ = ["cluster"]

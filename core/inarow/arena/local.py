@@ -9,9 +9,9 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from inarow.arena.referee import Load, Result, play_pairing
 from inarow.arena.runner import Venue
 from inarow.arena.schedule import Pairing
+from inarow.arena.worker import Load, Result, play_pairing
 
 __all__ = ["processes"]
 

@@ -7,8 +7,8 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 
 from inarow.agent import Stop
-from inarow.arena.referee import STOPPED, Load, Result
 from inarow.arena.schedule import ArenaError, Pairing
+from inarow.arena.worker import STOPPED, Load, Result
 from inarow.errors import quoted
 from inarow.registry import load_agent
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inarow.arena.elo import ratings
-from inarow.arena.referee import STOPPED, Result
+from inarow.arena.worker import STOPPED, Result
 
 
 @dataclass(frozen=True)

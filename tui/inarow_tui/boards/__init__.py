@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 from inarow.game import Game
 from inarow_tui.boards.base import Board, Picture
-from inarow_tui.look import Look
+from inarow_tui.terminal.look import Look
 
 __all__ = ["Board", "Picture", "board_for"]
 

@@ -25,7 +25,7 @@ from inarow.score import Score
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.palette import palette_for
 from inarow_tui.boards.slat import Slat
-from inarow_tui.look import Look
+from inarow_tui.terminal.look import Look
 
 _FRAME_SECONDS = 1 / 40
 _USUAL_SIZE = Size(54, 21)

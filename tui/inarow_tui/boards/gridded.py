@@ -11,7 +11,7 @@ from inarow.game import Move
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.listed import ListBoard, plain
-from inarow_tui.look import Look
+from inarow_tui.terminal.look import Look
 
 _TALLEST_CELL = 7
 _CAPTION_ROWS = 2

@@ -14,7 +14,7 @@ from inarow.game import Move
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.marks import MarksBoard
-from inarow_tui.look import Look
+from inarow_tui.terminal.look import Look
 
 if TYPE_CHECKING:
     from inarow_tui.app import InarowApp

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from inarow_tui.boards.canvas import Ink
-from inarow_tui.look import Look
+from inarow_tui.terminal.look import Look
 
 
 @dataclass(frozen=True)

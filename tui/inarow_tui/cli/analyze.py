@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from inarow import Judgement, Player, Review, Score, Verdict
-from inarow.analysis import complete_review
+from inarow.analysis.analyst import complete_review
 from inarow_tui.cli.options import FileGame, Source, note_engine
 
 if TYPE_CHECKING:

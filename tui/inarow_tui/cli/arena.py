@@ -89,7 +89,7 @@ def _compile(game: Game, players: list[str]) -> None:
 @contextmanager
 def _library() -> Iterator[Callable[["Result"], None]]:
     from inarow_saves import Store
-    from inarow_tui.play.seats import record_of_result
+    from inarow_tui.players.seats import record_of_result
 
     def save(result: "Result") -> None:
         store.save(record_of_result(result))

@@ -28,12 +28,12 @@ def play(
     from inarow.agents.external import External, command_of
     from inarow_tui.engine.client import Engine, start_process
     from inarow_tui.launch import launch
-    from inarow_tui.play.setup import Setup
+    from inarow_tui.match.setup import Setup
 
     record = Setup(game, first, second).record(moves)
 
     def opening(app: "InarowApp") -> None:
-        from inarow_tui.screens.match import MatchScreen
+        from inarow_tui.match.screen import MatchScreen
 
         app.push_screen(MatchScreen.of(app, record, seed))
 

@@ -16,6 +16,6 @@ def review(source: Source = None, game: FileGame = None) -> None:
     record.match()  # A game that cannot be replayed is an error here, before the app opens.
     if others:
         print("Note: showing the file's first game; `inarow import` adds all.", file=sys.stderr)
-    from inarow_tui.screens.review import ReviewScreen
+    from inarow_tui.review.screen import ReviewScreen
 
     launch(lambda app: app.push_screen(ReviewScreen(record)))

@@ -25,7 +25,7 @@ def solve(
     ] = None,
 ) -> None:
     """Read a position a line, and print it with its exact score."""
-    from inarow.solve import Scorer
+    from inarow.analysis.solve import Scorer
 
     rules = load_game(game)
     note_engine(rules, "solver")

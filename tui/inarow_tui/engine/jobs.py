@@ -8,7 +8,7 @@ from typing import Any
 
 from inarow import Agent, Budget, Game, InarowError, Limits, Match, kernels, load_agent, load_game
 from inarow.agents.external import External, command_of
-from inarow.analysis import REVIEW_LIMITS, analyst
+from inarow.analysis.analyst import REVIEW_LIMITS, analyst
 from inarow.packing import pack_thought
 from inarow.spec import split_spec
 from inarow_tui.engine.warmup import Warmup

@@ -5,9 +5,9 @@ from textual.content import Content
 
 from inarow import Player
 from inarow_tui.boards.palette import palette_for
-from inarow_tui.lab.sight import GAME, Sight
-from inarow_tui.look import Look
-from inarow_tui.widgets.text import Line, fit
+from inarow_tui.lab.snapshot import GAME, Sight
+from inarow_tui.terminal.look import Look
+from inarow_tui.ui.text import Line, fit
 
 _HOTTEST = 0.8
 """How much of the side's colour a certain move gets."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from inarow import Match, Player
 from inarow.learning import Brain, BrainError, Rewards, beatable, partner_move, train
 from inarow_tui.engine.wire import Message
-from inarow_tui.lab.sight import GAME
+from inarow_tui.lab.snapshot import GAME
 
 if TYPE_CHECKING:
     from inarow_tui.engine.jobs import Context

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from textual.content import Content
 
-from inarow_tui.widgets.text import spread
+from inarow_tui.ui.text import spread
 
 T = TypeVar("T")
 _RISING = " ▁▂▃▄▅▆▇█"

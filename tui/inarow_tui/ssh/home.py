@@ -11,7 +11,7 @@ import asyncssh
 
 from inarow import InarowError
 from inarow_saves import clean_name
-from inarow_tui.ssh.visitor import Visitor
+from inarow_tui.lobby.server.visitor import Visitor
 
 
 class ServeError(InarowError):

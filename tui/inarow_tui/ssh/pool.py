@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from inarow import InarowError
 from inarow_tui.engine.client import Engine, start_process
 from inarow_tui.engine.wire import Message, decode, encode
-from inarow_tui.ssh.visitor import Visitor
+from inarow_tui.lobby.server.visitor import Visitor
 
 MOST_SECONDS = 3.0
 """The longest that any one search may think."""

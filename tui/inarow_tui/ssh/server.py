@@ -15,9 +15,9 @@ import asyncssh
 from asyncssh.auth_keys import SSHAuthorizedKeys
 
 from inarow_saves import data_folder
+from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.ssh.home import Home, ServeError
 from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, MOST_ARRIVALS, Limits
-from inarow_tui.ssh.lobby.server import Lobby
 from inarow_tui.ssh.login import Login
 from inarow_tui.ssh.pool import Pool
 from inarow_tui.ssh.session import Session

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 import asyncssh
 
 from inarow_tui.engine.wire import MAX_LINE
-from inarow_tui.ssh.allowance import Allowance
-from inarow_tui.ssh.child import Child
+from inarow_tui.lobby.server.rate_limit import Allowance
+from inarow_tui.lobby.server.visitor import Visitor
+from inarow_tui.ssh.app_process import Child
 from inarow_tui.ssh.environment import environment
 from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_COLUMNS, MOST_ROWS
 from inarow_tui.ssh.visit import VARIABLE
-from inarow_tui.ssh.visitor import Visitor
 
 if TYPE_CHECKING:
     from inarow_tui.ssh.server import Server

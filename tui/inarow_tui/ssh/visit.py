@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from inarow_tui.engine.client import Link
-    from inarow_tui.ssh.lobby.client import LobbyClient
+    from inarow_tui.lobby.client import LobbyClient
 
 VARIABLE = "INAROW_VISIT"
 
@@ -35,7 +35,7 @@ def main() -> None:
     gc.disable()  # As in `launch`, whose imports these are too.
     from inarow_tui.engine.client import Engine
     from inarow_tui.launch import launch
-    from inarow_tui.ssh.lobby.client import LobbyClient
+    from inarow_tui.lobby.client import LobbyClient
 
     told = json.loads(os.environ.pop(VARIABLE))
     line = socket.socket(fileno=told["engine"])

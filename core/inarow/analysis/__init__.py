@@ -1,0 +1,1 @@
+"""Judging positions and games: the analyst, review and exact scores."""

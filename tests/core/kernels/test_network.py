@@ -1,0 +1,165 @@
+"""Ultimate's network, its tree and its training."""
+
+import json
+import random
+import sys
+
+import numpy as np
+import pytest
+
+from inarow import Budget, Limits, Match, Score, load_agent, load_game
+from inarow.analysis.analyst import analyst
+from inarow.kernels.ultimate import calibration, network
+from inarow.kernels.ultimate.features import INPUTS, symmetries
+from inarow.kernels.ultimate.guided_tree import GuidedTree
+from inarow.kernels.ultimate.lanes import ONE
+from inarow.kernels.ultimate.proof import UNPROVEN
+from tools.ultimate_net import __main__ as training
+from tools.ultimate_net.fitting import set_inputs
+
+TURNS = [
+    np.rot90(f, n).ravel()
+    for f in (np.arange(9).reshape(3, 3), np.arange(9).reshape(3, 3).T)
+    for n in range(4)
+]
+
+
+@pytest.fixture(params=["ultimate", "ultimate:tiebreak=boards"])
+def game(request):
+    return load_game(request.param)
+
+
+def random_game(game, seed):
+    match, chance = Match(game), random.Random(seed)
+    while not match.outcome:
+        match.play(chance.choice(game.moves(match.state)))
+    return match
+
+
+def inputs_of(game, state):
+    inputs = np.zeros(INPUTS, np.int64)
+    return inputs[: set_inputs(np.array(state), game.most_grids_win, inputs)]
+
+
+def plain_value(game, state):
+    """The network worked out from scratch, on the inputs that training uses."""
+    weights = network.shipped_weights().astype(float)
+    units = np.clip(weights[inputs_of(game, state)].sum(0) / ONE, 0, 1) ** 2
+    return network.squash(units @ weights[INPUTS + 2 * game.most_grids_win] / network.OUTPUT_ONE)
+
+
+def test_the_weights_are_small_and_cannot_overflow():
+    weights = network.shipped_weights()
+    assert network.WEIGHTS_FILE.stat().st_size < 1_000_000
+    assert abs(weights[:INPUTS]).max() <= ONE and abs(weights[INPUTS:]).max() <= 127
+
+
+def test_the_incremental_integer_network_equals_the_plain_one(game):
+    tree = GuidedTree(game)
+    for seed in range(4):
+        for state in random_game(game, seed).states[:-1]:
+            assert tree.estimate(state).value == pytest.approx(plain_value(game, state))
+            tree.size = 0
+            tree.move_to(state, 0)
+            for child in tree.nodes[1 : tree.size]:
+                if child["proof"] == UNPROVEN:
+                    expected = -plain_value(game, game.play(state, int(child["move"])))
+                    assert child["total"] == pytest.approx(expected, abs=1e-6)
+
+
+def test_turning_the_inputs_equals_turning_the_board(game):
+    played = random_game(game, 1)
+    for turn, images in zip(TURNS, symmetries(), strict=True):
+        state = game.start()
+        for original, move in zip(played.states[1:-1], played.moves, strict=False):
+            state = game.play(state, int(9 * turn[move // 9] + turn[move % 9]))
+            assert set(inputs_of(game, state)) == set(images[inputs_of(game, original)])
+
+
+def test_the_guided_trees_proofs_are_true_even_as_it_sheds_nodes(game):
+    solver, proofs = load_agent("solver", game), 0
+    for seed in range(8):
+        tree = GuidedTree(game, capacity=3000)
+        for state in random_game(game, seed).states[-12:-1]:
+            tree.move_to(state, 0)
+            tree.grow(1500, every_move=True)
+            assert tree.size <= 3000
+            exact = solver.exact(state, Budget(Limits(nodes=200_000)), every_move=True)
+            for move, score in tree.thought(0).scores.items():
+                if score.proven and exact:
+                    proofs += 1
+                    assert score.value == exact[move].value and score.plies >= exact[move].plies
+    assert proofs > 200
+
+
+def test_a_full_guided_tree_goes_on_growing(game):
+    tree = GuidedTree(game, capacity=3000)
+    tree.move_to(game.start(), 0)
+    assert tree.grow(20_000, every_move=False) == 20_000
+
+
+def test_one_shedding_leaves_the_busiest_part_of_a_tree(game):
+    tree = GuidedTree(game, capacity=100_000)
+    tree.move_to(Match(game, "MM,MM").state, 0)
+    tree.grow(5000, every_move=False)
+    before, size = tree.thought(0), tree.size
+    tree._shed()
+    assert size > 35_000 and 10_000 < tree.size <= 30_009
+    after = tree.thought(0)
+    assert (after.scores, after.line[:3]) == (before.scores, before.line[:3])
+
+
+def test_hints_give_chances_that_add_up_to_their_score(game):
+    thought = analyst(game).think(Match(game, "MM,MM").state, Limits(nodes=2000))
+    for score in thought.scores.values():
+        win, draw, loss = score.chances
+        assert min(win, draw, loss) > 0
+        assert (win + draw + loss, win - loss) == pytest.approx((1, score.value))
+
+
+def test_calibration_keeps_the_order_of_scores_and_leaves_every_result_possible(game):
+    rule = game.most_grids_win
+    results = [calibration.expected(step / 100, rule) for step in range(-95, 96)]
+    assert results == sorted(set(results))
+    assert results == [-result for result in reversed(results)]
+    for result in results:
+        for guess in (0.01, 0.5, 0.99):
+            draws = calibration.chance_of_draw(result, guess, rule)
+            assert min(Score(result, draws=draws).chances) > 0
+
+
+def test_the_network_knows_that_most_grids_wins_leaves_fewer_draws():
+    by_rule = [load_game(f"ultimate:tiebreak={rule}") for rule in ("draw", "boards")]
+    usual, boards = (GuidedTree(game).estimate(game.start()).draws for game in by_rule)
+    assert usual > boards + 0.1
+
+
+def test_master_starts_from_what_it_pondered(game):
+    master, match = load_agent("master", game, 1), Match(game, "MM,MM MM,TL TL,BR BR,MM")
+    master.ponder(match.state, Budget(Limits(nodes=5000)))
+    match.play(master._engine.tree.thought(0).move)
+    assert master.think(match.state, Limits(nodes=10)).depth > 3
+
+
+def test_master_varies_its_openings(game):
+    state = Match(game, "MM,MM").state
+    moves = {
+        load_agent("master", game, seed).think(state, Limits(nodes=2000)).move for seed in range(12)
+    }
+    assert len(moves) > 1
+
+
+def test_training_learns_from_nothing_and_goes_on_where_it_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "SCHEDULE", [(1000, 8)] * 2)
+    monkeypatch.setattr(training, "DUEL_GAMES", 60)
+    monkeypatch.setattr(training, "DUEL_SIMS", 20)
+    out = tmp_path / "weights.npy"
+    command = ["train", str(tmp_path), "--width", "128", "--out", str(out)]
+    monkeypatch.setattr(sys, "argv", [*command, "--generations", "1"])
+    training.main()
+    first = (tmp_path / "1.json").read_text()
+    monkeypatch.setattr(sys, "argv", command)
+    training.main()
+    assert (tmp_path / "1.json").read_text() == first and (tmp_path / "2.json").exists()
+    assert json.loads(first)["score"] > 0.7
+    assert network.read_weights(out).shape == (network.ROWS, 128)

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import pytest
+
+import inarow
+from inarow import LEVELS, SpecError, agent_names, game_names, load_agent, load_game
+from inarow.registry import AGENTS
+
+
+@pytest.mark.parametrize(
+    ("spec", "reason"),
+    [
+        ("nobody", "unknown player 'nobody'; choose from beginner"),
+        ("alphabeta:depth", "key=value"),
+        ("alphabeta:width=2", "no option 'width'"),
+        ("alphabeta:depth=0", "a whole number from 1 to 200"),
+        ("alphabeta:depth=2.5", "a whole number"),
+        ("alphabeta:depth=2,depth=3", "given twice"),
+        ("mcts:time=nan", "time must be a number"),
+        ("master:time=-1", "time must be a number"),
+        ("odds", "odds cannot play Connect Four"),
+    ],
+)
+def test_a_bad_player_is_refused_with_its_reason(spec, reason):
+    with pytest.raises(SpecError, match=reason):
+        load_agent(spec, load_game("connect4"))
+
+
+@pytest.mark.parametrize(
+    ("spec", "reason"), [("chess", "unknown game"), ("ultimate:tiebreak=x", "one of draw, boards")]
+)
+def test_a_bad_game_is_refused_with_its_reason(spec, reason):
+    with pytest.raises(SpecError, match=reason):
+        load_game(spec)
+
+
+def test_a_game_spells_only_the_options_that_differ_from_the_defaults():
+    assert load_game(" Ultimate: TieBreak = BOARDS ").spec == "ultimate:tiebreak=boards"
+    assert load_game("ultimate:tiebreak=draw").spec == "ultimate"
+
+
+@pytest.mark.parametrize(("agent", "game"), [("odds", "tictactoe"), ("sequence", "connect4")])
+def test_a_specialist_is_offered_for_its_own_game_alone(agent, game):
+    assert [name for name in game_names() if agent in agent_names(load_game(name))] == [game]
+
+
+@pytest.mark.parametrize("name", AGENTS.names())
+def test_every_agent_has_what_a_menu_needs(name):
+    kind = AGENTS.load(name)
+    assert 0 < len(kind.summary) < 60
+    if name not in (*LEVELS, "learner"):  # The learner's strength is its brain's.
+        (difficulty,) = (option for option in kind.options if option.steps)
+        assert difficulty.label
+        assert difficulty.default in [difficulty.parse(str(step)) for step in difficulty.steps]
+
+
+def test_games_agents_and_review_are_imported_on_first_use_but_listed_at_once():
+    code = "import sys, inarow; print(*sys.modules, *dir(inarow))"
+    known = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert not known & {
+        "inarow.games",
+        "inarow.agents",
+        "inarow.analysis.review",
+        "inarow.registry.conformance",
+    }
+    assert known >= set(inarow.__all__)
+    assert not hasattr(inarow, "Reveiw")

@@ -1,0 +1,1 @@
+"""Tournaments among agents, in the app."""

@@ -1,0 +1,106 @@
+"""Choosing the game and the players of a tournament."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from inarow import LEVELS, Game, InarowError, agent_names, game_names, load_game
+from inarow.registry import AGENTS, resolve_agent
+from inarow.spec import join_spec
+from inarow_tui.arena.standings_screen import MOST_PLAYERS, StandingsScreen
+from inarow_tui.arena.tournament import Tournament
+from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
+from inarow_tui.ui.help import TextHelpScreen
+from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.rows import FormRows, Rows
+from inarow_tui.ui.side_form import option_values
+from inarow_tui.ui.text import fit
+
+ROUNDS = (2, 4, 10, 20, 50, 100)
+ABOUT = (
+    "Every ticked player meets every other. Each opening is played twice, once from each side, "
+    "so that neither is favoured.\n\n"
+    "To enter an agent with options, or one agent twice, type it beside Also."
+)
+KEYS = (
+    ("↑ ↓", "choose a line"),
+    ("← →", "change it"),
+    ("Space", "tick a player"),
+    ("s", "start"),
+)
+
+
+def _variants() -> dict[str, str]:
+    """Each game under each of its rules."""
+    variants = {}
+    for game in map(load_game, game_names()):
+        variants[game.spec] = game.title
+        for option in game.options:
+            for value, words in option_values(option).items():
+                if value != option.default:
+                    variants[join_spec(game.name, {option.name: value})] = f"{game.title}: {words}"
+    return variants
+
+
+class ArenaScreen(Page):
+    BODY_CLASSES = "centred"
+    BINDINGS = [*FORM_BINDINGS, Binding("s,enter", "start", "start"), HELP, BACK]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._game_choice = Choice("Game", _variants(), "connect4")
+        self._rounds = Choice("Games a pair", {n: str(n) for n in ROUNDS}, 10)
+        self._others = Field("Also", hint="such as alphabeta:depth=3 mcts:sims=500", limit=200)
+        self._players = FormRows(self._draw)
+        self._names: list[str] = []
+        self._ticked = {*LEVELS[:3], "random"}
+
+    @property
+    def _game(self) -> Game:
+        return load_game(self._game_choice.value)
+
+    def heading(self) -> tuple[str, str]:
+        return "Arena", ""
+
+    def compose_body(self) -> ComposeResult:
+        with Vertical(classes="form"):
+            yield from (self._game_choice, self._rounds, self._players, self._others)
+            yield Horizontal(Action("Start", "start"), classes="actions")
+
+    def on_mount(self) -> None:
+        self.on_choice_changed()
+        self.say("Each plays all the others. Space or a click ticks a player.", "$muted")
+
+    def on_choice_changed(self) -> None:
+        self._names = agent_names(self._game)
+        self._players.fill(len(self._names))
+
+    def _draw(self, index: int, width: int) -> Content:
+        name = self._names[index]
+        tick = ("[x] ", "bold $accent") if name in self._ticked else ("[ ] ", "$muted")
+        return Content.assemble(tick, fit(name, 15), (AGENTS.load(name).summary, "$muted"))
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        self._ticked ^= set(self._names[event.index :][:1])
+        self._players.refresh()
+
+    def on_input_submitted(self) -> None:
+        self.action_start()
+
+    def action_start(self) -> None:
+        players = [name for name in self._names if name in self._ticked]
+        players += self._others.input.value.split()
+        try:
+            for player in players:
+                resolve_agent(player, self._game)
+            if not 2 <= len(players) <= MOST_PLAYERS:
+                raise InarowError(f"choose 2 to {MOST_PLAYERS} players, not {len(players)}")
+        except InarowError as error:
+            self.say(f"Cannot start: {error}.", "bold $warning")
+        else:
+            tournament = Tournament(self._game, players, self._rounds.value, self.app.store)
+            self.go(StandingsScreen(tournament))
+
+    def action_help(self) -> None:
+        self.go(TextHelpScreen("The arena", ABOUT, KEYS))

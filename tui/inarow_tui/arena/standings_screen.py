@@ -1,0 +1,150 @@
+"""A tournament as it runs: its progress, the cross table with ratings, and its games."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+
+from inarow.arena import Row
+from inarow.wording import plural
+from inarow_tui import routes
+from inarow_tui.arena.tournament import Tournament
+from inarow_tui.players.seats import result_words
+from inarow_tui.ui.help import TextHelpScreen
+from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.rows import Rows
+from inarow_tui.ui.text import Line, fit
+
+MOST_PLAYERS = 8
+_CELL, _FIGURES = 5, 24
+_REPAINT_PAUSE = 0.2
+ABOUT = (
+    "A cell is the row's share of the points against the player of that number. A draw counts "
+    "half.\n\n"
+    "Elo ranks the players: a lead of 200 means about three points in four. The ± is its 95% "
+    "interval, which more games narrow.\n\n"
+    "The games are gone once you leave, unless you keep them."
+)
+KEYS = (
+    ("↑ ↓", "choose a game"),
+    ("Enter", "review it"),
+    ("k", "keep all in Past games"),
+    ("s", "stop the tournament"),
+)
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+
+class StandingsScreen(Page):
+    BINDINGS = [
+        Binding("k", "keep", "keep the games", priority=True),
+        Binding("s", "stop", "stop"),
+        HELP,
+        BACK,
+    ]
+
+    def __init__(self, tournament: Tournament) -> None:
+        super().__init__()
+        self.tournament = tournament
+        self._progress = Line()
+        self._table = Line(id="cross-table")
+        self._games = Rows(self._draw_game, hover=False)
+        self._repaint_due = False
+
+    def heading(self) -> tuple[str, str]:
+        return "Arena", self.tournament.game.title
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self._progress, self._table, self._games)
+
+    def on_mount(self) -> None:
+        self._table.border_title = "Standings"
+        self._table.border_subtitle = "share of the points; Elo with its 95% interval"
+        self._table.styles.height = len(self.tournament.standings.players) + 3
+        self._games.border_title = "Games"
+        self.tournament.on_change = self._show_soon
+        self.run_worker(self._run_tournament())
+        self._show()
+
+    async def _run_tournament(self) -> None:
+        async with self.app.engine.crew() as engines:
+            await self.tournament.run(engines)
+
+    def _show_soon(self) -> None:
+        if not self._repaint_due:
+            self._repaint_due = True
+            self.set_timer(_REPAINT_PAUSE, self._show)
+
+    def _show(self) -> None:
+        self._repaint_due = False
+        self._progress.show(self._draw_progress)
+        self._table.show(self._draw_table)
+        self._games.fill(len(self.tournament.records))
+        self.say("Enter reviews a game." if self.tournament.records else "", "$muted")
+        self.refresh_bindings()
+
+    def _draw_progress(self, width: int) -> Content:
+        done, total = len(self.tournament.records), self.tournament.total
+        state = "Playing" if self.tournament.running else "Finished" if done == total else "Stopped"
+        words = f" {state}: {done:,} of {total:,} games  "
+        room = max(0, width - len(words) - 1)
+        full = room * done // total
+        return Content.assemble(
+            (words, "bold"), ("■" * full, "$accent"), ("─" * (room - full), "$faint")
+        )
+
+    def _draw_table(self, width: int) -> Content:
+        rows = self.tournament.standings.rows()
+        name_width = min(30, width - _CELL * len(rows) - _FIGURES)
+        head = Content.assemble(
+            fit("   Player", name_width),
+            *(fit(str(place), _CELL, right=True) for place in range(1, len(rows) + 1)),
+            fit("Elo", 8, right=True),
+            fit("A move", _FIGURES - 8, right=True),
+        )
+        lines = [head.stylize("bold $accent")]
+        for place, row in enumerate(rows, 1):
+            lines.append(
+                Content.assemble(
+                    fit(f"{place}  {row.player}", name_width),
+                    *(self._cell(row, other) for other in rows),
+                    fit(f"{round(row.elo):+}", 8, "bold", right=True),
+                    fit(f" ±{row.margin:.0f}", 7, "$muted"),
+                    fit(_duration(row.seconds_a_move), 9, right=True),
+                )
+            )
+        return Content("\n").join(lines)
+
+    def _cell(self, row: Row, other: Row) -> Content:
+        wins, draws, losses = self.tournament.standings.pair(row.index, other.index)
+        if not wins + draws + losses:
+            return fit("·", _CELL, "$muted", right=True)
+        tone = "$success" if wins > losses else "$error" if wins < losses else ""
+        return fit(f"{(wins + draws / 2) / (wins + draws + losses):.0%}", _CELL, tone, right=True)
+
+    def _draw_game(self, index: int, width: int) -> Content:
+        record = self.tournament.records[index]
+        return Content.assemble(
+            fit(f"{index + 1}  ", 7, "$muted", right=True),
+            fit(f"{record.first.name} v {record.second.name}", (width - 7) // 2),
+            fit(f" {result_words(record)}", (width - 7) // 4),
+            (f"  {record.termination or plural(len(record.moves), 'move')}", "$muted"),
+        )
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        routes.open_review(self, self.tournament.records[event.index])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.tournament.running or action != "stop"
+
+    def action_stop(self) -> None:
+        self.tournament.stop()
+        self._show()
+
+    def action_keep(self) -> None:
+        self.say(f"Added {plural(self.tournament.keep(), 'game')} to Past games.", "$success")
+        self.app.report_store()
+
+    def action_help(self) -> None:
+        self.go(TextHelpScreen("The standings", ABOUT, KEYS))

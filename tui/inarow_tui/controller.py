@@ -1,0 +1,49 @@
+"""The base of every controller: the state behind a screen, which is tested without one."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+
+class Timer:
+    """The passing of time. Tests hand a controller one that they move on themselves."""
+
+    def now(self) -> float:
+        """Seconds since some fixed moment."""
+        return time.monotonic()
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+
+class Controller:
+    """Runs background tasks by name, and calls `on_change` whenever there is news to show."""
+
+    def __init__(self, timer: Timer | None = None) -> None:
+        self.timer = timer or Timer()
+        self.on_change: Callable[[], None] = lambda: None
+        self.notice = ""
+        """A sentence for the user about the last thing that they did."""
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+
+    def say(self, notice: str) -> None:
+        self.notice = notice
+        self.on_change()
+
+    def run(self, name: str, work: Coroutine[Any, Any, None]) -> None:
+        """Start `work` in place of the task of that name, so that no stale answer can land."""
+        self.cancel(name)
+        self._tasks[name] = asyncio.create_task(work)
+
+    def cancel(self, name: str) -> None:
+        if task := self._tasks.pop(name, None):
+            task.cancel()
+
+    def is_running(self, name: str) -> bool:
+        return name in self._tasks and not self._tasks[name].done()
+
+    def close(self) -> None:
+        """Cancel every task."""
+        for name in list(self._tasks):
+            self.cancel(name)

@@ -1,0 +1,1 @@
+"""Past games: finding, copying, pasting and deleting them."""

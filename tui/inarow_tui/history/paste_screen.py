@@ -1,0 +1,76 @@
+"""A box to paste or type games in, which also asks which game bare moves belong to."""
+
+from collections.abc import Callable
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.widgets import TextArea
+
+from inarow import game_names
+from inarow_tui.history.controller import game_title
+from inarow_tui.history.paste import Pasted, paste
+from inarow_tui.ui.form import Action, Choice
+from inarow_tui.ui.page import BACK, Page
+
+_HINT = "A saved game, moves such as 4453, a link with ?pos= or a SuperXO transcript"
+
+
+class PasteScreen(Page):
+    BODY_CLASSES = "centred"
+    BINDINGS = [
+        Binding("enter", "add", "add", priority=True),
+        Binding("ctrl+n", "new_line", "new line", priority=True),
+        BACK,
+    ]
+
+    def __init__(
+        self, done: Callable[[Pasted], None], game: str, text: str = "", asked: Pasted | None = None
+    ) -> None:
+        """`asked` is what came of `text` already, if the game has yet to be named."""
+        super().__init__()
+        self._done = done
+        self._asked = asked
+        self._box = TextArea(text, placeholder=_HINT, highlight_cursor_line=False)
+        self._box.cursor_blink = False
+        titles = {"": "Tell from the text"} | {name: game_title(name) for name in game_names()}
+        self._game = Choice("Game", titles, game, label_width=6)
+
+    def heading(self) -> tuple[str, str]:
+        return "Add games", ""
+
+    def compose_body(self) -> ComposeResult:
+        with Vertical(classes="form"):
+            yield self._box
+            yield self._game
+            yield Horizontal(Action("Add", "add"), classes="actions")
+
+    def on_mount(self) -> None:
+        self.say("Paste with your terminal's own key, or type.", "$muted")
+        if self._asked:
+            self._refuse(self._asked)
+
+    def _refuse(self, pasted: Pasted) -> None:
+        self.say(pasted.words, "$warning")
+        if pasted.candidates:
+            self._game.offer({name: game_title(name) for name in pasted.candidates}, None)
+            self._game.focus()
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        if not self._box.has_focus:
+            self._box.insert(event.text)
+
+    def action_new_line(self) -> None:
+        self._box.insert("\n")
+
+    def action_add(self) -> None:
+        if self.app.screen is not self:
+            return
+        pasted = paste(self.app.store, self._box.text, self._game.value)
+        if pasted.record:
+            self.action_back()
+            self._done(pasted)
+        else:
+            self._refuse(pasted)

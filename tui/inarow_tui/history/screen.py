@@ -1,0 +1,277 @@
+"""Past games, the most recently played first."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, Vertical
+from textual.content import Content
+
+from inarow import LEVELS, game_names
+from inarow.wording import plural
+from inarow_saves import Filter, Record, format_record
+from inarow_tui import routes
+from inarow_tui.history.controller import Shelf, game_title
+from inarow_tui.history.game_table import game_row, headings
+from inarow_tui.history.paste import Pasted, paste
+from inarow_tui.players.seats import HUMAN
+from inarow_tui.ui.clipboard import copy
+from inarow_tui.ui.form import Choice, Field
+from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.rows import Rows
+from inarow_tui.ui.text import Line
+
+_RESULTS = {
+    "": "Any",
+    "won": "You won",
+    "drawn": "Drawn",
+    "lost": "You lost",
+    "first": "First won",
+    "second": "Second won",
+    "unfinished": "Unfinished",
+}
+_OPPONENTS = {"": "Anyone", HUMAN: "A person"} | {level: level.title() for level in LEVELS}
+_NO_GAMES = "No games yet.", "Every match is kept here. Esc, then n, starts one; p pastes one in."
+_NO_MATCH = "No games match.", "Change the search or the filters. Outside the search, x clears all."
+_ABOUT = """\
+Every match is kept here, the last played first. A click selects a game, and a second reviews it.
+
+"You won" and "You lost" are games of a person against the machine.
+
+A deleted game can be brought back until you leave this list.
+
+Copying asks your terminal to fill its clipboard, so it works over SSH.
+
+Paste a game, bare moves or a link straight onto the list to add it."""
+_KEYS = (
+    ("Enter", "review"),
+    ("r", "resume, if unfinished"),
+    ("/", "search the names"),
+    ("g", "filter by game"),
+    ("f", "filter by result"),
+    ("o", "filter by opponent"),
+    ("x", "clear the filters"),
+    ("d  u", "delete, undo that"),
+    ("c", "copy the game"),
+    ("p", "paste or type games"),
+    ("s", "your record"),
+    ("PgUp PgDn", "a page at a time"),
+    ("Home  End", "latest, oldest"),
+)
+
+
+class LibraryScreen(Page):
+    AUTO_FOCUS = "Rows"
+    BINDINGS = [
+        Binding("enter", "review", "review", priority=True),
+        Binding("enter", "end_search", "to the list", priority=True),
+        Binding("r", "resume", "resume"),
+        Binding("d,delete", "delete", "delete"),
+        Binding("u", "undo", "undo"),
+        Binding("c", "copy", "copy"),
+        Binding("p", "paste", "paste"),
+        Binding("s", "tally", "record"),
+        Binding("slash", "search", show=False),
+        Binding("g", "turn('game')", show=False),
+        Binding("f", "turn('result')", show=False),
+        Binding("o", "turn('opponent')", show=False),
+        Binding("x", "clear", show=False),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        HELP,
+        BACK,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shelf = Shelf(self.app.store)
+        titles = {"": "All games"} | {name: game_title(name) for name in game_names()}
+        self._choices = {
+            name: Choice(_label(key, name.title()), options, "", label_width=11)
+            for key, name, options in (
+                ("g", "game", titles),
+                ("f", "result", _RESULTS),
+                ("o", "opponent", _OPPONENTS),
+            )
+        }
+        self._search = Field("", hint="a player's name")
+        self._headings = Line()
+        self._rows = Rows(lambda at, width: game_row(self._shelf.at(at), width), hover=False)
+        self._empty = Line(id="empty")
+        self._opened: Record | None = None
+
+    def heading(self) -> tuple[str, str]:
+        shelf = self._shelf
+        part = "" if shelf.filter == Filter() else f"{shelf.count:,} of "
+        return "Past games", part + plural(shelf.total, "game")
+
+    def compose_body(self) -> ComposeResult:
+        game, result, opponent = self._choices.values()
+        yield Container(game, result, self._search, opponent, id="filters")
+        yield Vertical(self._headings, self._empty, self._rows, id="games")
+
+    def on_mount(self) -> None:
+        self._search.query_one(Line).show(_label("/", "Search"))
+        self._show()
+
+    def on_screen_resume(self) -> None:
+        # Reviews and matches add games and change their order.
+        if self._opened:
+            self._load(self._opened)
+            self._opened = None
+
+    @property
+    def _selected(self) -> Record | None:
+        return self._shelf.at(self._rows.index)
+
+    @property
+    def _wanted(self) -> Filter:
+        chosen = {name: choice.value for name, choice in self._choices.items()}
+        return Filter(**chosen, search=self._search.input.value.strip())
+
+    def _load(self, select: Record | None = None, index: int | None = None) -> None:
+        self._shelf.show(self._wanted)
+        self._show(self._shelf.place(select.id) if select else index)
+
+    def _show(self, index: int | None = None) -> None:
+        shelf = self._shelf
+        self._rows.fill(shelf.count, index)
+        self._headings.show(lambda width: headings(width - 1))  # The scroll bar's column.
+        fact, advice = _NO_MATCH if shelf.total else _NO_GAMES
+        self._empty.show(Content.assemble((fact, "bold"), "\n\n", (advice, "$muted")))
+        self._empty.display = not shelf.count
+        self.on_rows_moved()
+        self.show_title()
+        self.app.report_store()
+
+    def _reveal(self, record: Record) -> None:
+        """Select the game, clearing the filters if they hide it."""
+        self._load(record)
+        if self._shelf.place(record.id) is None:
+            self._clear_filters()
+            self._load(record)
+        self._rows.focus()
+
+    def _clear_filters(self) -> None:
+        self._search.input.value = ""
+        for choice in self._choices.values():
+            choice.value = ""
+            choice.refresh()
+
+    def on_rows_moved(self) -> None:
+        count = self._shelf.count
+        place = f"{self._rows.index + 1:,} of {count:,}" if count else ""
+        self.query_one("#games").border_subtitle = place
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "undo":
+            return bool(self._shelf.deleted)
+        if action in ("resume", "delete", "copy"):
+            return self._selected is not None
+        searching = self.focused is self._search.input
+        if action == "review":
+            return not searching and self._selected is not None
+        return action != "end_search" or searching
+
+    def _filters_changed(self) -> None:
+        if self._wanted != self._shelf.filter:
+            self.say("")
+            self._load(index=0)
+
+    def on_choice_changed(self) -> None:
+        self._filters_changed()
+
+    def on_input_changed(self) -> None:
+        self._filters_changed()
+
+    def action_turn(self, name: str) -> None:
+        self._choices[name].action_turn(1)
+
+    def action_clear(self) -> None:
+        self._clear_filters()
+        self._filters_changed()
+
+    def action_search(self) -> None:
+        self.set_focus(self._search.input)  # At once, for the letters typed ahead.
+
+    def action_end_search(self) -> None:
+        self.set_focus(self._rows)
+
+    def action_move(self, by: int) -> None:
+        self._rows.focus()
+        self._rows.action_move(by)
+
+    def action_back(self) -> None:
+        if self.focused is self._search.input:
+            self._search.input.value = ""
+            self.set_focus(self._rows)
+        else:
+            super().action_back()
+
+    def on_rows_chosen(self) -> None:
+        self.action_review()
+
+    def action_review(self) -> None:
+        if record := self._selected:
+            self._opened = record
+            routes.open_review(self, record)
+
+    def action_resume(self) -> None:
+        if (record := self._selected) and not record.finished:
+            self._opened = record
+            routes.open_match(self, record)
+        else:
+            self.say("That game is over. Its review can play on from any move.", "$warning")
+
+    def action_delete(self) -> None:
+        if record := self._selected:
+            if self._shelf.delete(record):
+                self.say(f"Deleted {_names(record)}. u brings it back.")
+            else:
+                self.say("That game has changed in another window, so it was kept.", "$warning")
+            self._load()
+
+    def action_undo(self) -> None:
+        record = self._shelf.undo()
+        self._reveal(record)
+        self.say(f"Brought back {_names(record)}.", "$success")
+
+    def action_copy(self) -> None:
+        if record := self._selected:
+            copy(self, format_record(record), "the game")
+
+    def action_paste(self, text: str = "", asked: Pasted | None = None) -> None:
+        from inarow_tui.history.paste_screen import PasteScreen
+
+        self.go(PasteScreen(self._pasted, self._shelf.filter.game, text, asked))
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        pasted = paste(self.app.store, event.text, self._shelf.filter.game)
+        if pasted.candidates:
+            self.action_paste(event.text, pasted)
+        else:
+            self._pasted(pasted)
+
+    def _pasted(self, pasted: Pasted) -> None:
+        if pasted.record:
+            self._reveal(pasted.record)
+        self.say(pasted.words, "$success" if pasted.whole else "$warning")
+
+    def action_tally(self) -> None:
+        from inarow_tui.history.tally_screen import TallyScreen
+
+        self.go(TallyScreen(self._shelf.filter.game))
+
+    def action_help(self) -> None:
+        from inarow_tui.ui.help import TextHelpScreen
+
+        self.go(TextHelpScreen("Past games", _ABOUT, _KEYS))
+
+
+def _label(key: str, words: str) -> Content:
+    return Content.assemble((f"{key} ", "bold $accent"), words)
+
+
+def _names(record: Record) -> str:
+    return f"{record.first.name} v {record.second.name}"

@@ -1,0 +1,319 @@
+"""The lab apart from its screen: who is playing, what was learnt, and when it is saved."""
+
+import asyncio
+import math
+import random
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from enum import Enum
+from time import monotonic
+from typing import Any
+
+from inarow import InarowError, Match, Player
+from inarow.learning import (
+    DEFAULT_BRAIN,
+    OPPONENTS,
+    Brain,
+    Rewards,
+    beatable,
+    beating_line,
+    check_brain_name,
+    partner_move,
+)
+from inarow_saves import Store, brains
+from inarow_tui.engine.client import Engine
+from inarow_tui.lab.job import MOST_GAMES
+from inarow_tui.lab.snapshot import GAME, Count, History, Sight, openings
+
+BEAT = 0.6
+"""Seconds between the steps of anything that is meant to be watched."""
+UNDOABLE = "u undoes that."
+BATCH_SECONDS, CHECKPOINT_SECONDS = 0.2, 1.0
+# Most is learnt in the first few thousand games, so batches start small and come at a seen pace.
+_FIRST_BATCH, _GROWTH, _FRAME_SECONDS = 20, 1.25, 0.12
+
+
+class Mode(Enum):
+    PLAY = "play"
+    FAST = "fast"
+    SLOW = "slow"
+    SHOW = "show"
+
+
+class Lab:
+    history: History
+
+    def __init__(self, store: Store, engine: Engine, seed: int | None = None) -> None:
+        self.on_change: Callable[[], None] = lambda: None
+        self.store = store
+        self._engine = engine
+        self._random = random.Random(seed)
+        self._task: asyncio.Task[None] | None = None
+        self._unsaved = False
+        self._after_slow = Mode.PLAY
+        self.mode = Mode.PLAY
+        self.match = Match(GAME)
+        self.person = Player.FIRST
+        self.victim = Player.SECOND
+        """The learner that is shown being beaten."""
+        self.notice = ""
+        self.speed = 0.0
+        """Games a second in the latest batch."""
+        self.trouble = ""
+        """Why the brain cannot be read or kept, for as long as that lasts."""
+        self.with_person = self.in_training = Count()
+        self.rewards = brains.stored_rewards(store)
+        partner = store.setting("lab.partner")
+        self.partner = str(partner) if partner in OPPONENTS else "self"
+        self.name = DEFAULT_BRAIN
+        with suppress(InarowError):
+            self.name = check_brain_name(str(store.setting("lab.brain", self.name)))
+        self._open()
+
+    @property
+    def persons_turn(self) -> bool:
+        return self.mode is Mode.PLAY and not self.match.outcome and self.match.turn == self.person
+
+    def close(self) -> None:
+        """End whatever is going on, and keep what it taught."""
+        if self._task:
+            self._task.cancel()
+        self._checkpoint()
+
+    def say(self, notice: str) -> None:
+        self.notice = notice
+        self.on_change()
+
+    def enter(self, mode: Mode, notice: str = "") -> None:
+        """Clear the board and begin. The game that is abandoned teaches nothing."""
+        self.close()
+        self.mode, self.speed = mode, 0.0
+        self._clear_board()
+        if mode is Mode.PLAY:
+            self._answer()
+        else:
+            self._run(
+                {Mode.FAST: self._train, Mode.SLOW: self._spar, Mode.SHOW: self._show}[mode]()
+            )
+        self.say(notice)
+
+    def toggle_training(self) -> None:
+        self.enter(Mode.PLAY if self.mode in (Mode.FAST, Mode.SLOW) else Mode.FAST)
+
+    def toggle_slow(self) -> None:
+        if self.mode is not Mode.SLOW:
+            self._after_slow = Mode.FAST if self.mode is Mode.FAST else Mode.PLAY
+        self.enter(self._after_slow if self.mode is Mode.SLOW else Mode.SLOW)
+
+    def show_how(self) -> None:
+        """Beat the learner that the person faces; asked again, the other one."""
+        self.victim = Player(1 - (self.victim if self.mode is Mode.SHOW else self.person))
+        self.enter(Mode.SHOW)
+
+    def play(self, move: int) -> None:
+        """The person's move. Once a game is over, any move asks for the next."""
+        if self.mode in (Mode.FAST, Mode.SLOW):
+            self.say("The learners are training. t stops them, and then you can play.")
+        elif not self.persons_turn:
+            self.enter(Mode.PLAY)
+        elif move not in GAME.moves(self.match.state):
+            self.say(f"{GAME.why_illegal(self.match.state, move).capitalize()}.")
+        else:
+            self.match.play(move)
+            self._answer()
+            self.say("")
+
+    def clear_counts(self) -> None:
+        self.with_person = self.in_training = Count()
+        self.history = History(self.history.risks[-1:])
+        self.say("")
+
+    def configure(self, name: str, partner: str, rewards: Rewards) -> None:
+        name = check_brain_name(name)
+        self.close()
+        if name != self.name:
+            self.name = name
+            self._open()
+        if partner != self.partner:
+            self.in_training, self.history = Count(), History(self.history.risks[-1:])
+        self.partner, self.rewards = partner, rewards
+        brains.keep_rewards(self.store, rewards)
+        self.store.set_setting("lab.brain", name)
+        self.store.set_setting("lab.partner", partner)
+        self.enter(Mode.PLAY)
+
+    def forget(self) -> None:
+        self.close()
+        brains.forget_brain(self.store, self.name)
+        self._replaced(f"Both learners forgot everything. {UNDOABLE}")
+
+    def adopt(self, brain: Brain) -> None:
+        self.enter(Mode.PLAY)
+        brains.replace_brain(self.store, self.name, brain)
+        self._replaced(f"Both learners are loaded. {UNDOABLE}")
+
+    def undo(self) -> None:
+        self.close()
+        try:
+            undone = brains.undo_brain(self.store, self.name)
+        except InarowError as error:
+            self.enter(Mode.PLAY, f"Nothing changed: {error}.")
+            return
+        if undone:
+            self._replaced("The brain is back as it was.")
+        else:
+            self.enter(Mode.PLAY, "There is no forgetting or loading to undo.")
+
+    def _replaced(self, notice: str) -> None:
+        self._open()
+        self.enter(Mode.PLAY, notice)
+
+    @contextmanager
+    def _noting_trouble(self) -> Iterator[None]:
+        self.trouble = ""
+        try:
+            yield
+        except InarowError as error:
+            self.trouble = str(error)
+
+    def _open(self) -> None:
+        self.brain = Brain()
+        with self._noting_trouble():
+            self.brain = brains.load_brain(self.store, self.name)
+        self.history = History([self._risks()])
+        self.sights = openings(self.brain)
+
+    def _risks(self) -> tuple[float, ...]:
+        return tuple(beatable(self.brain, side) for side in Player)
+
+    def _checkpoint(self) -> None:
+        if self._unsaved:
+            self._unsaved = False
+            with self._noting_trouble():
+                brains.save_brain(self.store, self.name, self.brain)
+
+    def _run(self, work: Coroutine[Any, Any, None]) -> None:
+        def report(task: asyncio.Task[None]) -> None:
+            try:
+                if not task.cancelled():
+                    task.result()
+            except InarowError as error:
+                self.enter(Mode.PLAY, f"Training stopped: {error}.")
+
+        self._task = asyncio.create_task(work)
+        self._task.add_done_callback(report)
+
+    def _clear_board(self) -> None:
+        self.match, self.sights = Match(GAME), openings(self.brain)
+        self._chosen: list[Sight] = []
+
+    def _learner_plays(self, move: int | None = None) -> None:
+        state = self.match.state
+        move = self.brain.choose(state, self._random) if move is None else move
+        self._chosen.append(Sight.of(self.brain, state, "its last move", move))
+        self.sights[GAME.turn(state)] = self._chosen[-1]
+        self.match.play(move)
+
+    def _answer(self) -> None:
+        if not self.match.outcome and self.match.turn != self.person:
+            self._learner_plays()
+        if outcome := self.match.outcome:
+            learner = Player(1 - self.person)
+            self.with_person += Count.of(outcome.winner, learner)
+            self.person = learner
+            self._run(self._replay(self._learn([learner])))
+
+    def _learn(self, sides: list[Player]) -> list[Sight]:
+        """Reward the game just ended, and give each learner's moves with their new weights."""
+        assert self.match.outcome
+        winner = self.match.outcome.winner
+        changes = self.brain.learn(self.match.moves, sides, self.rewards)
+        with self._noting_trouble():
+            brains.teach_brain(self.store, self.name, self.match.moves, sides, self.rewards)
+        after = {change.state: change.after for change in changes}
+        rewarded = []
+        for sight in self._chosen:
+            result, reward = "lost", self.rewards.loss
+            if winner is None:
+                result, reward = "drew", self.rewards.draw
+            elif winner == GAME.turn(sight.state):
+                result, reward = "won", self.rewards.win
+            rewarded.append(sight.rewarded(result, reward, after[sight.state]))
+        if self.mode is Mode.PLAY:
+            self.history.risks[-1] = self._risks()
+        return rewarded
+
+    async def _replay(self, rewarded: list[Sight]) -> None:
+        for sight in rewarded:
+            self.sights[GAME.turn(sight.state)] = sight
+            await self._pause()
+
+    async def _pause(self) -> None:
+        self.on_change()
+        await asyncio.sleep(BEAT)
+
+    def _record(self, count: Count, risks: tuple[float, ...]) -> None:
+        self.in_training += count
+        self.history.add(count, risks)
+        self.notice = ""
+
+    async def _spar(self) -> None:
+        side = Player.FIRST
+        while True:
+            sides = list(Player) if self.partner == "self" else [side]
+            while not (outcome := self.match.outcome):
+                await self._pause()
+                if self.match.turn in sides:
+                    self._learner_plays()
+                else:
+                    state = self.match.state
+                    self.match.play(partner_move(self.partner, self.brain, state, self._random))
+            rewarded = self._learn(sides)
+            self._record(Count.of(outcome.winner, sides[0]), self._risks())
+            await self._replay(rewarded)
+            await self._pause()
+            side = Player(1 - side)
+            self._clear_board()
+
+    async def _train(self) -> None:
+        if not self.trouble:  # Another program may have taught this brain since it was opened.
+            self.brain = brains.load_brain(self.store, self.name)
+        games, saved, packed = _FIRST_BATCH, monotonic(), self.brain.pack()
+        while True:
+            began = monotonic()
+            batch = await self._engine.ask(
+                "train",
+                brain=packed,
+                games=games,
+                against=self.partner,
+                rewards=[self.rewards.win, self.rewards.draw, self.rewards.loss],
+                seed=self._random.getrandbits(32),
+            )
+            packed = batch["brain"]
+            self.brain, self._unsaved = Brain.unpack(packed), True
+            count = Count(*batch["count"])
+            self._record(count, tuple(batch["risks"]))
+            self._clear_board()
+            self.match = Match(GAME, batch["sample"])
+            if monotonic() - saved >= CHECKPOINT_SECONDS:
+                self._checkpoint()
+                saved = monotonic()
+            self.on_change()
+            await asyncio.sleep(max(0.0, began + _FRAME_SECONDS - monotonic()))
+            self.speed = count.games / (monotonic() - began)
+            growth = min(_GROWTH, BATCH_SECONDS / max(batch["seconds"], 0.001))
+            games = max(_FIRST_BATCH, min(MOST_GAMES, round(games * growth)))
+
+    async def _show(self) -> None:
+        for move in beating_line(self.brain, self.victim):
+            await self._pause()
+            if self.match.turn == self.victim:
+                self._learner_plays(move)
+            else:
+                self.match.play(move)
+        self.on_change()
+
+    @property
+    def line_chance(self) -> float:
+        """The chance that the learner makes all its moves of the game on the board."""
+        return math.prod(s.chances[s.move] for s in self._chosen if s.move is not None)

@@ -1,0 +1,165 @@
+"""The tree explorer: each move's paths beside its true value."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+
+from inarow import IllegalMoveError, game_names, load_game
+from inarow.game import Move
+from inarow_tui.boards import Picture, board_for
+from inarow_tui.lab.tree import Branch, Tree, favourites, misleading
+from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.rows import Rows
+from inarow_tui.ui.text import Line, fit
+
+ABOUT = (
+    "The agent called odds counts every path that the game can take from each move, and plays "
+    "the move with the greatest share of paths that it wins. An arrow marks its choice.\n\n"
+    "But a good opponent does not pick a path at random. One forced loss outweighs any number of "
+    "wins that need their help, and the last column shows what best play really gives.\n\n"
+    "Press f to see a position in which counting loses."
+)
+KEYS = (
+    ("↑ ↓", "choose a move"),
+    ("→  Enter", "go down that branch; or click the board"),
+    ("←  u", "go back up"),
+    ("f", "find a trap"),
+    ("r", "return to the start"),
+)
+_COLUMNS = (("Won", 7), ("Drawn", 7), ("Lost", 8), ("Share", 6))
+_FIXED_WIDTH = 45
+
+
+class TreeScreen(Page):
+    BODY_CLASSES = "table"
+    AUTO_FOCUS = "Rows"
+    BINDINGS = [
+        Binding("right,l", "down", "go down"),
+        Binding("left,h,u,backspace", "up", "back up"),
+        Binding("f", "trap", "find a trap"),
+        Binding("r", "top", "start"),
+        *(Binding(str(n), f"digit({n})", show=False) for n in range(1, 10)),
+        HELP,
+        BACK,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.walk = Tree(next(game for game in map(load_game, game_names()) if game.small))
+        self.board = board_for(self.walk.game, self.app.look)
+        self.board.can_focus = False
+        self.board.choose = self._play
+        self._rows = Rows(self._draw)
+        self._where = Line(classes="heading")
+        self._lesson = Line(id="lesson")
+
+    @property
+    def _branches(self) -> list[Branch]:
+        return self.walk.branches(self.walk.match.state)
+
+    def heading(self) -> tuple[str, str]:
+        return "Counting the ways to win", self.walk.match.position
+
+    def compose_body(self) -> ComposeResult:
+        titles = Content().join(fit(title, width, right=True) for title, width in _COLUMNS)
+        yield self.board
+        with Vertical(id="branches"):
+            yield self._where
+            yield Line(Content("Move ") + titles + "  In truth", classes="muted gap")
+            yield self._rows
+            yield self._lesson
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        match, branches = self.walk.match, self._branches
+        paths = sum(branch.won + branch.drawn + branch.lost for branch in branches)
+        if match.outcome:
+            winner = match.outcome.winner
+            self._where.show("Draw" if winner is None else f"{match.game.sides[winner]} wins")
+        else:
+            self._where.show(f"{match.game.sides[match.turn]} to move. Paths to the end: {paths:,}")
+        pick = misleading(branches) or next(iter(favourites(branches)), None)
+        self._rows.fill(len(branches), branches.index(pick) if pick else 0)
+        self._lesson.show(self._explain(pick) if pick else "This path has ended.")
+        self.say("")
+        self.show_title()
+        self.on_rows_moved()
+
+    def _explain(self, pick: Branch) -> Content:
+        spell = self.walk.game.format_move
+        lead = f"Counting picks {spell(pick.move)}: it wins {float(pick.share):.0%} of its paths. "
+        best = max(self._branches, key=lambda branch: branch.truth)
+        if best.truth.value == pick.truth.value:
+            return Content.assemble(lead, ("Here that costs nothing.", "$muted"))
+        warning = (
+            f"But with best play it is a {pick.truth}, while {spell(best.move)} is a {best.truth}."
+        )
+        return Content.assemble(lead, (warning, "bold $error"))
+
+    def _draw(self, index: int, width: int) -> Content:
+        branches = self._branches
+        branch, truth = branches[index], branches[index].truth
+        counts = (branch.won, branch.drawn, branch.lost)
+        figures = [*(f"{count:,}" for count in counts), f"{float(branch.share):.0%}"]
+        tone = "$success" if truth.is_win else "$error" if truth.is_loss else ""
+        room, total = max(0, width - _FIXED_WIDTH - 2), sum(counts)
+        won, lost = room * branch.won // total, room * branch.lost // total
+        return Content.assemble(
+            (" ▸ " if branch in favourites(branches) else "   ", "bold $accent"),
+            fit(self.walk.game.format_move(branch.move), 2, "bold"),
+            *(
+                fit(text, size, right=True)
+                for text, (_, size) in zip(figures, _COLUMNS, strict=True)
+            ),
+            fit(f"  {truth}", 13, tone),
+            ("■" * won, "$success"),
+            ("─" * (room - won - lost), "$muted"),
+            ("░" * lost, "$error"),
+        )
+
+    def _play(self, move: Move) -> None:
+        try:
+            self.walk.match.play(move)
+        except IllegalMoveError as error:
+            self.say(f"Not there: {error}.", "bold $warning")
+        else:
+            self._show()
+
+    def on_rows_moved(self) -> None:
+        match = self.walk.match
+        for branch in self._branches[self._rows.index :][:1]:
+            self.board.cursor = branch.move
+        last = match.moves[-1] if match.moves else None
+        self.board.show(Picture(match.state, last, playable=not match.outcome))
+
+    def on_rows_chosen(self) -> None:
+        self.action_down()
+
+    def action_down(self) -> None:
+        for branch in self._branches[self._rows.index :][:1]:
+            self._play(branch.move)
+
+    def action_digit(self, number: int) -> None:
+        self.board.action_digit(number)
+
+    def action_up(self) -> None:
+        if self.walk.match.moves:
+            self.walk.match.undo()
+            self._show()
+
+    def action_top(self) -> None:
+        while self.walk.match.moves:
+            self.walk.match.undo()
+        self._show()
+
+    def action_trap(self) -> None:
+        self.walk.go_to_trap()
+        self._show()
+
+    def action_help(self) -> None:
+        from inarow_tui.ui.help import TextHelpScreen
+
+        self.go(TextHelpScreen("Counting the ways to win", ABOUT, KEYS))

@@ -1,1 +1,0 @@
-"""The flow of a match, apart from any screen."""

@@ -1,0 +1,1 @@
+"""Going through a game to learn from it."""

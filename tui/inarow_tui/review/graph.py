@@ -1,0 +1,71 @@
+"""Who stood better, move by move: up for the first player, down for the second."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+from textual.style import Style
+
+from inarow_tui.ui.text import Line
+
+_RISING = " ▁▂▃▄▅▆▇█"
+
+
+class Graph(Line):
+    @dataclass
+    class Picked(Message):
+        ply: int
+
+    def __init__(self, colours: Sequence[Style], ascii: bool) -> None:
+        super().__init__()
+        self._colours = colours
+        self._ascii = ascii
+        self._values: Sequence[float | None] = ()
+
+    def plot(self, values: Sequence[float | None], ply: int, marked: Collection[int]) -> None:
+        """`values` run from -1 to 1, one for each ply from 0; None is not yet known."""
+        self._values = values
+        self.show(lambda width: self._draw(width, ply, marked))
+
+    def _plies(self, x: int) -> range:
+        """The plies that a column stands for: several, or one that it shares."""
+        count, width = len(self._values), max(1, self.size.width)
+        first = x * count // width
+        return range(first, max(first + 1, (x + 1) * count // width))
+
+    def _draw(self, width: int, ply: int, marked: Collection[int]) -> Content:
+        half = (self.size.height - 1) // 2
+        columns = [self._plies(x) for x in range(width)]
+        values = [self._values[plies[-1]] for plies in columns]
+        rows = [[self._cell(v, level, half, 0) for v in values] for level in reversed(range(half))]
+        rows += [[self._cell(v, level, half, 1) for v in values] for level in range(half)]
+        here = [x for x, plies in enumerate(columns) if ply in plies]
+        axis: list[tuple[str, str | Style]] = [
+            ("•", "$warning") if any(p in marked for p in plies) else ("─", "$faint")
+            for plies in columns
+        ]
+        for x in here[len(here) // 2 :][:1]:
+            axis[x] = ("▲", "bold $accent")
+        return Content("\n").join(Content.assemble(*row) for row in [*rows, axis])
+
+    def _cell(
+        self, value: float | None, level: int, half: int, side: int
+    ) -> tuple[str, str | Style]:
+        """One cell of a bar, `level` cells away from the middle on that side."""
+        on_middle = level == 0 and side == 0
+        if value is None:
+            return "·" if on_middle else " ", "$muted"
+        eighths = max(0, min(8, round(8 * ((-value if side else value) * half - level))))
+        if self._ascii:
+            eighths = 8 * (eighths > 2)
+        if not eighths:
+            return "▁" if on_middle and value >= 0 else " ", "$muted"
+        if side and eighths < 8:  # Fonts have no blocks that hang from the top.
+            return _RISING[8 - eighths], self._colours[side] + Style(reverse=True)
+        return _RISING[eighths], self._colours[side]
+
+    def on_click(self, event: events.Click) -> None:
+        if self._values and (at := event.get_content_offset(self)) is not None:
+            self.post_message(self.Picked(self._plies(at.x)[-1]))

@@ -1,1 +1,0 @@
-"""Screens. Each composes widgets and passes messages."""

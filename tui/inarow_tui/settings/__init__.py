@@ -1,0 +1,1 @@
+"""The screen on which the user changes the settings."""

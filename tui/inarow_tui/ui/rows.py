@@ -1,0 +1,113 @@
+"""A list to choose from. Only the rows in view are ever made, so it may be of any length."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual import events
+from textual.binding import Binding
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from inarow_tui.ui.text import fit, picked, strip_of
+
+
+class Rows(ScrollView, can_focus=True, inherit_bindings=False):
+    BINDINGS = [
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home", "move(-1000000000)", show=False),
+        Binding("end", "move(1000000000)", show=False),
+        Binding("enter,space", "choose", show=False),
+    ]
+
+    @dataclass
+    class Chosen(Message):
+        index: int
+
+    @dataclass
+    class Moved(Message):
+        index: int
+
+    def __init__(self, draw: Callable[[int, int], Content], hover: bool = True) -> None:
+        """`draw` makes a row from its index and the width.
+
+        Without `hover`, a first click selects a row and a second chooses it.
+        """
+        super().__init__()
+        self.index = 0
+        self.count = 0
+        self._draw = draw
+        self._hover = hover
+
+    def fill(self, count: int, index: int | None = None) -> None:
+        self.count = count
+        self.virtual_size = Size(0, count)
+        self.select(self.index if index is None else index)
+        self.refresh(layout=True)
+
+    def select(self, index: int) -> None:
+        before, self.index = self.index, max(0, min(self.count - 1, index))
+        self.refresh_line(before)
+        self.refresh_line(self.index)
+        self.call_after_refresh(self._reveal)
+        if before != self.index:
+            self.post_message(self.Moved(self.index))
+
+    def _reveal(self) -> None:
+        self.scroll_to_region(Region(0, self.index, 1, 1), animate=False, immediate=True)
+
+    def refresh_line(self, y: int) -> None:
+        self.refresh(Region(0, y - self.scroll_offset.y, self.size.width, 1))
+
+    def render_line(self, y: int) -> Strip:
+        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if index >= self.count:
+            return strip_of(self, Content())
+        row = fit(self._draw(index, width), width)
+        if index == self.index and (self.has_focus or not self._hover):
+            # A row's own colours are chosen for the backdrop, and are hard to read on this one.
+            row = Content.styled(row.plain, picked(self))
+        return strip_of(self, row)
+
+    def action_move(self, by: int) -> None:
+        self.select(self.index + by)
+
+    def action_page(self, by: int) -> None:
+        self.select(self.index + by * self.size.height)
+
+    def action_choose(self) -> None:
+        if self.count:
+            self.post_message(self.Chosen(self.index))
+
+    def _row_at(self, event: events.MouseEvent) -> int | None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y + self.scroll_offset.y >= self.count:
+            return None
+        return offset.y + self.scroll_offset.y
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._hover and (index := self._row_at(event)) not in (None, self.index):
+            self.select(index or 0)
+
+    def on_click(self, event: events.Click) -> None:
+        if (index := self._row_at(event)) is not None:
+            if self._hover or index == self.index:
+                self.post_message(self.Chosen(index))
+            self.select(index)
+
+
+class FormRows(Rows):
+    """A list among other controls: the arrows lead out of it at its ends."""
+
+    def action_move(self, by: int) -> None:
+        if self.index + by == -1:
+            self.screen.focus_previous()
+        elif self.index + by == self.count:
+            self.screen.focus_next()
+        else:
+            super().action_move(by)

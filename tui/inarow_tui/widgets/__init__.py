@@ -1,1 +1,0 @@
-"""Widgets. Each draws what it is given and reports what the user did."""
