@@ -17,8 +17,8 @@ import psutil
 
 from inarow_saves import Store
 from tests.benchmarks.app import await_bytes, report, running
-from tests.ssh.harness import HOME_SCREEN, Host
 from tests.terminal import INAROW, Terminal
+from tests.tui.ssh.harness import HOME_SCREEN, Host
 
 FIRST_FRAME = HOME_SCREEN.encode()
 

@@ -1,4 +1,5 @@
 import contextlib
+import shutil
 
 import pytest
 
@@ -6,6 +7,7 @@ from inarow_saves import Store
 from inarow_tui.app import InarowApp
 from inarow_tui.engine.client import Engine
 from inarow_tui.terminal.settings import Settings
+from tests.tui.ssh.harness import Host
 from tests.tui.user import User
 
 
@@ -34,3 +36,12 @@ def open_app(store):
             yield User(pilot)
 
     return open_app
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a `Host` with the given flags, and stops it after the test."""
+    if shutil.which("ssh") is None:
+        pytest.skip("the OpenSSH client is not installed")
+    with contextlib.ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(Host(tmp_path, *flags, **options))

@@ -13,7 +13,7 @@ from inarow_saves import Record, Seat, Store
 from inarow_tui.lobby.server import lobby as server
 from inarow_tui.lobby.server import people
 from inarow_tui.lobby.server import rate_limit as allowance
-from tests.ssh.house import play
+from tests.tui.lobby.house import play
 
 
 async def test_a_watched_game_lands_once_in_both_libraries_and_reveals_no_id(house):

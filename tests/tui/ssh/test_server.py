@@ -19,8 +19,8 @@ from inarow_tui.ssh.login import origin
 from inarow_tui.ssh.server import Server, addresses_of
 from inarow_tui.ssh.server import serve as run_server
 from inarow_tui.ssh.session import ONLY_THE_APP
-from tests.ssh.harness import HOME_SCREEN, Host
 from tests.terminal import INAROW, survivors
+from tests.tui.ssh.harness import HOME_SCREEN, Host
 
 
 @pytest.fixture(scope="module")
