@@ -15,12 +15,12 @@ async def server(tmp_path):
     home = Home(tmp_path / "server", 10)
     server = Server(home, Limits(), None)
     yield server
-    await server.lobby.close()
+    await server.services.lobby.close()
     home.close()
 
 
 def arrive(server):
-    login = Login(server)
+    login = Login(server.services, None, server.logins)
     login.connection_made(Mock(_transport=None, get_extra_info=lambda _: ("127.0.0.1", 1)))
     return login
 

@@ -14,7 +14,7 @@ import pytest
 from inarow import InarowError
 from inarow_tui.ssh.environment import environment
 from inarow_tui.ssh.home import Home
-from inarow_tui.ssh.limits import MOST_COLUMNS, MOST_ROWS, Limits
+from inarow_tui.ssh.limits import MAX_COLUMNS, MAX_ROWS, Limits
 from inarow_tui.ssh.login import origin
 from inarow_tui.ssh.server import Server, addresses_of
 from inarow_tui.ssh.server import serve as run_server
@@ -113,12 +113,12 @@ def test_the_size_colours_and_mouse_are_each_visitors_own_and_the_environment_is
 
 
 def test_a_terminal_past_the_limit_is_refused_and_one_that_grows_is_held_to_it(host):
-    assert told(host.ssh(size=(MOST_COLUMNS + 1, 24)), "the limit is 500x200")
+    assert told(host.ssh(size=(MAX_COLUMNS + 1, 24)), "the limit is 500x200")
     terminal = host.visit("wide")
-    terminal.resize(MOST_COLUMNS + 50, MOST_ROWS + 50)
+    terminal.resize(MAX_COLUMNS + 50, MAX_ROWS + 50)
     pty = os.open(app_of(host, "wide").terminal(), os.O_RDONLY | os.O_NOCTTY)
     try:
-        host.wait(lambda: os.get_terminal_size(pty) == (MOST_COLUMNS, MOST_ROWS))
+        host.wait(lambda: os.get_terminal_size(pty) == (MAX_COLUMNS, MAX_ROWS))
     finally:
         os.close(pty)
 
@@ -274,7 +274,7 @@ def test_sigterm_tells_visitors_and_the_host_key_outlasts_it(serve):
     assert told(ada, "The server is stopping.")
     assert host.process.wait(20) == 0
     assert "Traceback" not in host.log
-    with closing(Home(host.data, most_keys=1)) as home:
+    with closing(Home(host.data, max_keys=1)) as home:
         assert home.host_key().get_fingerprint() == fingerprint
 
 
@@ -304,16 +304,16 @@ async def test_a_file_without_keys_stops_the_start(tmp_path, text):
 
 
 async def test_a_name_with_two_addresses_gets_one_free_port(tmp_path):
-    with closing(Home(tmp_path, most_keys=1)) as home:
+    with closing(Home(tmp_path, max_keys=1)) as home:
         server = Server(home, Limits(), None)
         async with await server._listen(["127.0.0.1", "::1"], 0, home.host_key()) as listener:
             assert listener.get_port()
-        await server.lobby.close()
+        await server.services.lobby.close()
 
 
 def test_names_are_cleaned_and_keys_past_the_limit_are_guests(tmp_path):
     first, second = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
-    home = Home(tmp_path / "server", most_keys=1)
+    home = Home(tmp_path / "server", max_keys=1)
     assert home.admit("\x1b[31m../a\nb\u202e", first).name == "../a b"
     assert home.admit("\x07", second).guest
     assert not home.admit("ada", first).guest

@@ -11,8 +11,8 @@ import typer
 from inarow import InarowError
 from inarow_tui.ssh.limits import Limits
 
-_MOST_DEFAULT_ENGINES = 4
-_MOST_GAMES = 1_000_000_000
+_MAX_DEFAULT_ENGINES = 4
+_MAX_GAMES = 1_000_000_000
 _DAY = 86_400
 
 
@@ -40,7 +40,7 @@ def serve(
         int, _count("Keys whose data is kept; later ones play as guests.", least=0)
     ] = Limits.known_keys,
     max_games: Annotated[
-        int, _count("Stored games for each visitor.", most=_MOST_GAMES)
+        int, _count("Stored games for each visitor.", most=_MAX_GAMES)
     ] = Limits.games,
     login_time: Annotated[float, _seconds("To log in and start a session.")] = Limits.login_time,
     idle_time: Annotated[float, _seconds("That a visitor may send nothing.")] = Limits.idle_time,
@@ -69,7 +69,7 @@ def serve(
         from inarow_tui.ssh import server
 
     limits = Limits(
-        engines=engines or min(os.cpu_count() or 1, _MOST_DEFAULT_ENGINES),
+        engines=engines or min(os.cpu_count() or 1, _MAX_DEFAULT_ENGINES),
         visitors=max_visitors,
         per_address=max_per_address,
         known_keys=max_keys,

@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_COLUMNS, MOST_ROWS
+from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 
 # Textual draws on `sys.__stderr__`. That is made the pty, and tracebacks still go to the server.
 _COMMAND = (
@@ -23,10 +23,10 @@ _COMMAND = (
     "import sys; sys.__stderr__ = sys.__stdout__; from inarow_tui.ssh.visit import main; main()",
 )
 _CHUNK = 1 << 16
-_LAST_WORDS = 4000
+_MAX_ERROR_BYTES = 4000
 
 
-class Child:
+class AppProcess:
     """`show` gets what the app draws, and `hold` whether typed bytes are waiting for it."""
 
     def __init__(self, show: Callable[[bytes], None], hold: Callable[[bool], None]) -> None:
@@ -60,7 +60,7 @@ class Child:
     async def wait(self) -> int:
         assert self._process is not None and self._process.stderr is not None
         while data := await self._process.stderr.read(_CHUNK):
-            self.errors = (self.errors + data)[-_LAST_WORDS:]
+            self.errors = (self.errors + data)[-_MAX_ERROR_BYTES:]
         return await self._process.wait()
 
     def stop(self) -> None:
@@ -86,7 +86,7 @@ class Child:
             self._loop.remove_reader(self._master)
 
     def resize(self, columns: int, rows: int) -> None:
-        size = min(rows or 24, MOST_ROWS), min(columns or 80, MOST_COLUMNS)
+        size = min(rows or 24, MAX_ROWS), min(columns or 80, MAX_COLUMNS)
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
 
     def type(self, data: bytes) -> None:

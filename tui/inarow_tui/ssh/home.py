@@ -21,7 +21,7 @@ class ServeError(InarowError):
 class Home:
     """Held by one server at a time, until `close`."""
 
-    def __init__(self, folder: Path, most_keys: int) -> None:
+    def __init__(self, folder: Path, max_keys: int) -> None:
         self.folder = folder.absolute()
         self.lobby = self.folder / "lobby"
         self._known = self.folder / "visitors"
@@ -39,7 +39,7 @@ class Home:
         shutil.rmtree(self._guests, ignore_errors=True)  # A server that was killed leaves some.
         for inner in self.lobby, self._known, self._guests:
             inner.mkdir(0o700, exist_ok=True)
-        self._room = most_keys - sum(1 for _ in self._known.iterdir())
+        self._room = max_keys - sum(1 for _ in self._known.iterdir())
 
     def close(self) -> None:
         os.close(self._lock)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-MOST_COLUMNS = 500
-MOST_ROWS = 200
-MOST_ARRIVALS = 200  # Connections that have no app yet, from all addresses together.
-MOST_UNSENT_BYTES = 1 << 22
-MOST_ENVIRONMENT_BYTES = 1 << 16
+MAX_COLUMNS = 500
+MAX_ROWS = 200
+MAX_ARRIVALS = 200  # Connections that have no app yet, from all addresses together.
+MAX_UNSENT_BYTES = 1 << 22
+MAX_ENVIRONMENT_BYTES = 1 << 16
 KEEPALIVE_SECONDS = 15
 KEEPALIVES_MISSED = 3
 EXIT_SECONDS = 4.0  # Longer than an app gives itself to exit.

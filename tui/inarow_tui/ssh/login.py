@@ -6,15 +6,18 @@ asyncssh refuses every kind of forwarding unless a method here allows it, and no
 import ipaddress
 import logging
 import time
-from typing import TYPE_CHECKING
 
 import asyncssh
+from asyncssh.auth_keys import SSHAuthorizedKeys
 
-from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_ENVIRONMENT_BYTES, MOST_UNSENT_BYTES
+from inarow_tui.ssh.limits import (
+    EXIT_SECONDS,
+    MAX_ARRIVALS,
+    MAX_ENVIRONMENT_BYTES,
+    MAX_UNSENT_BYTES,
+)
+from inarow_tui.ssh.services import Services
 from inarow_tui.ssh.session import Session
-
-if TYPE_CHECKING:
-    from inarow_tui.ssh.server import Server
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +33,13 @@ def origin(address: str) -> str:
 class Login(asyncssh.SSHServer):
     connection: asyncssh.SSHServerConnection
 
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(
+        self, services: Services, authorized: SSHAuthorizedKeys | None, logins: set["Login"]
+    ) -> None:
+        """It is among `logins` for as long as its connection is open."""
+        self._services = services
+        self._authorized = authorized
+        self._logins = logins
         self._came = time.monotonic()
         self._finished: float | None = None
         self._key: asyncssh.SSHKey | None = None
@@ -45,22 +53,23 @@ class Login(asyncssh.SSHServer):
         if peer := conn.get_extra_info("peername"):
             self._address = peer[0]
             self.origin = origin(self._address)
-        others = sum(other.origin == self.origin for other in self._server.logins)
-        most = self._server.limits.per_address
-        self._crowded = others >= most
+        others = sum(other.origin == self.origin for other in self._logins)
+        limit = self._services.limits.per_address
+        self._crowded = others >= limit
+        arrivals = len(self._logins) - self._services.visitor_count
         # Saying why costs a key exchange, so those far past the limit are not told.
-        if not peer or others >= 2 * most or self._server.is_besieged():
+        if not peer or others >= 2 * limit or arrivals >= MAX_ARRIVALS:
             conn.abort()
         else:
-            self._server.logins.add(self)
+            self._logins.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._server.logins.discard(self)
+        self._logins.discard(self)
 
     def begin_auth(self, username: str) -> bool:
         if self._crowded:
-            most = self._server.limits.per_address
-            self.refuse(f"Too many connections from your address; the limit is {most}.")
+            limit = self._services.limits.per_address
+            self.refuse(f"Too many connections from your address; the limit is {limit}.")
         return True
 
     # Each attempt cancels the one before and sets `_key` anew, so after a success `_key` is the
@@ -70,11 +79,11 @@ class Login(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         self._key = key
-        listed = self._server.authorized
+        listed = self._authorized
         return listed is None or listed.validate(key, self._address, self._address) is not None
 
     def kbdint_auth_supported(self) -> bool:
-        return self._server.authorized is None and not self._crowded
+        return self._authorized is None and not self._crowded
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         self._key = None
@@ -85,18 +94,18 @@ class Login(asyncssh.SSHServer):
             raise asyncssh.ChannelOpenError(
                 asyncssh.OPEN_ADMINISTRATIVELY_PROHIBITED, "A connection has only one session."
             )
-        self.session = Session(self._server, self._address, self._key)
+        self.session = Session(self._services, self._address, self._key)
         return self.session
 
     def check(self, now: float) -> None:
         """Apply the limits that only time reveals."""
-        session, seconds = self.session, self._server.limits.login_time
+        session, seconds = self.session, self._services.limits.login_time
         # asyncssh buffers without bound for a client that grants a window and does not read.
         transport = self.connection._transport
-        if transport is not None and transport.get_write_buffer_size() > MOST_UNSENT_BYTES:
+        if transport is not None and transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             self.refuse("Your client is not reading.")
-        elif session is not None and session.environment_size() > MOST_ENVIRONMENT_BYTES:
-            self.refuse(f"Your environment is over {MOST_ENVIRONMENT_BYTES} bytes.")
+        elif session is not None and session.environment_size() > MAX_ENVIRONMENT_BYTES:
+            self.refuse(f"Your environment is over {MAX_ENVIRONMENT_BYTES} bytes.")
         elif session is None or not session.started:
             if now - self._came > seconds:
                 self.refuse(f"No session was started within {seconds:g} s.")

@@ -7,7 +7,6 @@ import os
 import signal
 import socket
 import time
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
@@ -15,45 +14,22 @@ import asyncssh
 from asyncssh.auth_keys import SSHAuthorizedKeys
 
 from inarow_saves import data_folder
-from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.ssh.home import Home, ServeError
-from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, MOST_ARRIVALS, Limits
+from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from inarow_tui.ssh.login import Login
-from inarow_tui.ssh.pool import Pool
-from inarow_tui.ssh.session import Session
+from inarow_tui.ssh.services import STOPPING, Services
 
 log = logging.getLogger(__name__)
 
-_STOPPING = "The server is stopping."
 _CHECK_SECONDS = 0.25
 _WINDOW = 1 << 16  # What a client may send ahead of an app that is not reading.
 
 
 class Server:
     def __init__(self, home: Home, limits: Limits, authorized: SSHAuthorizedKeys | None) -> None:
-        self.home = home
-        self.limits = limits
+        self.services = Services(home, limits)
         self.authorized = authorized
-        self.lobby = Lobby(home.lobby, claim_after=limits.claim_after, most_games=limits.games)
-        self.pool = Pool(limits.engines, is_playing=self.lobby.is_playing)
         self.logins: set[Login] = set()
-        self._visits: dict[Session, asyncio.Task[None]] = {}
-        self._stopping = asyncio.Event()
-
-    def is_besieged(self) -> bool:
-        return len(self.logins) - len(self._visits) >= MOST_ARRIVALS
-
-    def refusal(self) -> str | None:
-        """Why no other visitor may come in now."""
-        if self._stopping.is_set():
-            return _STOPPING
-        if len(self._visits) >= self.limits.visitors:
-            return f"The server is full; its limit on visitors is {self.limits.visitors}."
-        return None
-
-    def host(self, session: Session, visit: Coroutine[None, None, None]) -> None:
-        self._visits[session] = task = asyncio.create_task(visit)
-        task.add_done_callback(lambda _: self._visits.pop(session))
 
     def check(self) -> None:
         """Hold each connection to the limits. A fault in one ends that one alone."""
@@ -66,22 +42,23 @@ class Server:
 
     async def run(self, addresses: list[str], port: int) -> None:
         """Serve until SIGTERM, SIGINT or SIGHUP."""
+        stopping = self.services.stopping
         for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-                asyncio.get_running_loop().add_signal_handler(number, self._stopping.set)
+                asyncio.get_running_loop().add_signal_handler(number, stopping.set)
         async with AsyncExitStack() as stack:
-            stack.push_async_callback(self.lobby.close)
-            key = self.home.host_key()
+            stack.push_async_callback(self.services.lobby.close)
+            key = self.services.home.host_key()
             listener = await self._listen(addresses, port, key)
-            self.pool.start()
-            stack.push_async_callback(self.pool.close)
+            self.services.pool.start()
+            stack.push_async_callback(self.services.pool.close)
             stack.push_async_callback(self._see_out)
             stack.callback(listener.close)
             self._announce(addresses[0], listener.get_port(), key)
-            while not self._stopping.is_set():
+            while not stopping.is_set():
                 self.check()
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._stopping.wait(), _CHECK_SECONDS)
+                    await asyncio.wait_for(stopping.wait(), _CHECK_SECONDS)
         log.info("stopped")
 
     async def _listen(
@@ -92,7 +69,7 @@ class Server:
                 addresses if port else addresses[:1],  # Each would take a different free port.
                 port,
                 config=None,
-                server_factory=lambda: Login(self),
+                server_factory=lambda: Login(self.services, self.authorized, self.logins),
                 server_host_keys=[key],
                 server_version="inarow",
                 encoding=None,
@@ -114,18 +91,15 @@ class Server:
         host = socket.gethostname() if ipaddress.ip_address(address).is_unspecified else address
         who = "anyone who can connect" if self.authorized is None else "only the listed keys"
         print(f"Listening on {address}, port {port}, for {who}. Ctrl+C stops it.")
-        print(f"Data: {self.home.folder}")
+        print(f"Data: {self.services.home.folder}")
         print(f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})")
         print(f"To play: ssh {'' if port == 22 else f'-p {port} '}{host}", flush=True)
 
     async def _see_out(self) -> None:
-        self._stopping.set()
-        for session in self._visits:
-            session.end(_STOPPING)
-        await asyncio.gather(*self._visits.values(), return_exceptions=True)
+        await self.services.end_visits()
         for login in list(self.logins):
             if login.session is None or not login.session.started:
-                login.refuse(_STOPPING)
+                login.refuse(STOPPING)
         # Clients hang up once they have shown their last line.
         closing = [asyncio.create_task(login.connection.wait_closed()) for login in self.logins]
         if closing:

@@ -7,20 +7,17 @@ import socket
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
-from typing import TYPE_CHECKING
 
 import asyncssh
 
 from inarow_tui.engine.wire import MAX_LINE
 from inarow_tui.lobby.server.rate_limit import Allowance
 from inarow_tui.lobby.server.visitor import Visitor
-from inarow_tui.ssh.app_process import Child
+from inarow_tui.ssh.app_process import AppProcess
 from inarow_tui.ssh.environment import environment
-from inarow_tui.ssh.limits import EXIT_SECONDS, MOST_COLUMNS, MOST_ROWS
+from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
+from inarow_tui.ssh.services import Services
 from inarow_tui.ssh.visit import VARIABLE
-
-if TYPE_CHECKING:
-    from inarow_tui.ssh.server import Server
 
 Service = Callable[[Visitor, asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
@@ -40,15 +37,15 @@ _RESIZE_COST = 32  # In bytes of input.
 class Session(asyncssh.SSHServerSession[bytes]):
     _channel: asyncssh.SSHServerChannel[bytes]
 
-    def __init__(self, server: "Server", address: str, key: asyncssh.SSHKey | None) -> None:
-        self._server = server
+    def __init__(self, services: Services, address: str, key: asyncssh.SSHKey | None) -> None:
+        self._services = services
         self._address = address
         self._key = key
-        self._limits = limits = server.limits
+        self._limits = limits = services.limits
         self._heard = time.monotonic()
-        self._allowance = Allowance(limits.input_burst, limits.input_rate)
+        self._input_limit = Allowance(limits.input_burst, limits.input_rate)
         self._stalled: float | None = None
-        self._child: Child | None = None
+        self._app: AppProcess | None = None
         self._early = bytearray()
         self._farewell: str | None = None
         self._tail = b""
@@ -84,28 +81,28 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._farewell = refusal
             self._leave(1)
         else:
-            self._server.host(self, self._visit())
+            self._services.start_visit(self._visit(), self.end)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         if self._spend(len(data)):
-            if self._child is None:
+            if self._app is None:
                 self._early += data
             else:
-                self._child.type(data)
+                self._app.type(data)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if self._spend(_RESIZE_COST) and self._child is not None:
-            self._child.resize(width, height)
+        if self._spend(_RESIZE_COST) and self._app is not None:
+            self._app.resize(width, height)
 
     def pause_writing(self) -> None:
         self._stalled = time.monotonic()
-        if self._child is not None:
-            self._child.listen(False)
+        if self._app is not None:
+            self._app.listen(False)
 
     def resume_writing(self) -> None:
         self._stalled = None
-        if self._child is not None:
-            self._child.listen(True)
+        if self._app is not None:
+            self._app.listen(True)
 
     def check(self, now: float) -> None:
         """End a visit that is idle or stalled."""
@@ -118,8 +115,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
         """Stop the app, and then tell the visitor why."""
         if self._farewell is None:
             self._farewell = farewell
-            if self._child is not None:
-                self._child.stop()
+            if self._app is not None:
+                self._app.stop()
 
     def environment_size(self) -> int:
         if not self._opened:  # asyncssh brings the channel some time after it asks for the session.
@@ -133,13 +130,13 @@ class Session(asyncssh.SSHServerSession[bytes]):
         if channel.get_terminal_type() is None:
             return "The app needs a terminal. Connect with ssh -t."
         columns, rows, _, _ = channel.get_terminal_size()
-        if columns > MOST_COLUMNS or rows > MOST_ROWS:
-            return f"Your terminal is {columns}x{rows}; the limit is {MOST_COLUMNS}x{MOST_ROWS}."
-        return self._server.refusal()
+        if columns > MAX_COLUMNS or rows > MAX_ROWS:
+            return f"Your terminal is {columns}x{rows}; the limit is {MAX_COLUMNS}x{MAX_ROWS}."
+        return self._services.refusal()
 
     def _spend(self, size: int) -> bool:
         self._heard = time.monotonic()
-        if not self._allowance.spend(size):
+        if not self._input_limit.spend(size):
             self.end(
                 f"You sent too much: the limit is {self._limits.input_burst} bytes at once, "
                 f"then {self._limits.input_rate} a second."
@@ -151,8 +148,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
         try:
             async with AsyncExitStack() as stack:
                 user = self._channel.get_extra_info("username", "")
-                visitor = self._server.home.admit(user, self._key)
-                stack.callback(self._server.home.release, visitor)
+                visitor = self._services.home.admit(user, self._key)
+                stack.callback(self._services.home.release, visitor)
                 who = f"{visitor.name!a} ({'guest' if visitor.guest else visitor.id[:12]})"
                 log.info("%s %s came", self._address, who)
                 status = await self._run(visitor, stack)
@@ -165,30 +162,30 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     async def _run(self, visitor: Visitor, stack: AsyncExitStack) -> int:
         with (
-            await self._connect(self._server.pool.serve, visitor, stack) as engine,
-            await self._connect(self._server.lobby.serve, visitor, stack) as lobby,
+            await self._connect(self._services.pool.serve, visitor, stack) as engine,
+            await self._connect(self._services.lobby.serve, visitor, stack) as lobby,
         ):
-            child = Child(self._show, self._hold)
-            stack.callback(child.close)
-            child.resize(*self._channel.get_terminal_size()[:2])
+            app = AppProcess(self._show, self._hold)
+            stack.callback(app.close)
+            app.resize(*self._channel.get_terminal_size()[:2])
             term = self._channel.get_terminal_type() or ""
             env = environment(term, self._channel.get_environment_bytes())
             ends = {"engine": engine.fileno(), "lobby": lobby.fileno()}
             visit = {"name": visitor.name, "guest": visitor.guest, "most_games": self._limits.games}
             env |= {"INAROW_HOME": str(visitor.folder), VARIABLE: json.dumps(visit | ends)}
-            await child.start(visitor.folder, env, list(ends.values()))
-        self._child = child
+            await app.start(visitor.folder, env, list(ends.values()))
+        self._app = app
         try:
             if self._farewell is None:
-                child.resize(*self._channel.get_terminal_size()[:2])
-                child.type(bytes(self._early))
+                app.resize(*self._channel.get_terminal_size()[:2])
+                app.type(bytes(self._early))
             else:
-                child.stop()
-            status = await child.wait()
+                app.stop()
+            status = await app.wait()
         finally:
-            self._child = None
+            self._app = None
         if status and self._farewell is None:
-            log.error("an app ended with status %d: %a", status, child.errors.decode("latin-1"))
+            log.error("an app ended with status %d: %a", status, app.errors.decode("latin-1"))
             self._farewell = "The app stopped unexpectedly. Connect again to carry on."
         return int(self._farewell is not None)
 

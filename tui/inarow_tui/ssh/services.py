@@ -1,0 +1,45 @@
+"""What the sessions of one server share: its folder, engines and lobby, and room for visitors."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+
+from inarow_tui.lobby.server.lobby import Lobby
+from inarow_tui.ssh.home import Home
+from inarow_tui.ssh.limits import Limits
+from inarow_tui.ssh.pool import Pool
+
+STOPPING = "The server is stopping."
+
+
+class Services:
+    def __init__(self, home: Home, limits: Limits) -> None:
+        self.home = home
+        self.limits = limits
+        self.lobby = Lobby(home.lobby, claim_after=limits.claim_after, most_games=limits.games)
+        self.pool = Pool(limits.engines, is_playing=self.lobby.is_playing)
+        self.stopping = asyncio.Event()
+        self._visits: dict[asyncio.Task[None], Callable[[str], None]] = {}
+
+    @property
+    def visitor_count(self) -> int:
+        return len(self._visits)
+
+    def refusal(self) -> str | None:
+        """Why no other visitor may come in now."""
+        if self.stopping.is_set():
+            return STOPPING
+        if self.visitor_count >= self.limits.visitors:
+            return f"The server is full; its limit on visitors is {self.limits.visitors}."
+        return None
+
+    def start_visit(self, visit: Coroutine[None, None, None], end: Callable[[str], None]) -> None:
+        """Run `visit`. `end` is called with the reason if the server stops before it is over."""
+        task = asyncio.create_task(visit)
+        self._visits[task] = end
+        task.add_done_callback(self._visits.pop)
+
+    async def end_visits(self) -> None:
+        self.stopping.set()
+        for end in self._visits.values():
+            end(STOPPING)
+        await asyncio.gather(*self._visits, return_exceptions=True)
