@@ -8,14 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from inarow import InarowError, SpecError
+from inarow import InarowError, SpecError, TimeControl
 from inarow.registry import GAMES
 from inarow.spec import split_spec
 from inarow_saves.record import Record, Seat, clean_text
 
-_FIELDS = "game, first_name, first_player, second_name, second_player, moves, result, date, tags"
+_FIELDS = (
+    "game, first_name, first_player, second_name, second_player, moves, result, date, tags,"
+    " start, control, times, used, ended_by, assisted, owner, rated"
+)
 _WRITTEN = f"{_FIELDS}, fingerprint, imported"
-_MARKS = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+_MARKS = ", ".join("?" for _ in _WRITTEN.split(","))
 _NEXT = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
 COLUMNS = f"id, revision, {_FIELDS}"
 """What `parse` takes."""
@@ -61,10 +64,14 @@ def write(connection: sqlite3.Connection, record: Record, imported: bool = False
         record.result,
         record.date,
         json.dumps(dict(record.tags)),
+        record.start,
+        record.control.tag if record.control else "",
+        " ".join(map(str, record.times)),
     )
     # A command line can hold bytes that are not UTF-8, which SQLite would refuse.
     encodable = (text.encode(errors="replace").decode() for text in texts)
-    values = [*encodable, fingerprint(record), imported]
+    marks = record.used, record.ended_by, record.assisted, record.owner, record.rated
+    values = [*encodable, *marks, fingerprint(record), imported]
     updated = connection.execute(
         f"UPDATE games SET ({_WRITTEN}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
         " WHERE id = ? AND revision = ?",
@@ -87,16 +94,34 @@ def delete(connection: sqlite3.Connection, record: Record) -> None:
 
 def parse(row: Sequence[Any]) -> Record | None:
     """The row's record, or None unless it is well formed and its moves are legal."""
-    number, revision, *texts = row
+    number, revision, *texts, used, ended_by, assisted, owner, rated = row
     if not isinstance(revision, int) or not all(isinstance(text, str) for text in texts):
         return None
-    game, first_name, first_player, second_name, second_player, moves, result, date, tags = texts
+    game, first_name, first_player, second_name, second_player, *rest = texts
+    moves, result, date, tags, start, control, times = rest
     try:
         moves, tags = json.loads(moves), json.loads(tags)
         if not isinstance(moves, list) or not isinstance(tags, dict):
             return None
         seats = Seat(first_name, first_player), Seat(second_name, second_player)
-        record = Record(game, *seats, tuple(moves), result, date, tags, number, revision)
+        record = Record(
+            game,
+            *seats,
+            tuple(moves),
+            result,
+            date,
+            tags,
+            number,
+            revision,
+            start=start,
+            control=TimeControl.from_tag(control) if control else None,
+            times=tuple(map(float, times.split())),
+            used=used,
+            ended_by=ended_by,
+            assisted=bool(assisted),
+            owner=owner,
+            rated=bool(rated),
+        )
         # A plug-in may be gone, broken or changed, which is no damage to its games.
         if split_spec(game)[0] in GAMES.shipped:
             with suppress(SpecError):

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import datetime
 
 import inarow
+from inarow import Ending, Player, Referee, Termination, TimeControl
+from inarow.game import DRAW, WINS
+from inarow_saves.termination import read_detail, read_termination
 
 MAX_NAME_LENGTH = 40
 PERSON = "human"
 UNFINISHED = "*"
 RESULTS = ("1-0", "0-1", "1/2-1/2", UNFINISHED)
+MAX_MOVE_SECONDS = 999_999_999
 
+_OUTCOMES = {str(outcome): outcome for outcome in (*WINS, DRAW)}
 _UNSAFE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # a colour or cursor sequence, whole
     r"|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"  # a title or link sequence, whole
@@ -42,6 +47,19 @@ class Seat:
         object.__setattr__(self, "name", clean_name(self.name))
 
 
+def _seconds(value: object) -> float:
+    if not isinstance(value, int | float) or not 0 <= value <= MAX_MOVE_SECONDS:
+        raise inarow.NotationError("a move's time is a number of seconds, 0 or more")
+    return round(float(value), 3)
+
+
+def _read_control(tag: str) -> TimeControl | None:
+    try:
+        return TimeControl.from_tag(tag)
+    except inarow.NotationError:
+        return None
+
+
 def _now() -> str:
     return datetime.now().isoformat(timespec="seconds")
 
@@ -50,7 +68,8 @@ def _now() -> str:
 class Record:
     """One game, finished or not. `id` and `revision` are the store's to set.
 
-    `date` is an ISO date, with or without a time, or empty if it is not known.
+    `date` is an ISO date, with or without a time, or empty if it is not known. `start` and
+    `control` also put their tags, `Position` and `TimeControl`, among the `tags`.
     """
 
     game: str
@@ -62,6 +81,21 @@ class Record:
     tags: Mapping[str, str] = field(default_factory=dict, hash=False)
     id: int | None = None
     revision: int = 0
+    _: KW_ONLY
+    start: str = ""
+    """The board that the moves begin from, as one word. Empty for the usual start."""
+    control: TimeControl | None = field(default=None, compare=False)  # Its tag is compared.
+    times: tuple[float, ...] = ()
+    """The seconds that each move took, to the millisecond, as far as they are known."""
+    used: float = 0.0
+    """The seconds spent on the move in hand."""
+    ended_by: Termination | None = None
+    """None if the game is unfinished, or if its `Termination` tag has words that are not known."""
+    assisted: bool = False
+    """Whether undo, hints or scores were used."""
+    owner: Player | None = None
+    """The side of the person whose store this is."""
+    rated: bool = False
 
     def __post_init__(self) -> None:
         if self.result not in RESULTS:
@@ -74,6 +108,23 @@ class Record:
                 datetime.fromisoformat(self.date)
         except (TypeError, ValueError):
             raise inarow.NotationError("a date is text such as '2024-03-25', or empty") from None
+        if not isinstance(self.start, str) or len(self.start.split()) > 1:
+            raise inarow.NotationError("a record's start is a board in one word, or empty")
+        if self.times or self.used:
+            self._set("times", tuple(map(_seconds, self.times[: len(self.moves)])))
+            self._set("used", _seconds(self.used))
+        if self.owner is not None:
+            self._set("owner", Player(self.owner))
+        if not self.finished:
+            self._set("ended_by", None)
+        elif self.ended_by in (None, Termination.RULES):
+            self._set("ended_by", read_termination(self.termination))
+        else:
+            self._set("ended_by", Termination(self.ended_by))
+        if self.start and self._tag("Position") != self.start:
+            self._set("tags", self._tags_with("Position", self.start))
+        if self.control and self.control != _read_control(self._tag("TimeControl")):
+            self._set("tags", self._tags_with("TimeControl", self.control.tag))
 
     @property
     def seats(self) -> tuple[Seat, Seat]:
@@ -87,18 +138,53 @@ class Record:
     @property
     def termination(self) -> str:
         """Why a game ended that the rules did not end, such as a resignation; else empty."""
-        return next((clean_text(v) for k, v in self.tags.items() if k.lower() == "termination"), "")
+        return clean_text(self._tag("Termination"))
+
+    @property
+    def ending(self) -> Ending | None:
+        """The result and its cause, as a referee has them. None if the game is unfinished."""
+        if not self.finished:
+            return None
+        cause = self.ended_by or Termination.RULES
+        return Ending(_OUTCOMES[self.result], cause, read_detail(self.termination))
 
     def ended(self, result: str, termination: str = "") -> "Record":
         """This game with its result, and the reason if the moves do not give it."""
-        tags = {key: value for key, value in self.tags.items() if key.lower() != "termination"}
-        if termination:
-            tags["Termination"] = termination
-        return replace(self, result=result, tags=tags)
+        tags = self._tags_with("Termination", termination)
+        return replace(self, result=result, tags=tags, ended_by=None)
 
     def match(self) -> inarow.Match:
         """The game played through, with every move checked."""
-        match = inarow.Match(inarow.load_game(self.game))
+        match = inarow.Match(inarow.load_game(self.game), self.start)
         for move in self.moves:
             match.play(move)
         return match
+
+    def referee(self, now: float = 0.0) -> Referee:
+        """A referee that takes the game up where it stands, its clock running from `now`."""
+        match, ending = self.match(), self.ending
+        return Referee(
+            match, self.control, now=now, times=self.times, used=self.used, ending=ending
+        )
+
+    def following(self, referee: Referee, now: float = 0.0) -> "Record":
+        """This game with the referee's moves, times and ending."""
+        ending = referee.ending
+        moves, used = referee.match.notation, referee.used(now)
+        record = replace(self, moves=moves, times=referee.times, used=used)
+        if ending == self.ending:
+            return record
+        if ending is None:
+            return record.ended(UNFINISHED)
+        words = ending.describe((self.first.name, self.second.name), referee.match.game.sides)
+        return replace(record.ended(str(ending.outcome), words), ended_by=ending.termination)
+
+    def _tag(self, name: str) -> str:
+        return next((v for k, v in self.tags.items() if k.lower() == name.lower()), "")
+
+    def _tags_with(self, name: str, value: str) -> dict[str, str]:
+        tags = {key: text for key, text in self.tags.items() if key.lower() != name.lower()}
+        return tags | {name: value} if value else tags
+
+    def _set(self, name: str, value: object) -> None:
+        object.__setattr__(self, name, value)

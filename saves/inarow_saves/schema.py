@@ -46,4 +46,14 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "ALTER TABLE games ADD COLUMN imported INTEGER NOT NULL DEFAULT 0",
         "CREATE INDEX own_by_played ON games (played) WHERE imported = 0",
     ),
+    (
+        "ALTER TABLE games ADD COLUMN start TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE games ADD COLUMN control TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE games ADD COLUMN times TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE games ADD COLUMN used REAL NOT NULL DEFAULT 0",
+        "ALTER TABLE games ADD COLUMN ended_by TEXT",
+        "ALTER TABLE games ADD COLUMN assisted INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE games ADD COLUMN owner INTEGER",
+        "ALTER TABLE games ADD COLUMN rated INTEGER NOT NULL DEFAULT 0",
+    ),
 ]

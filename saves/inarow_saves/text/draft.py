@@ -42,6 +42,8 @@ class Draft:
     results: list[tuple[int, str]] = field(default_factory=list)
     sides: list[str] = field(default_factory=list)
     """Who is said to have made each move. Only a transcript says."""
+    clocks: list[float] = field(default_factory=list)
+    """The seconds in each `%clk` comment."""
     game: str | None = None
     """The game that the format itself implies."""
     fault: Rejection | None = None
@@ -60,6 +62,10 @@ class Draft:
     def add_moves(self, line: int, text: str) -> None:
         if text.strip() and self.has_room(line, text):
             self.moves.append((line, text))
+
+    def add_clocks(self, clocks: list[float]) -> None:
+        if len(self.clocks) < MAX_GAME_LENGTH:
+            self.clocks += clocks
 
     def add_tag(self, line: int, name: str, value: str) -> None:
         if self.has_room(line, name + value):

@@ -8,6 +8,7 @@ from urllib.parse import unquote_plus
 from inarow import game_names
 from inarow.errors import quoted
 from inarow_saves.record import clean_text
+from inarow_saves.text.clocks import find_clocks
 from inarow_saves.text.decoding import MAX_LINE
 from inarow_saves.text.draft import Draft
 from inarow_saves.text.moves import squash
@@ -96,7 +97,9 @@ class _Scanner:
         # Full-width letters and digits become plain ones, though not in names.
         text = unicodedata.normalize("NFKC", text).replace("\u2044", "/")
         if self._comment:
-            _, closed, text = text.partition("}")
+            comment, closed, text = text.partition("}")
+            if self._open:
+                self._open.add_clocks(find_clocks(comment))
             self._comment = None if closed else self._comment
         if not text or text.startswith(("#", "%", "//", "```")) or _RULE.fullmatch(text):
             return
@@ -157,9 +160,12 @@ class _Scanner:
     def _moves(self, line: int, text: str) -> None:
         if not self._begun and _is_prose(_COMMENT.sub(" ", text)):
             return
+        clocks = find_clocks(text)
         text, comment, _ = _COMMENT.sub(" ", text).partition("{")
         text, result = split_result(text.strip())
         if not (text or result or comment):
+            if self._open:
+                self._open.add_clocks(clocks)
             return
         numbered = _NUMBERED.match(text)
         draft = self._open
@@ -175,6 +181,7 @@ class _Scanner:
             self.close()
             return
         draft.add_moves(line, text)
+        draft.add_clocks(clocks)
         if result:
             draft.results.append((line, result))
             self.close()

@@ -9,8 +9,10 @@ from inarow.errors import quoted
 from inarow.registry import resolve_agent
 from inarow.spec import split_spec
 from inarow_saves.record import PERSON, UNFINISHED, Record, Seat, clean_text
+from inarow_saves.text.clocks import format_clock
 from inarow_saves.text.dates import date_and_time, read_date, read_time
 from inarow_saves.text.draft import Draft, RejectedError
+from inarow_saves.text.extras import read_extras, read_field, write_extras
 from inarow_saves.text.moves import find_game, identify, play, result_of
 
 _WIDTH = 79
@@ -67,9 +69,14 @@ def format_record(record: Record) -> str:
             tags.append((name, seat.player))
     for name, value in record.tags.items():
         name = re.sub(r"\W", "_", name)
-        tags.append((f"{name}_" if name.lower() in _OWN or not name else name, value))
+        taken = name.lower() in _OWN or not name or read_field(name, value)
+        tags.append((f"{name}_" if taken else name, value))
+    extras, clocks = write_extras(record)
+    tags += extras
     # A NUL holds each number to its moves while the lines are wrapped.
     moves = [clean_text(move) for move in record.moves]
+    for ply, seconds in enumerate(clocks):
+        moves[ply] += f" {format_clock(seconds)}".replace(" ", "\0")
     pairs = ["\0".join([f"{n // 2 + 1}.", *moves[n : n + 2]]) for n in range(0, len(moves), 2)]
     body = textwrap.fill(" ".join([*pairs, record.result]), _WIDTH, break_on_hyphens=False)
     head = "".join(f'[{name} "{_escape(value)}"]\n' for name, value in tags)
@@ -91,6 +98,7 @@ def to_record(draft: Draft, default: Game | None) -> Record:
     match = _match(draft, values.get("game"), default)
     game = match.game
     tags = {name: value for key, (_, name, value) in draft.tags.items() if key not in _OWN}
+    tags, fields = read_extras(tags, match, draft.clocks)
     date, unread = _date(values.get("date", ""), values.get("time", ""))
     return Record(
         game.spec,
@@ -100,6 +108,7 @@ def to_record(draft: Draft, default: Game | None) -> Record:
         result_of(draft, match),
         date,
         tags | unread,
+        **fields,
     )
 
 
