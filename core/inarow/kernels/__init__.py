@@ -35,9 +35,10 @@ def usable(game: Game) -> bool:
 def load(package: str) -> dict[str, Callable[..., Agent]]:
     """A package's agents. The first call ever takes some seconds, and later ones a moment."""
     from inarow.kernels.cache import mark_ready
+    from inarow.kernels.compiler import FILE_NAMES
 
     agents: dict[str, Callable[..., Agent]] = importlib.import_module(package).AGENTS
-    mark_ready(package)
+    mark_ready(package, FILE_NAMES[package])
     return agents
 
 

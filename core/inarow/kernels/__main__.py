@@ -10,14 +10,17 @@ import threading
 from inarow import kernels
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)
+def _end_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(1)
 
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+        # On Windows, importing numpy hangs while a thread waits on a piped standard input.
+        pipe = os.dup(0)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        threading.Thread(target=_end_with_parent, args=[pipe], daemon=True).start()
     if reason := kernels.unavailable():
         sys.exit(f"Error: {reason}")
     for package in sys.argv[1:] or kernels.PACKAGES:

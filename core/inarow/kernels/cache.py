@@ -1,15 +1,26 @@
-"""Where compiled kernels are kept. This module does not import numba."""
+"""Compiled kernels on disk. This module does not import numba.
+
+    kernels-PACKAGE-KEY/    the key stands for all that the machine code depends on
+        MODULE.KERNEL.nbc   one kernel
+        ready               the names of the package's kernels, once all are compiled
+
+Each file begins with a checksum, and is put in place whole, so processes may compile at once.
+"""
 
 import atexit
 import hashlib
 import os
+import re
 import shutil
 import sys
 import tempfile
 import time
+import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -17,6 +28,10 @@ from platformdirs import user_cache_path
 VARIABLE = "INAROW_KERNEL_CACHE"
 _KEEP_SECONDS = 30 * 24 * 3600
 _READY = "ready"
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_KERNELS = Path(__file__).parent
+_GAMES_IMPORT = re.compile(rb"(?:from|import) inarow\.games\b(?:[^(\n]*\([^)]*\)|.*)")
+_NUMBA_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT", "BOUNDSCHECK")
 
 
 @cache
@@ -36,33 +51,85 @@ def root() -> Path | None:
 
 @cache
 def folder(package: str) -> Path | None:
-    """The folder for a kernel package as it stands now.
-
-    numba notices a change to a kernel's own file, but not to the rules that it inlines. So the
-    name holds a hash of all that the package can use, and of what numba itself goes by.
-    """
-    if (base := root()) is None:
+    """The folder for a kernel package as it stands now, on this processor, if there can be one."""
+    if (base := root()) is None or (target := _target()) is None:
         return None
-    kernels, name = Path(__file__).parent, package.rpartition(".")[2]
-    digest = hashlib.sha256(f"{sys.version} {version('numba')} {kernels}".encode())
-    for place in (kernels, kernels / name, kernels.parent / "games"):
-        for path in sorted(place.glob("*.py")):
-            digest.update(path.read_bytes() + str(path.stat().st_mtime).encode())
-    return base / f"kernels-{name}-{digest.hexdigest()[:16]}"
+    digest = hashlib.sha256(target.encode())
+    for path in sources(package):
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return base / f"kernels-{package.rpartition('.')[2]}-{digest.hexdigest()[:16]}"
+
+
+def sources(package: str) -> list[Path]:
+    """The package's modules, those that all kernels share, and the rules that these import."""
+    spec = find_spec(package)
+    places = [_KERNELS, *map(Path, (spec and spec.submodule_search_locations) or ())]
+    found = [path for place in places for path in sorted(place.glob("*.py"))]
+    games = {path.stem.encode(): path for path in (_KERNELS.parent / "games").glob("*.py")}
+    for path in found:  # It grows meanwhile, since one game's module may import another.
+        for word in re.findall(rb"\w+", b" ".join(_GAMES_IMPORT.findall(path.read_bytes()))):
+            if word in games:
+                found.append(games.pop(word))
+    return found
+
+
+@cache
+def _target() -> str | None:
+    """The compiler and the processor, or None if there is no compiler."""
+    try:
+        from llvmlite import binding
+
+        tools = [sys.version, version("numba"), version("llvmlite")]
+    except Exception:  # As with numba, a broken install fails in many ways.
+        return None
+    processor = [binding.get_process_triple(), binding.get_host_cpu_name()]
+    with suppress(RuntimeError):  # LLVM cannot list every processor's features.
+        processor.append(binding.get_host_cpu_features().flatten())
+    return repr([tools, processor, [os.environ.get(f"NUMBA_{name}") for name in _NUMBA_SETTINGS]])
+
+
+def read(package: str, name: str) -> bytes | None:
+    """What was written under this name, unless it is missing or damaged."""
+    if (place := folder(package)) is None:
+        return None
+    try:
+        content = (place / name).read_bytes()
+    except OSError:
+        return None
+    checksum, data = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+    return data if checksum == _checksum(place, name, data) else None
+
+
+def write(package: str, name: str, data: bytes) -> None:
+    """Keep `data`. A full disk only means that it is not kept."""
+    if (place := folder(package)) is None:
+        return
+    draft = place / f"{uuid.uuid4().hex}.tmp"
+    with suppress(OSError):
+        place.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(_checksum(place, name, data) + data)
+            draft.replace(place / name)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _checksum(place: Path, name: str, data: bytes) -> bytes:
+    """It covers the names too, so that a sound file in the wrong place fails it."""
+    return hashlib.sha256(f"{place.name}/{name}\n".encode() + data).digest()
 
 
 def is_ready(package: str) -> bool:
-    """Whether importing the package will find its kernels compiled."""
-    place = folder(package)
-    return place is not None and (place / _READY).exists()
+    """Whether importing the package will find all its kernels compiled and sound."""
+    names = read(package, _READY)
+    return names is not None and all(read(package, name) for name in names.decode().split())
 
 
-def mark_ready(package: str) -> None:
-    """Note that the package is compiled, and clear away folders that have long gone unused."""
-    if (place := folder(package)) is None:
-        return
-    with suppress(OSError):
-        (place / _READY).touch()
-        for marker in place.parent.glob(f"kernels-*/{_READY}"):
-            if time.time() - marker.stat().st_mtime > _KEEP_SECONDS:
-                shutil.rmtree(marker.parent, ignore_errors=True)
+def mark_ready(package: str, names: Iterable[str]) -> None:
+    """List the package's kernels, and clear away folders that have long gone unused."""
+    write(package, _READY, "\n".join(names).encode())
+    if base := root():
+        with suppress(OSError):
+            for marker in base.glob(f"kernels-*/{_READY}"):
+                if time.time() - marker.stat().st_mtime > _KEEP_SECONDS:
+                    shutil.rmtree(marker.parent, ignore_errors=True)

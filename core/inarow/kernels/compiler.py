@@ -1,54 +1,60 @@
 """The decorators that turn Python functions into kernels."""
 
+import pickle
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
 from numba.extending import register_jitable
 
-from inarow.kernels.cache import folder
+from inarow.kernels import cache as disk
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without reference counts, passing an array costs nothing; so a kernel cannot allocate one.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
+FILE_NAMES: defaultdict[str, list[str]] = defaultdict(list)
+"""For each package, the cache files of the kernels that it has defined so far."""
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A damaged entry is compiled again, and a full disk only means that nothing is kept."""
+
+class _KernelCache(NullCache):  # type: ignore[misc]
+    """Stands in for numba's cache, which has no checksum, and goes by a source's path and age."""
+
+    def __init__(self, package: str, name: str) -> None:
+        self._package, self._name = package, name
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # Unpickling damaged bytes can raise anything.
-            with suppress(OSError):
-                self.flush()
+        if (data := disk.read(self._package, self._name)) is None:
             return None
+        target_context.refresh()
+        processor, parts = pickle.loads(data)
+        if processor != target_context.codegen().magic_tuple():  # numba has a settings file too.
+            return None
+        return CompileResult._rebuild(target_context, *parts)
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(sig, data)
+        if not data.library.has_dynamic_globals:  # Those are addresses in this process.
+            parts = data.codegen.magic_tuple(), data._reduce()
+            disk.write(self._package, self._name, dumps(parts))
 
 
 def kernel(signature: Any, **options: Any) -> Callable[[Function], Function]:
-    """Compile a function now, for one signature, and keep it on disk. It runs without the GIL.
-
-    One signature also makes the cache safe for two processes: each writes the same files whole.
-    """
+    """Compile a function now, for one signature, and keep it on disk. It runs without the GIL."""
 
     def compile_(function: Function) -> Function:
+        package, _, module = function.__module__.rpartition(".")
+        if not package or function.__closure__:
+            raise TypeError("a kernel is kept by name, so it is a top-level function in a package")
+        name = f"{module}.{function.__name__}.nbc"
+        FILE_NAMES[package].append(name)
         dispatcher = numba.njit(nogil=True, **(_OPTIONS | options))(function)
-        if place := folder(function.__module__.rpartition(".")[0]):
-            # The setting is global, and a program that uses inarow may use numba itself.
-            before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(place)
-            try:
-                with suppress(OSError, RuntimeError):
-                    dispatcher._cache = _ForgivingCache(function)
-            finally:
-                numba.config.CACHE_DIR = before
+        dispatcher._cache = _KernelCache(package, name)
         with numba.core.typeinfer.register_dispatcher(dispatcher):  # Lets it call itself.
             dispatcher.compile(signature)
         dispatcher.disable_compile()

@@ -1,74 +1,19 @@
 """The compiled engines as a user meets them: `inarow solve`, a first run, and no numba."""
 
 import asyncio
-import os
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-import inarow as library
 from inarow import Match, load_game
 from inarow.kernels.cache import VARIABLE
 from inarow_tui.engine.warmup import COMPILING, WEAKER
 from tests.tui.user import inarow, match, until
-
-PROBE = """
-from inarow.games.connect4 import playable
-from inarow.kernels.compiler import inline, kernel
-
-inline(playable)
-
-@kernel("i8(i8)")
-def probe(taken):
-    return playable(taken) & 7
-
-print(probe(0), len(probe.stats.cache_hits))
-"""
 
 
 @pytest.fixture
 def no_numba(tmp_path, monkeypatch):
     (tmp_path / "numba.py").write_text("raise ImportError('it is broken')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-
-
-@pytest.fixture
-def probe(tmp_path):
-    """Runs one small kernel in a copy of the library, for its answer and whether it was cached."""
-    copy = tmp_path / "inarow"
-    shutil.copytree(Path(library.__file__).parent, copy)
-    (copy / "kernels/probe").mkdir()
-    (copy / "kernels/probe/search.py").write_text(PROBE)
-
-    def start(cache=tmp_path / "cache"):
-        command = [sys.executable, "-c", "import inarow.kernels.probe.search"]
-        env = os.environ | {VARIABLE: str(cache)}
-        return subprocess.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, text=True)
-
-    return start
-
-
-def answer(process):
-    return process.communicate()[0].strip()
-
-
-def test_two_processes_fill_the_cache_and_an_edit_to_the_rules_empties_it(probe, tmp_path):
-    assert [answer(process)[0] for process in (probe(), probe())] == ["1", "1"]
-    assert answer(probe()) == "1 1"
-    rules = tmp_path / "inarow/games/connect4.py"
-    rules.write_text(rules.read_text().replace("(taken + BOTTOM) & BOARD", "taken + 6"))
-    assert answer(probe()) == "6 0"
-
-
-def test_a_damaged_or_unwritable_cache_only_costs_time(probe, tmp_path):
-    answer(probe())
-    for path in (tmp_path / "cache").rglob("*.nb?"):
-        path.write_bytes(path.read_bytes()[:40])
-    (tmp_path / "file").touch()
-    assert [answer(process) for process in (probe(), probe(tmp_path / "file/x"))] == ["1 0"] * 2
 
 
 async def test_a_first_run_says_that_it_compiles_and_answers_meanwhile(
@@ -82,6 +27,33 @@ async def test_a_first_run_says_that_it_compiles_and_answers_meanwhile(
     waiting.cancel()
     assert (await engine.think(position, "easy")).move in range(7)
     assert set(said) == {COMPILING}
+
+
+async def test_another_processor_compiles_with_the_notice(engine, monkeypatch):
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    said = []
+    engine.on_status = said.append
+    engine.start()
+    await until(lambda: said)
+    assert said == [COMPILING]
+
+
+async def test_numba_is_never_imported_with_a_pipe_for_standard_input(
+    engine, tmp_path, monkeypatch
+):
+    """On Windows that hangs. One line is the compile helper's, and one the engine's."""
+    notes = tmp_path / "notes"
+    (tmp_path / "numba.py").write_text(
+        "import os, stat\n"
+        f"with open({str(notes)!r}, 'a') as notes:\n"
+        "    print(os.getpid(), stat.S_ISFIFO(os.fstat(0).st_mode), file=notes)\n"
+        "raise ImportError"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv(VARIABLE, str(tmp_path / "cache"))
+    await engine.think(Match(load_game("connect4")), "master:time=0.01")
+    piped = dict(line.split() for line in notes.read_text().splitlines())
+    assert len(piped) >= 2 and set(piped.values()) == {"False"}
 
 
 async def test_without_numba_the_python_agents_play_and_the_app_says_so(open_app, no_numba):

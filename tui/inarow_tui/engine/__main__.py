@@ -24,6 +24,7 @@ PROGRESS_INTERVAL = 0.1
 class Worker:
     def __init__(self) -> None:
         # Keep the pipes private, so that an agent that prints or reads cannot garble them.
+        # On Windows, importing numpy would also hang while a thread waits on standard input.
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -56,8 +56,11 @@ async def start_process(programs: Sequence[str] = (), shared: bool = False) -> L
 
     def cut() -> None:
         # process.kill() may reap the child behind asyncio's back, which then prints a warning.
-        if process.returncode is None:
-            with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError):
+            if sys.platform != "win32":
+                # No other signal ends a stopped process. The group includes its compile helper.
+                os.killpg(process.pid, signal.SIGKILL)
+            elif process.returncode is None:
                 os.kill(process.pid, signal.SIGTERM)
 
     return Link(process.stdout, process.stdin, cut, process.wait)

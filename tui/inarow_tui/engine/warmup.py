@@ -3,8 +3,8 @@
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 
 from inarow import kernels
@@ -53,13 +53,23 @@ class Warmup:
         with self._compiling[package]:
             if cache.folder(package) is None or cache.is_ready(package):
                 return
-            self._count(+1)
             command = [sys.executable, "-P", "-m", "inarow.kernels", package]
-            with suppress(OSError), subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+            with (
+                self._notice(),
+                suppress(OSError),
+                subprocess.Popen(command, stdin=subprocess.PIPE) as process,
+            ):
                 process.wait()
-            self._count(-1)
             if not cache.is_ready(package) and kernels.unavailable():
                 self._announce(WEAKER)
+
+    @contextmanager
+    def _notice(self) -> Iterator[None]:
+        self._count(+1)
+        try:
+            yield
+        finally:
+            self._count(-1)
 
     def _count(self, change: int) -> None:
         with self._lock:
@@ -70,5 +80,8 @@ class Warmup:
         self._compile(package)
         if kernels.unavailable():
             self._announce(WEAKER)
-        else:
+        elif cache.is_ready(package):
             kernels.load(package)
+        else:  # The disk kept nothing, so loading compiles.
+            with self._notice():
+                kernels.load(package)

@@ -1,0 +1,114 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import inarow
+from inarow import kernels
+from inarow.kernels import cache
+
+PROBE = """
+from inarow.games.connect4 import playable
+from inarow.kernels.compiler import inline, kernel
+
+inline(playable)
+
+@kernel("i8(i8)")
+def probe(taken):
+    return playable(taken) & 7
+
+print(probe(0), len(probe.stats.cache_hits))
+"""
+PACKAGE = "inarow.kernels.connect4"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of the library, with one small kernel."""
+    copy = tmp_path / "first/inarow"
+    shutil.copytree(Path(inarow.__file__).parent, copy)
+    (copy / "kernels/probe").mkdir()
+    (copy / "kernels/probe/search.py").write_text(PROBE)
+    return copy
+
+
+def probe(checkout, folder="cache"):
+    command = [sys.executable, "-c", "import inarow.kernels.probe.search"]
+    env = os.environ | {cache.VARIABLE: str(checkout.parents[1] / folder)}
+    return subprocess.Popen(command, cwd=checkout.parent, env=env, stdout=subprocess.PIPE)
+
+
+def answer(process):
+    """The kernel's answer, and whether it came from the cache."""
+    return tuple(map(int, process.communicate()[0].split()))
+
+
+def test_two_processes_fill_a_cache_that_serves_the_same_sources_anywhere(checkout, tmp_path):
+    assert [answer(process)[0] for process in (probe(checkout), probe(checkout))] == [1, 1]
+    other = shutil.copytree(checkout, tmp_path / "second/inarow", copy_function=shutil.copy)
+    with (other / "games/ultimate.py").open("a") as unused_rules:
+        unused_rules.write("# An edit.\n")
+    assert answer(probe(other)) == (1, 1)
+    rules = other / "games/connect4.py"
+    rules.write_text(rules.read_text().replace("(taken + BOTTOM) & BOARD", "taken + 6"))
+    assert answer(probe(other)) == (6, 0)
+
+
+def test_damaged_machine_code_or_an_unwritable_cache_only_costs_time(checkout, tmp_path):
+    answer(probe(checkout))
+    (path,) = (tmp_path / "cache").rglob("*.nbc")
+    sound = path.read_bytes()
+    code = sound.find(b"\x7fELF") + 64
+    path.write_bytes(damaged := sound[:code] + bytes(2048) + sound[code + 2048 :])
+    (tmp_path / "file").touch()
+    assert [answer(each) for each in (probe(checkout), probe(checkout, "file/x"))] == [(1, 0)] * 2
+    assert path.read_bytes() != damaged
+
+
+@pytest.fixture
+def filled(tmp_path, monkeypatch):
+    """The folder of a package with two kernels."""
+    monkeypatch.setattr(cache, "root", lambda: tmp_path)
+    monkeypatch.setattr(cache, "folder", cache.folder.__wrapped__)
+    monkeypatch.setattr(cache, "_target", cache._target.__wrapped__)
+    for name in "ab":
+        cache.write(PACKAGE, name, name.encode() * 100)
+    cache.mark_ready(PACKAGE, "ab")
+    assert cache.is_ready(PACKAGE)
+    return cache.folder(PACKAGE)
+
+
+@pytest.mark.parametrize("name", ["a", "ready"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        Path.unlink,
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[:-1]),
+        lambda path: path.write_bytes(path.read_bytes()[:-1] + b"\0"),
+        lambda path: shutil.copy(path.with_name("b"), path),
+    ],
+    ids=["missing", "empty", "cut", "changed", "another's"],
+)
+def test_a_damaged_file_is_not_read_and_its_package_is_not_ready(filled, name, damage):
+    damage(filled / name)
+    assert cache.read(PACKAGE, name) is None
+    assert not cache.is_ready(PACKAGE)
+
+
+def test_each_processor_has_kernels_of_its_own(filled, monkeypatch):
+    with monkeypatch.context() as other:
+        other.setattr("llvmlite.binding.get_host_cpu_name", lambda: "another")
+        assert not cache.is_ready(PACKAGE)
+        cache.write(PACKAGE, "a", b"other code")
+    assert cache.read(PACKAGE, "a") == b"a" * 100
+
+
+@pytest.mark.parametrize("package", kernels.PACKAGES)
+def test_the_key_covers_the_rules_of_the_packages_own_game_alone(package):
+    rules = {path.stem for path in cache.sources(package) if path.parent.name == "games"}
+    assert rules & {"connect4", "ultimate", "tictactoe"} == {package.rpartition(".")[2]}
+    assert "square" in rules or "ultimate" not in rules
