@@ -1,21 +1,23 @@
 """The workers of a Dask cluster. This needs the extra `cluster`."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
+from importlib.metadata import version
 from typing import Any
 
-from inarow.arena.runner import Venue
-from inarow.arena.schedule import ArenaError, Pairing
-from inarow.arena.worker import Load, Result, play_pairing
+from inarow.arena.schedule import ArenaError
+from inarow.arena.venue import Answer, Job, Venue
 from inarow.errors import quoted
 
 __all__ = ["cluster"]
 
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 30.0
+MAX_SUBMISSIONS = 25
+"""Of one job, which Dask gives up after four lost workers. By then the job is what kills them."""
 
 
 @contextmanager
@@ -32,16 +34,17 @@ def cluster(address: str) -> Iterator[Venue]:
         except OSError as error:
             raise _lost(address) from error
 
-        def submit(pairing: Pairing, load: Load) -> Future[Result]:
-            future: Future[Result] = Future()
+        ours = version("inarow")
 
-            def settle(remote: Any) -> None:
-                try:
-                    future.set_result(remote.result())
-                except BaseException as error:  # A cancellation is not always an `Exception`.
-                    future.set_exception(ConnectionError(f"{type(error).__name__}: {error}"))
+        # A nested function travels whole, so it runs whatever the worker has installed.
+        def checked(job: Job[Answer]) -> Answer:
+            if (theirs := version("inarow")) != ours:
+                raise ArenaError(f"a worker runs inarow {theirs}, and this is {ours}")
+            return job(None)
 
-            client.submit(play_pairing, pairing, load, pure=False).add_done_callback(settle)
+        def submit(job: Job[Answer]) -> Future[Answer]:
+            future: Future[Answer] = Future()
+            _send(client, partial(checked, job), future, MAX_SUBMISSIONS)
             return future
 
         @lru_cache(1)
@@ -52,6 +55,25 @@ def cluster(address: str) -> Iterator[Venue]:
                 raise _lost(address) from error
 
         yield Venue(submit, lambda: threads(int(time.monotonic())))
+
+
+def _send(client: Any, work: Callable[[], Answer], future: Future[Answer], tries: int) -> None:
+    from distributed import KilledWorker
+
+    def settle(remote: Any) -> None:
+        try:
+            try:
+                future.set_result(remote.result())
+            except KilledWorker:
+                if tries == 1:
+                    raise ArenaError("one game brings down every worker that takes it") from None
+                _send(client, work, future, tries - 1)
+        except ArenaError as error:
+            future.set_exception(error)
+        except BaseException as error:  # A cancellation is not always an `Exception`.
+            future.set_exception(ConnectionError(f"{type(error).__name__}: {error}"))
+
+    client.submit(work, pure=False).add_done_callback(settle)
 
 
 def _lost(address: str) -> ArenaError:

@@ -15,37 +15,23 @@ def ratings(points: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
 
     Newton's method finds the most probable ratings, and the curvature there gives the margins.
     """
-    players = range(len(points))
-    strength = [0.0 for _ in players]
+    import numpy as np
+
+    if not (players := len(points)):
+        return []
+    taken = np.array(points, float)
+    games, strength = taken + taken.T, np.zeros(players)
     for _ in range(100):
-        slope = [-s / PRIOR**2 for s in strength]
-        curvature = [[(a == b) / PRIOR**2 for b in players] for a in players]
-        for a in players:
-            for b in players:
-                games = points[a][b] + points[b][a]
-                expected = 1 / (1 + math.exp(strength[b] - strength[a]))
-                weight = games * expected * (1 - expected)
-                slope[a] += points[a][b] - games * expected
-                curvature[a][a] += weight
-                curvature[a][b] -= weight
-        covariance = _inverse(curvature)
-        step = [sum(c * s for c, s in zip(row, slope, strict=True)) for row in covariance]
-        longest = max(map(abs, step), default=0)
+        expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        weights = games * expected * (1 - expected)
+        slope = (taken - games * expected).sum(axis=1) - strength / PRIOR**2
+        covariance = np.linalg.inv(np.diag(weights.sum(axis=1) + PRIOR**-2) - weights)
+        step = covariance @ slope
+        longest = np.abs(step).max()
         if longest < 1e-7:
             break
-        # A long step can overshoot to where the curve is flat.
-        strength = [s + d / max(1, longest) for s, d in zip(strength, step, strict=True)]
+        strength += step / max(1, longest)  # A long step can overshoot to where the curve is flat.
     # No game says where the mean lies, so its share of each variance is the prior's, exactly.
-    variances = (max(0, covariance[a][a] - PRIOR**2 / len(points)) for a in players)
-    return [(s * ELO, Z95 * ELO * math.sqrt(v)) for s, v in zip(strength, variances, strict=True)]
-
-
-def _inverse(matrix: list[list[float]]) -> list[list[float]]:
-    """Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting."""
-    size = len(matrix)
-    rows = [row + [float(i == j) for j in range(size)] for i, row in enumerate(matrix)]
-    for i in range(size):
-        pivot = [value / rows[i][i] for value in rows[i]]
-        rows = [[v - row[i] * p for v, p in zip(row, pivot, strict=True)] for row in rows]
-        rows[i] = pivot
-    return [row[size:] for row in rows]
+    variances = np.maximum(0, covariance.diagonal() - PRIOR**2 / players)
+    margins = Z95 * ELO * np.sqrt(variances)
+    return list(zip((ELO * strength).tolist(), margins.tolist(), strict=True))

@@ -9,9 +9,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from inarow.arena.runner import Venue
-from inarow.arena.schedule import Pairing
-from inarow.arena.worker import Load, Result, play_pairing
+from inarow.arena.venue import Answer, Job, Venue
 
 __all__ = ["processes"]
 
@@ -20,7 +18,7 @@ GRACE_SECONDS = 3.0
 
 # A worker process's own state.
 _ending = threading.Event()
-_playing = threading.Lock()
+_working = threading.Lock()
 
 
 def cores() -> int:
@@ -37,11 +35,11 @@ def processes(jobs: int | None = None) -> Iterator[Venue]:
     lifeline, held = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(size, context, _begin, (lifeline,))
 
-    def submit(pairing: Pairing, load: Load) -> Future[Result]:
+    def submit(job: Job[Answer]) -> Future[Answer]:
         # A new worker inherits the mask, so Ctrl+C cannot reach it before it has a handler.
         _hold_ctrl_c(True)
         try:
-            return pool.submit(_play, pairing, load)
+            return pool.submit(_work, job)
         finally:
             _hold_ctrl_c(False)
 
@@ -73,10 +71,10 @@ def _watch(lifeline: Connection) -> None:
         while not _ending.is_set() and not lifeline.poll(0.1):
             pass
     _ending.set()
-    _playing.acquire(timeout=GRACE_SECONDS)
+    _working.acquire(timeout=GRACE_SECONDS)
     os._exit(0)
 
 
-def _play(pairing: Pairing, load: Load) -> Result:
-    with _playing:
-        return play_pairing(pairing, load, _ending)
+def _work(job: Job[Answer]) -> Answer:
+    with _working:
+        return job(_ending)

@@ -10,9 +10,11 @@ from typing import Any, TypeAlias
 
 from inarow.agent import Agent, Stop
 from inarow.arena.schedule import Pairing, with_tuples
+from inarow.ending import Termination
 from inarow.errors import InarowError, one_line
-from inarow.game import DRAW, PLAYERS, WINS, Game, Player
+from inarow.game import PLAYERS, WINS, Game, Player
 from inarow.match import Match
+from inarow.referee import Referee
 from inarow.registry import load_agent, load_game
 
 Load: TypeAlias = Callable[[str, Game, int], Agent]
@@ -26,7 +28,8 @@ class Result:
     """One game. `result` is `1-0`, `0-1`, `1/2-1/2`, or `*` if it was stopped.
 
     `moves` include the opening; `seconds` and `turns`, each side's own thinking, do not.
-    `termination` is the reason for an end that the rules did not bring.
+    `ended_by` is how it ended, and `termination` says so in words unless the rules ended it.
+    `fault` is what a player that forfeited did wrong.
     """
 
     pairing: Pairing
@@ -35,6 +38,19 @@ class Result:
     seconds: tuple[float, float]
     turns: tuple[int, int]
     termination: str = ""
+    ended_by: Termination | None = None
+    fault: str = ""
+
+    def __post_init__(self) -> None:
+        if self.ended_by is not None:
+            ended_by = Termination(self.ended_by)
+        elif self.result == STOPPED:
+            ended_by = None
+        elif not self.termination:
+            ended_by = Termination.RULES
+        else:  # Made or packed by a caller who knows only these two early ends.
+            ended_by = Termination.MOVE_LIMIT if self.winner is None else Termination.FORFEIT
+        object.__setattr__(self, "ended_by", ended_by)
 
     @property
     def winner(self) -> Player | None:
@@ -43,7 +59,9 @@ class Result:
     @property
     def forfeiter(self) -> Player | None:
         """The side that lost by forfeit, if one did."""
-        return self.winner.other if self.termination and self.winner is not None else None
+        if self.ended_by is Termination.FORFEIT and self.winner is not None:
+            return self.winner.other
+        return None
 
     def pack(self) -> dict[str, Any]:
         """The result as JSON values."""
@@ -59,47 +77,54 @@ class Result:
 def play_pairing(pairing: Pairing, load: Load = load_agent, stop: Stop | None = None) -> Result:
     """Play the game with fresh agents, so that it owes nothing to the games before it."""
     game = load_game(pairing.game)
-    match = Match(game)
+    referee = Referee(Match(game), max_moves=MAX_MOVES)
     for word in pairing.opening:
-        match.play(word)
-    seconds, turns = [0.0, 0.0], [0, 0]
-
-    def ended(result: object, termination: str = "") -> Result:
-        moves = tuple(map(game.format_move, match.moves))
-        times, counts = (seconds[0], seconds[1]), (turns[0], turns[1])
-        return Result(pairing, moves, str(result), times, counts, termination)
-
-    def stopped() -> bool:
-        return stop is not None and stop.is_set()
-
-    def forfeited(side: Player, error: BaseException) -> Result:
-        if stopped():
-            return ended(STOPPED, "stopped")
-        return ended(WINS[side.other], f"{game.sides[side]} forfeits: {_reason(error)}")
-
+        referee.play(word)
     with ExitStack() as stack:
         agents = []
         for side in PLAYERS:
             try:
                 agents.append(load(pairing.players[side], game, 2 * pairing.seed + side))
             except (Exception, SystemExit) as error:
-                return forfeited(side, error)
+                if not (referee.ending or _is_set(stop)):
+                    referee.forfeit(side, _reason(error))
+                break
             stack.callback(_close, agents[side])
-            agents[side].follow(match)
-        while match.outcome is None:
-            if len(pairing.opening) + sum(turns) >= MAX_MOVES:
-                return ended(DRAW, f"no result after {MAX_MOVES:,} moves")
-            side, began = match.turn, time.perf_counter()
-            try:
-                move = agents[side].think(match.state, stop=stop).move
-                if stopped():  # A search that was cut short must not decide a game.
-                    return ended(STOPPED, "stopped")
-                match.play(move)
-            except (Exception, SystemExit) as error:
-                return forfeited(side, error)
-            seconds[side] += time.perf_counter() - began
-            turns[side] += 1
-        return ended(match.outcome)
+            agents[side].follow(referee.match)
+        _play_out(referee, agents, stop)
+    return _result(pairing, referee)
+
+
+def _play_out(referee: Referee, agents: list[Agent], stop: Stop | None) -> None:
+    match, began = referee.match, time.perf_counter()
+    while not (referee.ending or _is_set(stop)):
+        try:
+            move = agents[match.turn].think(match.state, stop=stop).move
+            if not _is_set(stop):  # A search that was cut short must not decide a game.
+                referee.play(move, time.perf_counter() - began)
+        except (Exception, SystemExit) as error:
+            if not _is_set(stop):
+                referee.forfeit(match.turn, _reason(error))
+
+
+def _result(pairing: Pairing, referee: Referee) -> Result:
+    match, ending = referee.match, referee.ending
+    seconds, turns = [0.0, 0.0], [0, 0]
+    for state, took in list(zip(match.states, referee.times, strict=False))[len(pairing.opening) :]:
+        side = match.game.turn(state)
+        seconds[side] += took
+        turns[side] += 1
+    effort = (seconds[0], seconds[1]), (turns[0], turns[1])
+    if ending is None:
+        return Result(pairing, match.notation, STOPPED, *effort, "stopped")
+    words = ending.describe(match.game.sides, match.game.sides)
+    fault = ending.detail if ending.termination is Termination.FORFEIT else ""
+    outcome = str(ending.outcome)
+    return Result(pairing, match.notation, outcome, *effort, words, ending.termination, fault)
+
+
+def _is_set(stop: Stop | None) -> bool:
+    return stop is not None and stop.is_set()
 
 
 def _close(agent: Agent) -> None:

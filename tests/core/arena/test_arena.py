@@ -21,7 +21,8 @@ from inarow.arena import (
     play_pairing,
     worker,
 )
-from inarow.arena.runner import GAMES_A_WORKER, Venue, run
+from inarow.arena.runner import run
+from inarow.arena.venue import JOBS_A_WORKER, Venue
 
 TICTACTOE = inarow.load_game("tictactoe")
 PAIRING = Pairing(0, "tictactoe", ("random", "random"), (0, 1), ("5", "1"), 7)
@@ -154,26 +155,26 @@ def test_a_clean_sweep_has_finite_ratings(rounds):
 def test_the_runner_keeps_few_games_in_hand_and_loses_none_at_a_stop():
     started, stop = [], Event()
 
-    def submit(pairing, load):
-        started.append(pairing.number)
+    def submit(job):
         future = Future()
-        future.set_result(play_pairing(pairing, load))
+        future.set_result(job(None))
+        started.append(future.result().pairing.number)
         return future
 
     games = pairings(TICTACTOE, ["random"] * 2, 10**9, seed=1)
     results = run(games, Venue(submit, lambda: 2), stop=stop)
     finished = list(islice(results, 20))
-    assert len(started) <= 20 + 2 * GAMES_A_WORKER
+    assert len(started) <= 20 + 2 * JOBS_A_WORKER
     stop.set()
     assert [played.pairing.number for played in [*finished, *results]] == started
 
 
 @pytest.mark.parametrize("noticed", ["on submitting", "in a result"])
 def test_a_dead_worker_is_reported_after_every_finished_game(noticed):
-    def submit(pairing, load):
-        future = Future()
-        if pairing.number != 2:
-            future.set_result(play_pairing(pairing, load))
+    def submit(job):
+        future, played = Future(), job(None)
+        if played.pairing.number != 2:
+            future.set_result(played)
         elif noticed == "in a result":
             future.set_exception(BrokenExecutor())
         else:
@@ -185,3 +186,12 @@ def test_a_dead_worker_is_reported_after_every_finished_game(noticed):
         for played in run(pairings(TICTACTOE, ["random"] * 2, 4), Venue(submit, lambda: 1)):
             numbers.append(played.pairing.number)
     assert numbers == ([0, 1, 3] if noticed == "in a result" else [0, 1])
+
+
+def test_only_a_forfeit_is_counted_as_one():
+    pairing = next(pairings(inarow.load_game("tictactoe"), ["random", "easy"], 1))
+    game = pairing, (), "1-0", (0, 0), (0, 0)
+    late = Result(*game, "X wins on time", inarow.Termination.TIME)
+    assert late.forfeiter is None
+    assert Result.unpack(json.loads(json.dumps(late.pack()))).ended_by is inarow.Termination.TIME
+    assert Result(*game, "O forfeits: it crashed").forfeiter is inarow.Player.SECOND

@@ -3,6 +3,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import Future
 from contextlib import ExitStack
 from unittest.mock import MagicMock
 
@@ -87,3 +88,51 @@ def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ArenaError, match=r"inarow\[cluster\]"):
         cluster.cluster("").__enter__()
+
+
+@pytest.fixture
+def fake_cluster(monkeypatch):
+    """A venue whose scheduler gives up on `losses` submissions, and runs the rest here."""
+    killed = pytest.importorskip("distributed").KilledWorker
+
+    def make(losses):
+        failures = iter(range(losses))
+
+        def submit(work, pure):
+            future = Future()
+            try:
+                if next(failures, None) is not None:
+                    raise killed("game", MagicMock(), 3)
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+            return future
+
+        client = MagicMock()
+        client.__enter__().submit = submit
+        client.__enter__().nthreads.return_value = {"worker": 1}
+        monkeypatch.setattr("distributed.Client", lambda *_, **__: client)
+        return cluster.cluster("tcp://127.0.0.1:8786")
+
+    return make
+
+
+def two_games():
+    return pairings(inarow.load_game("tictactoe"), ["random", "easy"], 2, seed=1)
+
+
+def test_a_game_that_dask_gives_up_on_is_played_again(fake_cluster):
+    with fake_cluster(losses=5) as venue:
+        assert [result.pairing.number for result in run(two_games(), venue)] == [0, 1]
+
+
+def test_a_game_that_kills_every_worker_is_not_tried_for_ever(fake_cluster):
+    with fake_cluster(losses=10**6) as venue, pytest.raises(ArenaError, match="brings down"):
+        list(run(two_games(), venue))
+
+
+def test_a_worker_of_another_version_is_named(fake_cluster, monkeypatch):
+    with fake_cluster(losses=0) as venue:
+        monkeypatch.setattr(cluster, "version", lambda _: "0.0.9")
+        with pytest.raises(ArenaError, match=r"a worker runs inarow 0\.0\.9, and this is"):
+            list(run(two_games(), venue))

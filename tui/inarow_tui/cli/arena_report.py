@@ -26,7 +26,7 @@ class Report:
     def add(self, result: Result) -> None:
         if self._standings.add(result) and result.forfeiter is not None:
             reasons = self._reasons[result.pairing.entrants[result.forfeiter]]
-            reason = result.termination.partition(" forfeits: ")[2]
+            reason = result.fault
             listed = reason in reasons or len(reasons) < MAX_REASONS
             reasons[reason if listed else "other reasons"] += 1
 

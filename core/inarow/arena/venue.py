@@ -1,0 +1,97 @@
+"""Running jobs side by side, on this machine's processes or on a cluster."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass
+from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any, TypeAlias, TypeVar
+
+from inarow.agent import Stop
+from inarow.arena.schedule import ArenaError
+from inarow.errors import quoted
+
+JOBS_A_WORKER = 4
+"""Jobs handed out ahead of time, so that no worker waits for its next."""
+POLL_SECONDS = 0.1
+
+Answer = TypeVar("Answer")
+Job: TypeAlias = Callable[[Stop | None], Answer]
+"""Work that can be pickled. It is given its worker's signal to stop, if there is one."""
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Somewhere to work: `submit` starts a job, and `workers` says how many can run now."""
+
+    submit: Callable[[Job[Any]], Future[Any]]
+    workers: Callable[[], int]
+
+
+def run_jobs(
+    jobs: Iterable[Job[Answer]], venue: Venue, stop: Stop | None = None
+) -> Iterator[Answer]:
+    """Each job's answer as it ends, until `stop` is set.
+
+    Only a few jobs are in hand at a time, however many there are. If the venue fails, the answers
+    that are ready come before the `ArenaError`.
+    """
+    done: SimpleQueue[Future[Answer]] = SimpleQueue()
+    try:
+        yield from _hand_out(iter(jobs), venue, stop, done)
+    except ArenaError:
+        yield from _ready(done)
+        raise
+    yield from _ready(done)
+
+
+def _hand_out(
+    waiting: Iterator[Job[Answer]],
+    venue: Venue,
+    stop: Stop | None,
+    done: SimpleQueue[Future[Answer]],
+) -> Iterator[Answer]:
+    in_hand = 0
+
+    def stopped() -> bool:
+        return stop is not None and stop.is_set()
+
+    while not stopped():
+        room = max(1, venue.workers()) * JOBS_A_WORKER - in_hand
+        for job in islice(waiting, max(0, room)):
+            try:
+                venue.submit(job).add_done_callback(done.put)
+            except Exception as error:
+                raise _lost(error) from error
+            in_hand += 1
+        if not in_hand:
+            return
+        try:
+            future = done.get(timeout=POLL_SECONDS)
+        except Empty:
+            continue
+        in_hand -= 1
+        try:
+            answer = future.result()
+        except Exception as error:
+            if stopped():
+                break
+            raise _lost(error) from error
+        yield answer
+
+
+def _ready(done: SimpleQueue[Future[Answer]]) -> Iterator[Answer]:
+    while not done.empty():
+        future = done.get()
+        if not future.cancelled() and not future.exception():
+            yield future.result()
+
+
+def _lost(error: Exception) -> ArenaError:
+    if isinstance(error, ArenaError):
+        cause = str(error)
+    elif isinstance(error, BrokenExecutor):
+        cause = "a worker crashed or was killed"
+    else:
+        cause = f"a worker failed or was lost ({quoted(f'{type(error).__name__}: {error}', 200)})"
+    return ArenaError(f"the tournament cannot go on: {cause}")
