@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App
-from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
 
@@ -20,6 +19,8 @@ from inarow_tui.terminal.driver import driver_class
 from inarow_tui.terminal.look import Depth, Look
 from inarow_tui.terminal.settings import Settings
 from inarow_tui.terminal.theme import theme_for
+from inarow_tui.ui.keymap import Keymap
+from inarow_tui.ui.keys import QUIT
 from inarow_tui.ui.page import Page, fits
 
 if TYPE_CHECKING:
@@ -33,10 +34,7 @@ class InarowApp(App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS = [
-        Binding("ctrl+q", "quit", "quit", show=False, priority=True),
-        Binding("ctrl+c", "quit", "quit", show=False),
-    ]
+    BINDINGS = [QUIT, replace(QUIT, key="ctrl+c", priority=False)]
 
     def __init__(
         self,
@@ -57,6 +55,7 @@ class InarowApp(App[None]):
         self._opening = opening
         self._problem_shown: str | None = None
         self._ascii = AsciiOnly()
+        self.keymap = Keymap.recall(store)
         self.apply(Settings.recall(store))
 
     def apply(self, settings: Settings) -> None:
@@ -100,6 +99,14 @@ class InarowApp(App[None]):
         except PluginError as error:
             self.go_home(error)
             return True
+        finally:
+            if self.screen_stack:
+                self.screen.check_idle()  # The key bar then keeps up, even if nothing was painted.
+
+    def open_help(self, page: Page) -> None:
+        from inarow_tui.ui.help import TextHelpScreen
+
+        page.go(TextHelpScreen(*page.about()))
 
     def go_home(self, error: PluginError) -> None:
         """Give up on whatever a plug-in has broken, and say why."""

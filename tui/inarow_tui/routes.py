@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from inarow import Match
+    from inarow import Game, Match
     from inarow_saves import Record
     from inarow_tui.ui.page import Page
 
@@ -19,18 +19,28 @@ SCREENS = {
     "lab": "lab.screen:LabScreen",
     "arena": "arena.screen:ArenaScreen",
     "settings": "settings.screen:SettingsScreen",
-    "help": "ui.help:HelpScreen",
+    "rules": "home.rules_screen:RulesScreen",
+    "match": "match.screen:MatchScreen",
 }
-"""The screens that need nothing to open."""
 
 
 def _load(target: str) -> Any:
     return resolve_name(f"inarow_tui.{target}")
 
 
+def screen_class(name: str) -> "type[Page]":
+    screen: type[Page] = _load(SCREENS[name])
+    return screen
+
+
 def open_screen(page: "Page", name: str) -> None:
-    """Go from `page` to one of `SCREENS`."""
-    page.go(_load(SCREENS[name])())
+    """Go from `page` to one of `SCREENS` that needs nothing to open."""
+    page.go(screen_class(name)())
+
+
+def open_rules(page: "Page", game: "Game") -> None:
+    """The help of a match: the rules of `game` beside the keys of `page`."""
+    page.go(_load(SCREENS["rules"])(game))
 
 
 def open_match(page: "Page", record: "Record") -> None:

@@ -13,7 +13,6 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -23,6 +22,7 @@ from textual.widget import Widget
 from inarow.game import Game, Move, Player, State
 from inarow.score import Score
 from inarow_tui.boards.canvas import Canvas
+from inarow_tui.boards.keys import board_bindings
 from inarow_tui.boards.palette import palette_for
 from inarow_tui.boards.slat import Slat
 from inarow_tui.terminal.look import Look
@@ -52,16 +52,8 @@ class Board(Widget, can_focus=True):
 
     ALLOW_SELECT = False
     DEFAULT_CSS = "Board { width: 1fr; height: 1fr; layout: horizontal; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left,h", "step(-1, 0)", "Left", show=False),
-        Binding("right,l", "step(1, 0)", "Right", show=False),
-        Binding("up,k", "step(0, -1)", "Up", show=False),
-        Binding("down,j", "step(0, 1)", "Down", show=False),
-        Binding("enter,space", "choose", "Play", show=False),
-        *(Binding(str(n), f"digit({n})", show=False) for n in range(1, 10)),
-    ]
+    BINDINGS = board_bindings("move the cursor", "play there; or click", "play that cell")
     KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
-    """Keys and what they do, for the help."""
 
     @dataclass
     class Note(Message):

@@ -11,6 +11,7 @@ from inarow.game import Player
 from inarow.games.connect4 import HEIGHT, WIDTH, Connect4
 from inarow_tui.boards.base import Board
 from inarow_tui.boards.canvas import Canvas, Ink
+from inarow_tui.boards.keys import board_bindings
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.shapes import Patch, Sprite, cover, diamond, disc, drawn, ring
 
@@ -63,10 +64,8 @@ def _round(area: Region, share: float = 1.0) -> Sprite:
 
 
 class Connect4Board(Board):
-    KEYS = (
-        ("left, right, h l", "choose a column"),
-        ("Enter, Space, click", "drop a disc there"),
-        ("1-7", "drop a disc in that column"),
+    BINDINGS = board_bindings(
+        "choose a column", "drop a disc; or click", "drop in that column", vertical=False
     )
     game: Connect4
 

@@ -12,6 +12,7 @@ from textual.geometry import Region, Size, clamp
 from inarow import Game, PluginError
 from inarow.game import Move
 from inarow_tui.boards.canvas import Canvas
+from inarow_tui.boards.keys import board_bindings
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.marks import MarksBoard
 from inarow_tui.terminal.look import Look
@@ -31,11 +32,7 @@ def plain(text: str) -> str:
 class ListBoard(MarksBoard):
     """It calls on a plug-in's code, so a `PluginError` ends the screen and not the app."""
 
-    KEYS = (
-        ("arrows, h j k l", "choose a move"),
-        ("Enter, Space, click", "play it"),
-        ("1-9", "play the move of that name"),
-    )
+    BINDINGS = board_bindings("choose a move", "play it; or click", "play the move so named")
 
     def __init__(self, game: Game, look: Look) -> None:
         self._broken = False

@@ -9,11 +9,6 @@ from inarow_tui.boards.marks import SMALL_MARKS, MarksBoard
 
 
 class TicTacToeBoard(MarksBoard):
-    KEYS = (
-        ("arrows, h j k l", "move the cursor"),
-        ("Enter, Space, click", "play there"),
-        ("1-9", "play that cell"),
-    )
     MARKS = {**SMALL_MARKS, 3: (("▄  ▄", " ██ ", "▀  ▀"), ("▗▄▄▖", "█  █", "▝▀▀▘"))}
     """Tiles stand apart, so a mark can sit in the middle of its own."""
     game: TicTacToe

@@ -1,14 +1,13 @@
 """The board of Super noughts and crosses: open grids are lit, and a won grid is one big mark."""
 
 from functools import lru_cache
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 
 from inarow.games.square import PLACE_WORDS
 from inarow.games.ultimate import Ultimate
 from inarow_tui.boards.canvas import Canvas, Ink
+from inarow_tui.boards.keys import CANCEL, board_bindings
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.marks import SMALL_MARKS, MarksBoard
 
@@ -54,14 +53,13 @@ def _move_at(x: int, y: int) -> int:
 
 
 class UltimateBoard(MarksBoard):
-    KEYS = (
-        ("arrows, h j k l", "move the cursor"),
-        ("Enter, Space, click", "play there"),
-        ("1-9", "play that cell; with a free choice, first the grid, then the cell"),
-        ("Esc, Backspace", "take back the choice of a grid"),
-    )
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,backspace", "cancel", "Choose another grid", show=False)
+    BINDINGS = [
+        *board_bindings(
+            "move the cursor",
+            "play there; or click",
+            "play that cell; with a free choice, first the grid, then the cell",
+        ),
+        CANCEL,
     ]
     game: Ultimate
     _picked: int | None = None

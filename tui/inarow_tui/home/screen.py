@@ -30,7 +30,7 @@ ENTRIES = (
     Entry("l", "Learning lab", "Watch a machine learn tic-tac-toe", "open('lab')"),
     Entry("a", "Arena", "A tournament among agents", "open('arena')"),
     Entry("s", "Settings", "Theme, symbols, animation", "open('settings')"),
-    Entry("?", "Help", "The rules and the keys", "open('help')"),
+    Entry("?", "Help", "The rules and the keys", "open('rules')"),
     Entry("q", "Quit", "", "app.quit"),
 )
 

@@ -5,7 +5,6 @@ from textual.content import Content
 from inarow_tui.lab.controller import Lab, Mode
 from inarow_tui.lab.plots import percent
 from inarow_tui.lab.snapshot import GAME, Count
-from inarow_tui.ui.help import Keys
 from inarow_tui.ui.text import count_words, fit, spread
 
 PARTNERS = {
@@ -32,7 +31,7 @@ Beatable is the exact chance that the best possible opponent, who knows every we
 Training against that exploiter (p) brings it down fastest.
 
 Both plots run over the games so far, on a logarithmic scale."""
-KEYS: Keys = (
+KEYS = (
     ("1-9", "play; or arrows, mouse"),
     ("Space", "next game, other side"),
     ("t", "train, on or off"),

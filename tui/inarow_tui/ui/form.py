@@ -1,7 +1,7 @@
 """The one-line controls that forms are made of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from textual import events
@@ -13,22 +13,22 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
 
+from inarow_tui.ui.keys import CHOOSE, DOWN, LEFT, RIGHT, UP, grouped
 from inarow_tui.ui.text import Line, fit, picked
 
 LABEL_WIDTH = 17
-FORM_BINDINGS = [
-    Binding("up,k", "app.focus_previous", show=False),
-    Binding("down,j", "app.focus_next", show=False),
-]
+_NEXT_VALUE = Binding("space", "turn(1)", id="next_value", tooltip="the next value of a choice")
+FORM_BINDINGS = grouped(
+    "choose a line",
+    replace(UP, action="app.focus_previous"),
+    replace(DOWN, action="app.focus_next"),
+)
 
 
 class Choice(Widget, can_focus=True):
     """`Label  ‹ value ›`. Left and right, or a click, go round the values."""
 
-    BINDINGS = [
-        Binding("left,h", "turn(-1)", show=False),
-        Binding("right,l,space", "turn(1)", show=False),
-    ]
+    BINDINGS = [*grouped("change it", LEFT, RIGHT, _NEXT_VALUE)]
 
     @dataclass
     class Changed(Message):
@@ -95,9 +95,9 @@ class Action(Widget, can_focus=True):
     """A button that runs one of its screen's actions."""
 
     BINDINGS = [
-        Binding("enter,space", "press", show=False),
-        Binding("left,h", "app.focus_previous", show=False),
-        Binding("right,l", "app.focus_next", show=False),
+        replace(CHOOSE, action="press"),
+        replace(LEFT, action="app.focus_previous"),
+        replace(RIGHT, action="app.focus_next"),
     ]
 
     def __init__(self, label: str, action: str, id: str | None = None) -> None:

@@ -1,8 +1,11 @@
-"""The rules of each game, beside the keys."""
+"""The help: what a screen is for, beside its keys."""
 
-import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain, zip_longest
+from pkgutil import resolve_name
+from typing import Any
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,56 +15,59 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
 
-from inarow import Game, game_names, load_game
-from inarow_tui.boards import board_for
-from inarow_tui.ui.page import BACK, Page
+from inarow_tui.ui.keymap import Keymap, key_name
+from inarow_tui.ui.keys import BACK, HELP, QUIT
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import fit
 
-Keys = Sequence[tuple[str, str]]
-
-MATCH_KEYS: Keys = (
-    ("u  U", "undo, redo"),
-    ("[  ]", "look back and forth"),
-    ("Home  End", "first, latest move"),
-    ("i", "hint"),
-    ("e", "scores on the board"),
-    ("v", "review"),
-    ("r", "restart"),
-    ("Space", "rematch, at the end"),
-    ("p  .", "pause, step two agents"),
-    ("+  -", "their speed"),
-)
 _KEY_WIDTH, _MEANING_WIDTH = 10, 23
-_LETTER = re.compile(r"(?<!\S)\S(?!\S)")
-_EVERYWHERE: Keys = (("Esc", "back"), ("Ctrl+Q", "quit; all is saved"))
+_DIGITS = list("123456789")
 
 
-def _key_table(keys: Keys) -> Content:
-    """Keys too long for their column get a line to themselves."""
+def _label(bindings: list[Binding], keymap: Keymap, usable: set[str]) -> Content:
+    """The main key of each binding, then their others. A click on a usable one runs it."""
+    keys = [[(key, binding) for key in keymap.keys(binding)] for binding in bindings]
+    in_order = [pair for pair in chain(*zip_longest(*keys)) if pair]
+    if [key for key, _ in in_order] == _DIGITS:
+        return Content.styled("1-9", "bold $accent")
+    names = []
+    for number, (key, binding) in enumerate(in_order):
+        name = Content.styled(key_name(key), "bold $accent" if number < len(keys) else "$accent")
+        if binding.action in usable:
+            name = name.stylize(Style.from_meta({"action": binding.action}))
+        names.append(name)
+    return Content(" ").join(names)
+
+
+def key_table(bindings: Iterable[Binding], keymap: Keymap, usable: set[str]) -> Content:
+    """A line for each binding or group. Keys too long for their column get a line to themselves."""
+    rows: dict[str, list[Binding]] = {}
+    for binding in bindings:
+        words = binding.group.description if binding.group else binding.tooltip
+        rows.setdefault(words, []).append(binding)
     lines = []
-    for key, does in keys:
-        label = Content.styled(key, "bold $accent")
-        for letter in _LETTER.finditer(key):
-            label = label.stylize(Style.from_meta({"letter": letter[0]}), *letter.span())
-        if len(key) >= _KEY_WIDTH:
+    for words, row in rows.items():
+        label = _label(row, keymap, usable)
+        if len(label) >= _KEY_WIDTH:
             lines.append(label)
             label = Content()
-        for part in textwrap.wrap(does, _MEANING_WIDTH):
+        for part in textwrap.wrap(words, _MEANING_WIDTH):
             lines.append(fit(label, _KEY_WIDTH) + part)
             label = Content()
     return Content("\n").join(lines)
 
 
 class TextHelpScreen(Page):
-    """An explanation on the left and keys on the right."""
+    """An explanation on the left, and on the right the keys of the screen below."""
 
     BODY_CLASSES = "centred"
-    BINDINGS = [BACK, Binding("question_mark", "back", show=False)]
+    BINDINGS = [BACK, replace(HELP, action="back", show=False)]
 
-    def __init__(self, title: str, text: str, keys: Keys) -> None:
+    def __init__(self, title: str, text: str, _keys: object = None) -> None:
         super().__init__()
-        self._below = self.app.screen
-        self._topic = title, text, keys
+        assert isinstance(self.app.screen, Page)
+        self.below = self.app.screen
+        self._topic = title, text
 
     def heading(self) -> tuple[str, str]:
         return "Help", ""
@@ -74,49 +80,31 @@ class TextHelpScreen(Page):
     def on_mount(self) -> None:
         self.query_one("#keys").border_title = "Keys"
         self.explain(*self._topic)
-        actions = self._actions()
-        if any(letter in actions for key, _ in self._topic[2] for letter in key.split()):
-            self.say("A click on a key's letter goes back and uses it.", "$muted")
 
-    def _actions(self) -> dict[str, str]:
-        """What each key would do now on the screen that this one explains."""
-        below = self._below
-        return {
-            self.app.get_key_display(active.binding): active.binding.action
-            for active in below.active_bindings.values()
-            if active.node is below and active.enabled
-        }
+    def listed(self) -> list[Binding]:
+        """The keys to explain."""
+        return self.below.help_bindings()
 
-    def on_click(self, event: events.Click) -> None:
-        if self.app.screen is not self:
-            return
-        if action := self._actions().get(event.style.meta.get("letter", "")):
-            self.action_back()
-            self._below.call_later(self.app.run_action, action, self._below)
-
-    def explain(self, title: str, text: str, keys: Keys) -> None:
-        self._topic = title, text, keys
+    def explain(self, title: str, text: str) -> None:
         self.query_one("#text").border_title = Content(title)
         self.query_one("#text Static", Static).update(Content(text))
-        self.query_one("#keys Static", Static).update(_key_table((*keys, *_EVERYWHERE)))
+        listed = [binding for binding in self.listed() if binding.id not in (BACK.id, HELP.id)]
+        usable = self._usable() & {binding.action for binding in listed}
+        table = key_table([*listed, BACK, QUIT], self.app.keymap, usable)
+        self.query_one("#keys Static", Static).update(table)
+        self.say("A click on a key goes back and uses it." if usable else "", "$muted")
+
+    def _usable(self) -> set[str]:
+        """The actions that would work now on the screen that this one explains."""
+        active = self.below.active_bindings.values()
+        return {a.binding.action for a in active if a.node is self.below and a.enabled}
+
+    def on_click(self, event: events.Click) -> None:
+        action = event.style.meta.get("action")
+        if self.app.screen is self and action in self._usable():
+            self.action_back()
+            self.below.call_later(self.app.run_action, action, self.below)
 
 
-class HelpScreen(TextHelpScreen):
-    BINDINGS = [
-        Binding("left,h", "turn(-1)", "previous game", priority=True),
-        Binding("right,l", "turn(1)", "next game", priority=True),
-        *TextHelpScreen.BINDINGS,
-    ]
-
-    def __init__(self, game: Game | None = None) -> None:
-        self._game = game or load_game(game_names()[0])
-        super().__init__(*self._about())
-
-    def _about(self) -> tuple[str, str, Keys]:
-        game = self._game
-        return game.title, game.rules, (*board_for(game, self.app.look).KEYS, *MATCH_KEYS)
-
-    def action_turn(self, by: int) -> None:
-        names = game_names()
-        self._game = load_game(names[(names.index(self._game.name) + by) % len(names)])
-        self.explain(*self._about())
+def HelpScreen(game: Any) -> Any:
+    return resolve_name("inarow_tui.home.rules_screen:RulesScreen")(game)

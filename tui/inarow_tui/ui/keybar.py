@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from textual import events
+from textual import actions, events
 from textual.binding import Binding
 from textual.content import Content
 
 from inarow_tui.ui.text import Line
 
-_LEAST_GAP = 2
+_MIN_GAP = 2
 
 
 def _width(labels: list[Content], gap: int) -> int:
@@ -19,6 +19,7 @@ class KeyBar(Line):
     def __init__(self, offers: Callable[[str], bool]) -> None:
         super().__init__()
         self._offers = offers
+        self._offered: list[str] = []
         self._buttons: list[tuple[range, Binding]] = []
 
     def on_mount(self) -> None:
@@ -27,21 +28,32 @@ class KeyBar(Line):
     def on_resize(self) -> None:
         self._arrange()
 
+    def keep_up(self) -> None:
+        """Repaint if what the screen offers has changed. It is cheap enough for every frame."""
+        if self.is_mounted and self.is_attached and self._on_offer() != self._offered:
+            self._arrange()
+
+    def _on_offer(self) -> list[str]:
+        """The actions that deserve a button now, in the order of their declaration."""
+        screen, offered = self.screen, []
+        for binding in screen.BINDINGS:
+            if isinstance(binding, Binding) and binding.show and binding.description:
+                _, name, parameters = actions.parse(binding.action)
+                if screen.check_action(name, parameters) and self._offers(binding.action):
+                    offered.append(binding.action)
+        return list(dict.fromkeys(offered))
+
     def _arrange(self) -> None:
-        shown = [
-            active.binding
-            for active in self.screen.active_bindings.values()
-            if active.binding.show and active.enabled and self._offers(active.binding.action)
-        ]
-        # One button an action, in the order in which the screen declares them.
-        declared = [b.action for b in self.screen.BINDINGS if isinstance(b, Binding)]
-        first_keys = {binding.action: binding for binding in reversed(shown)}
-        bindings = [first_keys[a] for a in dict.fromkeys(declared) if a in first_keys]
+        self._offered = self._on_offer()
+        # A key that the focused widget takes for itself is not among the active ones.
+        active = [a.binding for a in self.screen.active_bindings.values() if a.binding.show]
+        first_keys = {binding.action: binding for binding in reversed(active)}
+        bindings = [first_keys[action] for action in self._offered if action in first_keys]
         labels = [self._label(binding, binding.description) for binding in bindings]
         # The help offers every key, so a crowded line drops those that come just before it.
-        actions = [binding.action for binding in bindings]
-        for number in reversed(range(actions.index("help") if "help" in actions else 0)):
-            if _width(labels, _LEAST_GAP) > self.size.width:
+        ids = [binding.id for binding in bindings]
+        for number in reversed(range(ids.index("help") if "help" in ids else 0)):
+            if _width(labels, _MIN_GAP) > self.size.width:
                 del bindings[number], labels[number]
         for number in reversed(range(len(labels))):  # Failing that, the last lose their words.
             if _width(labels, 1) > self.size.width:

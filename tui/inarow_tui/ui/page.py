@@ -1,24 +1,27 @@
 """What all screens share: a title, a body, a status line, the keys, and a least size."""
 
 from typing import TYPE_CHECKING, ClassVar
+from weakref import WeakKeyDictionary
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
+from textual.binding import Binding, BindingsMap
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
 from inarow_tui.ui.keybar import KeyBar
+from inarow_tui.ui.keymap import Keymap, declared
+from inarow_tui.ui.keys import BACK as BACK
+from inarow_tui.ui.keys import HELP as HELP
 from inarow_tui.ui.text import Line, spread
 
 if TYPE_CHECKING:
     from inarow_tui.app import InarowApp
 
 MINIMUM = Size(80, 24)
-BACK = Binding("escape", "back", "back", key_display="esc")
-HELP = Binding("question_mark", "help", "help")
 
 
 def fits(size: Size) -> bool:
@@ -37,7 +40,9 @@ class Page(Screen[None]):
         self._title = Line(id="title")
         self._status = Line(id="status")
         self._too_small = Line(id="too-small")
+        self._key_bar = KeyBar(self.offers)
         self._abandoned = False
+        self._keymaps: WeakKeyDictionary[DOMNode, Keymap] = WeakKeyDictionary()
 
     async def on_event(self, event: events.Event) -> None:
         # Textual mounts a screen that was closed as it opened, but without its widgets.
@@ -51,7 +56,7 @@ class Page(Screen[None]):
         with Widget(id="body", classes=self.BODY_CLASSES):
             yield from self.compose_body()
         yield self._status
-        yield KeyBar(self.offers)
+        yield self._key_bar
         yield self._too_small
 
     def compose_body(self) -> ComposeResult:
@@ -64,6 +69,41 @@ class Page(Screen[None]):
     def offers(self, action: str) -> bool:
         """Whether a key that works now deserves a place on the bottom line."""
         return True
+
+    def about(self) -> tuple[str, str]:
+        """The title and the text of this screen's help."""
+        return self.heading()[0], ""
+
+    def help_bindings(self) -> list[Binding]:
+        """The keys of this screen's controls, then its own, whose words prevail."""
+        own = declared(self)
+        controls: dict[str | None, Binding] = {}
+        for widget in self.focus_chain:
+            for binding in declared(widget):
+                controls.setdefault(binding.id, binding)
+        own_ids = {binding.id for binding in own}
+        return [*(binding for id, binding in controls.items() if id not in own_ids), *own]
+
+    def key(self, binding: Binding) -> str:
+        """The key that does this now, as a sentence names it."""
+        return self.app.keymap.name(binding)
+
+    @property
+    def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:
+        # Textual's own keymap drops every binding that shares a key with a rebound one, and lets a
+        # rebound letter be taken from a text box. So each node is given its new keys beforehand.
+        keymap = self.app.keymap
+        for node in (self, self.focused):
+            if node is None or self._keymaps.get(node) is keymap:
+                continue
+            if (keymap.rebound or node in self._keymaps) and node._merged_bindings:
+                node._bindings = keymap.applied_to(node._merged_bindings)
+                self._keymaps[node] = keymap
+        return super()._binding_chain
+
+    def on_idle(self) -> None:
+        """Whatever changes the offer repaints something, and so wakes the screen."""
+        self._key_bar.keep_up()
 
     def show_title(self) -> None:
         name, detail = self.heading()
@@ -94,6 +134,9 @@ class Page(Screen[None]):
         """Open another screen, unless a key typed ahead has already left this one."""
         if self.app.screen is self:
             (self.app.switch_screen if replace else self.app.push_screen)(screen)
+
+    def action_help(self) -> None:
+        self.app.open_help(self)
 
     def action_back(self) -> None:
         if self.app.screen is self:

@@ -4,25 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual import events
-from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from inarow_tui.ui.keys import CHOOSE, DOWN, FIRST, LAST, PAGE_DOWN, PAGE_UP, UP, grouped
 from inarow_tui.ui.text import fit, picked, strip_of
 
 
 class Rows(ScrollView, can_focus=True, inherit_bindings=False):
     BINDINGS = [
-        Binding("up,k", "move(-1)", show=False),
-        Binding("down,j", "move(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("pagedown", "page(1)", show=False),
-        Binding("home", "move(-1000000000)", show=False),
-        Binding("end", "move(1000000000)", show=False),
-        Binding("enter,space", "choose", show=False),
+        *grouped("choose a line", UP, DOWN),
+        *grouped("a page at a time", PAGE_UP, PAGE_DOWN),
+        *grouped("first, last line", FIRST, LAST),
+        *grouped("use that line", CHOOSE),
     ]
 
     @dataclass
