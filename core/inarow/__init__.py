@@ -6,6 +6,7 @@ from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.clock import TimeControl
 from inarow.ending import Ending, Termination
 from inarow.errors import (
+    BoardError,
     ConformanceError,
     GameOverError,
     IllegalMoveError,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 __all__ = [
     "LEVELS",
     "Agent",
+    "BoardError",
     "Budget",
     "Cell",
     "ConformanceError",

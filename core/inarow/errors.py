@@ -9,6 +9,10 @@ class NotationError(InarowError, ValueError):
     """Text that does not spell a move."""
 
 
+class BoardError(NotationError):
+    """Text that is meant as a board, but is misspelt or shows what no game can lead to."""
+
+
 class IllegalMoveError(InarowError, ValueError):
     """A well-formed move that the rules forbid in this position."""
 

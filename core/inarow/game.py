@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeAlias
 
 from inarow.errors import ConformanceError, NotationError, quoted
 from inarow.grid import Grid
+from inarow.notation.cells import cell_name
 from inarow.rung import Rung
 from inarow.spec import Option, join_spec
 
@@ -134,6 +135,25 @@ class Game(Protocol):
         """
         raise NotationError(f"{quoted(text)} is not a legal move here")
 
+    def parse_move_at(self, state: State, text: str) -> Move:
+        """As `parse_move`, for a notation that must agree with the position."""
+        return self.parse_move(text)
+
+    def format_cell(self, column: int, row: int) -> str:
+        """The name of a cell, counted from 0 at the bottom left."""
+        return cell_name(column, row)
+
+    def format_board(self, state: State) -> str:
+        """The position as one word. A game with this and `parse_board` can begin from a board."""
+        return ""
+
+    def parse_board(self, text: str) -> State | None:
+        """The position that a word spells, or None if the word is not meant as a board.
+
+        For a board that is misspelt or impossible, raise `BoardError` with the cause.
+        """
+        return None
+
     def split_moves(self, position: str) -> list[str]:
         """The text of each move in a position."""
         return position.split()
@@ -162,6 +182,12 @@ class Game(Protocol):
         """The text from which `load_game` makes these same rules."""
         chosen = ((option, getattr(self, option.name)) for option in self.options)
         return join_spec(self.name, {o.name: value for o, value in chosen if value != o.default})
+
+
+def has_boards(game: Game) -> bool:
+    """Whether the game reads and writes boards."""
+    kind = type(game)
+    return kind.parse_board is not Game.parse_board and kind.format_board is not Game.format_board
 
 
 def has_evaluation(game: Game) -> bool:

@@ -1,28 +1,62 @@
 """A game in progress: every move checked, every position kept."""
 
+import copy
+import re
 from collections.abc import Sequence
+from typing import Self
 
 from inarow.adapter import as_game
-from inarow.errors import IllegalMoveError, NotationError
-from inarow.game import Game, Move, Outcome, Player, State
+from inarow.errors import BoardError, IllegalMoveError, NotationError
+from inarow.game import Game, Move, Outcome, Player, State, has_boards
 
 MAX_POSITION_LENGTH = 100_000
 
+_SPACED_BOARD = re.compile(r"(?:[^\s/:]*+\s*+[/:]\s*+)++[^\s/:]*+")
+"""A board typed with spaces round its `/` and `:`."""
+
+
+def split_position(game: Game, position: str) -> tuple[State | None, str]:
+    """The board that a position begins with, if it does, and the text of the moves that follow.
+
+    A board that is misspelt or impossible raises `BoardError`.
+    """
+    if len(position) > MAX_POSITION_LENGTH:
+        raise NotationError(f"a position is at most {MAX_POSITION_LENGTH:,} characters long")
+    text = position.strip()
+    if not text or not has_boards(game):
+        return None, position
+    word = text.split(maxsplit=1)[0]
+    spaced = _SPACED_BOARD.match(text)
+    try:
+        if (board := game.parse_board(word)) is not None:
+            return board, text.removeprefix(word)
+    except BoardError:
+        if not spaced:
+            raise
+    if spaced and (board := game.parse_board("".join(spaced[0].split()))) is not None:
+        return board, text[spaced.end() :]
+    return None, position
+
 
 class Match:
-    """The moves of one game, starting with those of `position`."""
+    """The moves of one game, starting with those of `position`, which may begin with a board."""
 
     def __init__(self, game: Game, position: str = "") -> None:
         self.game = game = as_game(game)
+        board, moves = split_position(game, position)
         self._moves: list[Move] = []
-        self._states: list[State] = [game.start()]
-        if len(position) > MAX_POSITION_LENGTH:
-            raise NotationError(f"a position is at most {MAX_POSITION_LENGTH:,} characters long")
-        for number, text in enumerate(game.split_moves(position), 1):
+        self._states: list[State] = [game.start() if board is None else board]
+        self._start = "" if board is None or board == game.start() else game.format_board(board)
+        for number, text in enumerate(game.split_moves(moves), 1):
             try:
                 self.play(text)
             except (NotationError, IllegalMoveError) as error:
                 raise type(error)(f"move {number}: {error}") from None
+
+    @property
+    def start(self) -> str:
+        """The board from which the match began, as one word; empty for the usual start."""
+        return self._start
 
     @property
     def state(self) -> State:
@@ -53,8 +87,15 @@ class Match:
 
     @property
     def position(self) -> str:
-        """The moves in notation, separated by spaces."""
-        return " ".join(self.notation)
+        """The board at the start, unless it is the usual one, and the moves, between spaces."""
+        return " ".join((self.start, *self.notation)).lstrip()
+
+    def cut(self, plies: int) -> Self:
+        """A new match with the same start and the first `plies` moves, counted as in a slice."""
+        match = copy.copy(self)
+        match._moves = self._moves[:plies]
+        match._states = self._states[: len(match._moves) + 1]
+        return match
 
     def play(self, move: Move | str) -> Move:
         """Play a move, given as itself or in notation, and return it."""
@@ -79,7 +120,7 @@ class Match:
 
     def _read(self, text: str, legal: Sequence[Move]) -> Move:
         try:
-            return self.game.parse_move(text)
+            return self.game.parse_move_at(self.state, text)
         except NotationError:
             wanted = "".join(text.split())
             spelt = {self.game.format_move(move): move for move in legal}

@@ -66,3 +66,20 @@ def test_undo_walks_back_to_the_start_and_no_further():
 def test_a_game_with_no_notation_of_its_own_is_read_by_its_moves():
     match = Match(Nim(5), "3 2")
     assert (match.moves, str(match.outcome)) == ((3, 2), "0-1")
+
+
+def test_a_match_from_a_board_keeps_the_board_apart_from_its_moves():
+    match = Match(load_game("tictactoe"), "x../.../... 5 9")
+    assert (match.start, match.notation, match.turn) == ("x../.../...", ("5", "9"), 1)
+    assert (match.undo(), match.undo(), match.position) == (8, 4, "x../.../...")
+    with pytest.raises(IllegalMoveError, match="no move to take back"):
+        match.undo()
+
+
+@pytest.mark.parametrize(("plies", "moves"), [(0, ""), (1, " 5"), (-1, " 5"), (9, " 5 9")])
+def test_a_cut_is_a_match_of_its_own_with_the_same_start(plies, moves):
+    match = Match(load_game("tictactoe"), "x../.../... 5 9")
+    cut = match.cut(plies)
+    assert (cut.position, cut.state) == ("x../.../..." + moves, match.states[len(cut.moves)])
+    cut.play("2")
+    assert match.position == "x../.../... 5 9"

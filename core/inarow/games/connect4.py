@@ -14,13 +14,15 @@ A state is the stones of the side to move, all stones, and whether the last move
 use integers alone and mask whatever could pass 63 bits, so that they compile unchanged.
 """
 
-import re
+from functools import partial
 
-from inarow.errors import NotationError, quoted
 from inarow.game import DRAW, PLAYERS, WINS, Game, Outcome, Player
+from inarow.notation.cells import check_landing, parse_drop, split_drops
+from inarow.notation.gravity import parse_gravity_board
+from inarow.notation.rows import MARKS, format_rows
 from inarow.rung import Rung
 
-WIDTH, HEIGHT = 7, 6
+WIDTH, HEIGHT, CONNECT = 7, 6, 4
 CELLS = WIDTH * HEIGHT
 STRIDE = HEIGHT + 1
 BOTTOM = sum(1 << STRIDE * column for column in range(WIDTH))
@@ -85,7 +87,6 @@ _OPEN_COLUMNS = {
     )
     for full in range(1 << WIDTH)
 }
-_COLUMN_NUMBERS = {str(column + 1): column for column in range(WIDTH)}
 
 
 def _worth(stones: int, taken: int, good_rows: int) -> int:
@@ -149,13 +150,31 @@ class Connect4(Game):
         return str(move + 1)
 
     def parse_move(self, text: str) -> int:
-        try:
-            return _COLUMN_NUMBERS[text.strip()]
-        except KeyError:
-            raise NotationError(f"{quoted(text)} is not a column; use 1 to {WIDTH}") from None
+        return parse_drop(text, WIDTH)
+
+    def parse_move_at(self, state: Stones, text: str) -> int:
+        column = self.parse_move(text)
+        if column in self.moves(state):
+            check_landing(text, column, self.height(state, column))
+        return column
+
+    def format_board(self, state: Stones) -> str:
+        return format_rows(partial(self.owner, state), WIDTH, HEIGHT)
+
+    def parse_board(self, text: str) -> Stones | None:
+        columns = parse_gravity_board(text, WIDTH, HEIGHT, CONNECT)
+        if columns is None:
+            return None
+        stones = [0, 0]
+        for column, discs in enumerate(columns):
+            for row, mark in enumerate(discs):
+                stones[MARKS.index(mark)] |= bit(column, row)
+        taken = stones[0] | stones[1]
+        own = stones[taken.bit_count() & 1]
+        return (own, taken, has_four(own ^ taken))
 
     def split_moves(self, position: str) -> list[str]:
-        return re.findall(r"\d|[^\s\d]+", position)
+        return split_drops(position)
 
     def why_illegal(self, state: Stones, move: int) -> str:
         if move not in range(WIDTH):

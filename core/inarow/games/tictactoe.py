@@ -11,9 +11,12 @@ from inarow.games.square import (
     LINE_MASKS,
     PLACE_NUMBERS,
     PLACE_WORDS,
+    cells_with,
     has_line,
     lines_in,
 )
+from inarow.notation.lines import parse_free_board
+from inarow.notation.rows import format_rows
 from inarow.rung import Rung
 
 Marks = tuple[int, int]
@@ -23,6 +26,10 @@ _LINE_WORTH = (0, 1, 10, 100)
 @cache
 def _line_worth(own: int, other: int) -> int:
     return sum(_LINE_WORTH[(own & line).bit_count()] for line in LINE_MASKS if not other & line)
+
+
+def _cell_at(column: int, row: int) -> int:
+    return 3 * (2 - row) + column
 
 
 class TicTacToe(Game):
@@ -82,6 +89,16 @@ class TicTacToe(Game):
             return PLACE_NUMBERS[text.strip().upper()]
         except KeyError:
             raise NotationError(f"{quoted(text)} is not a cell; use 1 to 9, or TL to BR") from None
+
+    def format_cell(self, column: int, row: int) -> str:
+        return self.format_move(_cell_at(column, row))
+
+    def format_board(self, state: Marks) -> str:
+        return format_rows(lambda column, row: self.owner(state, _cell_at(column, row)), 3, 3)
+
+    def parse_board(self, text: str) -> Marks | None:
+        marks = parse_free_board(text, 3, 3, 3)
+        return None if marks is None else (cells_with("x", marks), cells_with("o", marks))
 
     def split_moves(self, position: str) -> list[str]:
         return re.findall(r"\d|[^\s\d]+", position)

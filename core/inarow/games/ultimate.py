@@ -23,10 +23,13 @@ from inarow.games.square import (
     PLACE_NUMBERS,
     PLACE_WORDS,
     PLACES,
+    cells_with,
     count,
     has_line,
     lines_in,
 )
+from inarow.notation.rows import format_rows
+from inarow.notation.ultimate import FREE_CHOICE, grid_and_cell, parse_ultimate_board
 from inarow.rung import Rung
 from inarow.spec import Option
 
@@ -183,6 +186,33 @@ class Ultimate(Game):
             raise NotationError(
                 f"{quoted(text)} is not a move; write GRID,CELL, each one of {' '.join(PLACES)}"
             ) from None
+
+    def format_cell(self, column: int, row: int) -> str:
+        index, cell = grid_and_cell(column, row)
+        return self.format_move(9 * index + cell)
+
+    def format_board(self, state: Grids) -> str:
+        rows = format_rows(lambda column, row: self.owner(state, *grid_and_cell(column, row)), 9, 9)
+        choices = self.open_grids(state)
+        return f"{rows}:{PLACES[choices[0]] if len(choices) == 1 else FREE_CHOICE}"
+
+    def parse_board(self, text: str) -> Grids | None:
+        board = parse_ultimate_board(text)
+        if board is None:
+            return None
+        squares, target = board
+        grids = [cells_with("x", square) | cells_with("o", square) << 9 for square in squares]
+        big = 0
+        for index, grid in enumerate(grids):
+            for side in PLAYERS:
+                big = settle(big, index, grid, side)
+        if result(big, self.most_grids_win) != UNFINISHED:
+            choices = 0
+        elif target is None:
+            choices = ~big >> 18 & FULL
+        else:
+            choices = 1 << target
+        return (*grids, big, choices, sum(grid.bit_count() for grid in grids) & 1)
 
     def split_moves(self, position: str) -> list[str]:
         return re.sub(" ?, ?", ",", " ".join(position.split())).split()

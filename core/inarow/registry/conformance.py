@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from inarow.adapter import as_game
 from inarow.errors import ConformanceError
-from inarow.game import PLAYERS, Game, Move, Outcome, State
+from inarow.game import PLAYERS, Game, Move, Outcome, State, has_boards
 from inarow.grid import Grid
 from inarow.match import Match
 
@@ -80,6 +80,12 @@ def _checked_moves(game: Game, state: State) -> list[Move]:
         _require(math.isfinite(game.evaluate(state)), "evaluate() must give a finite number")
     _require(isinstance(game.describe(state), str), "describe() must give a string")
     _require(isinstance(game.grid(state), Grid | None), "grid() must give a Grid or None")
+    if has_boards(game):
+        board = game.format_board(state)
+        _require(
+            isinstance(board, str) and board.split() == [board], "format_board() must give one word"
+        )
+        _require(game.parse_board(board) == state, f"{board!r} must be read as the state it spells")
     for move in moves:
         _check_value(move, "move")
         child = game.play(state, move)

@@ -24,6 +24,7 @@ from inarow.spec import Option
 
 _HOOKS = (
     *("evaluate", "format_move", "parse_move", "split_moves"),
+    *("parse_move_at", "format_cell", "format_board", "parse_board"),
     *("why_illegal", "explain", "describe", "grid"),
 )
 _REFUSALS = (NotationError, IllegalMoveError, SpecError)
