@@ -24,7 +24,7 @@ class _SpentError(Exception):
 
 
 class _Search:
-    """Minimax rather than negamax, since number 200's score is not the same from both sides."""
+    """Alpha-beta from the view of the side that is choosing a move."""
 
     def __init__(self, game: Game, root: State, evaluation: Evaluation, budget: Budget) -> None:
         self.game, self.root, self.evaluation, self.budget = game, root, evaluation, budget
@@ -47,11 +47,13 @@ class _Search:
             return _WIN + depth if outcome.winner == self.side else -_WIN - depth
         if outcome is not None:
             return 0
+        mover = game.turn(state)
+        own_turn = mover == self.side
         if depth == 0:
-            return self.evaluation.score(state, self.side)
+            score = self.evaluation.score(state, mover)
+            return score if own_turn else -score
         if self.budget.spent(self.nodes):
             raise _SpentError
-        own_turn = game.turn(state) == self.side
         for move in game.moves(state):
             value = self._value(game.play(state, move), depth - 1, alpha, beta)
             if own_turn:
@@ -85,8 +87,7 @@ class SuperXO(Agent):
 
     def search(self, state: State, budget: Budget) -> Thought:
         moves = list(self.game.moves(state))
-        if not self._evaluation.one_sided:
-            self.random.shuffle(moves)
+        self.random.shuffle(moves)
         search = _Search(self.game, state, self._evaluation, budget)
         last = min(self._plies, budget.limits.depth or self._plies)
         # Deepening leaves an answer for a stop. The first ply never asks the budget.

@@ -21,6 +21,8 @@ _PARTNERS = [
     [tuple(other for other in line if other != place) for line in LINES if place in line]
     for place in range(9)
 ]
+# Number 5 depends on where a line begins, and SuperXO walks the rising diagonal from below.
+_DIRECTED_LINES = [(6, 4, 2) if line == (2, 4, 6) else line for line in LINES]
 
 
 def _mean_reach(worths: Worths, places: int) -> float:
@@ -46,7 +48,7 @@ def _relative_reach(own: Worths, other: Worths, unowned: int) -> float:
 
 
 def _differences(own: Worths, other: Worths, unowned: int) -> float:
-    return fsum(own[a] - own[b] - own[c] for a, b, c in LINES) / 8
+    return fsum(own[a] - own[b] - own[c] for a, b, c in _DIRECTED_LINES) / 8
 
 
 def _products(own: Worths, other: Worths, unowned: int) -> float:
@@ -86,12 +88,12 @@ class Evaluation:
     grid: GridWorth
     board: BoardValue
     one_sided: bool = False
-    """Whether it values its own side alone, and takes the first of equal moves."""
+    """Whether it values only the side to move."""
 
-    def score(self, state: Grids, side: int) -> float:
-        """How good the position is for `side`, the side that is choosing a move."""
+    def score(self, state: Grids, mover: int) -> float:
+        """How good the position is for `mover`, whose turn it is in `state`."""
         worths = list(zip(*[_worths(self.grid, grid) for grid in state[:BIG]], strict=True))
-        own, other = worths[side], worths[1 - side]
+        own, other = worths[mover], worths[1 - mover]
         unowned = FULL & ~(marks(state[BIG], 0) | marks(state[BIG], 1))
         against = 0 if self.one_sided else self.board(other, own, unowned)
         # Rounded, so that scores equal on paper are equal here.
@@ -101,7 +103,7 @@ class Evaluation:
 EVALUATIONS = {
     1: Evaluation("every cell's best line", _over_cells(_reach), _reach),
     100: Evaluation("won grids only", _owner, _reach),
-    200: Evaluation("won grids, its own side only", _owner, _reach, one_sided=True),
+    200: Evaluation("won grids, for the side to move", _owner, _reach, one_sided=True),
     3: Evaluation("best lines, less yours", _over_cells(_relative_reach), _relative_reach),
     5: Evaluation("differences along lines", _over_cells(_differences), _differences),
     6: Evaluation("open cells' best lines", _owner_or_open_reach, _open_reach),

@@ -1,15 +1,16 @@
+import csv
 from fractions import Fraction
 from statistics import mean
 
 import pytest
 
-from inarow import SpecError, load_agent, load_game
+from inarow import Match, SpecError, load_agent, load_game
 from inarow.agents.superxo_values import EVALUATIONS
 from tests.core.toys import playout
 
 GAME = load_game("ultimate")
 NUMBERS = [1, 100, 200, 3, 5, 6, 600, 7]
-LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (6, 4, 2)]
 HALF, NINE = Fraction(1, 2), range(9)
 
 
@@ -76,7 +77,8 @@ def minimax(number, state, side, depth):
     if outcome := GAME.outcome(state):
         return {None: 0, side: 1, 1 - side: -1}[outcome.winner] * (1e9 + depth)
     if depth == 0:
-        return EVALUATIONS[number].score(state, side)
+        mover = GAME.turn(state)
+        return EVALUATIONS[number].score(state, mover) * (1 if mover == side else -1)
     values = [minimax(number, GAME.play(state, m), side, depth - 1) for m in GAME.moves(state)]
     return max(values) if GAME.turn(state) == side else min(values)
 
@@ -89,16 +91,36 @@ def test_the_move_is_a_best_one_by_plain_minimax(number, depth):
         side, moves = GAME.turn(state), GAME.moves(state)
         values = {move: minimax(number, GAME.play(state, move), side, depth) for move in moves}
         best = [move for move in moves if values[move] == max(values.values())]
-        assert agent.think(state).move in (best[:1] if number == 200 else best)
+        assert agent.think(state).move in best
 
 
-def test_equal_moves_are_picked_at_random_except_by_number_200():
-    def openings(number):
-        agent = load_agent(f"superxo:agent={number},depth=0", GAME, 1)
-        return {agent.think(GAME.start()).move for _ in range(20)}
+def choices(number, depth, position, tries):
+    agent = load_agent(f"superxo:agent={number},depth={depth}", GAME, 1)
+    state = Match(GAME, position).state
+    return {GAME.format_move(agent.think(state).move) for _ in range(tries)}
 
-    assert len(openings(100)) > 10
-    assert openings(200) == {0}
+
+@pytest.mark.parametrize("number", [100, 200])
+def test_equal_moves_are_picked_at_random(number):
+    assert len(choices(number, 0, "", 20)) > 10
+
+
+def test_number_5_walks_the_rising_diagonal_from_below():
+    assert EVALUATIONS[5].score(Match(GAME, "MM,TR").state, 0) == 0.0625
+    assert EVALUATIONS[5].score(Match(GAME, "MM,BL").state, 0) == -0.0625
+
+
+def test_number_200_values_only_the_side_to_move():
+    assert EVALUATIONS[200].score(GAME.start(), 0) == 0.125
+
+
+def test_agents_pick_among_the_moves_that_the_original_rates_best(reference_data):
+    with (reference_data / "superxo" / "best-moves.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert rows
+    for row in rows:
+        picked = choices(row["agent"], row["depth"], row["position"], 4)
+        assert picked <= set(row["best moves"].split()), row
 
 
 @pytest.mark.parametrize(("game", "spec"), [("connect4", ""), ("ultimate", "agent=2")])
