@@ -1,5 +1,6 @@
 """`NAME:key=value,key=value`, the spelling of a game or a player with its options."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,12 +34,15 @@ class Option:
             if value in self.choices:
                 return value
             wanted = "one of " + ", ".join(map(str, self.choices))
-        elif isinstance(value, str) or (value is not None and self.low <= value <= self.high):
+        elif isinstance(value, str) or (value is not None and self._allows(value)):
             return value
         else:
             number = "a whole number" if self.kind is int else "a number"
             wanted = f"{number} from {self.low:,.10g} to {self.high:,.10g}"
         raise SpecError(f"{self.name} must be {wanted}, not {quoted(text)}")
+
+    def _allows(self, number: float) -> bool:
+        return self.low <= number <= self.high and abs(number) != math.inf
 
 
 def split_spec(spec: str) -> tuple[str, str]:

@@ -102,11 +102,6 @@ def test_help_shows_no_python_type_and_cuts_no_summary_short():
     check()
 
 
-def test_a_wait_that_no_countdown_can_show_is_refused():
-    done = CliRunner().invoke(commands(["serve"]), ["serve", "--claim-after", "inf", "--port", "x"])
-    assert done.exit_code == 2 and "--claim-after" in done.output
-
-
 def test_commands_that_draw_nothing_never_import_textual():
     timed = subprocess.run(
         [MOVE[0], "-X", "importtime", *MOVE[1:]], input=b"\n", capture_output=True

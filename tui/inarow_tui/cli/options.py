@@ -1,7 +1,8 @@
 """What several commands share."""
 
+import math
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,6 +23,17 @@ Source = Annotated[
 FileGame = Annotated[
     str | None, typer.Option("--game", metavar="GAME", help="The game, if the file does not say.")
 ]
+
+
+def _finite(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise typer.BadParameter(f"{value} is not a finite number.")
+    return value
+
+
+def seconds_option(help: str, low: float = 0.001, high: float | None = None) -> Any:
+    """The option for any length of time. A range alone would let `nan` through."""
+    return typer.Option(metavar="SECONDS", min=low, max=high, callback=_finite, help=help)
 
 
 def note_engine(game: Game, *players: str) -> None:

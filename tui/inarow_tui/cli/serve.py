@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from inarow import InarowError
+from inarow_tui.cli.options import seconds_option
 from inarow_tui.ssh.limits import Limits
 
 _MAX_DEFAULT_ENGINES = 4
@@ -16,12 +17,8 @@ _MAX_GAMES = 1_000_000_000
 _DAY = 86_400
 
 
-def _count(words: str, least: int = 1, most: int | None = None, unit: str = "N") -> Any:
-    return typer.Option(metavar=unit, min=least, max=most, help=words)
-
-
-def _seconds(words: str, least: float = 0.1, most: float | None = None) -> Any:
-    return typer.Option(metavar="SECONDS", min=least, max=most, help=words)
+def _count(words: str, low: int = 1, high: int | None = None, unit: str = "N") -> Any:
+    return typer.Option(metavar=unit, min=low, max=high, help=words)
 
 
 def serve(
@@ -32,29 +29,33 @@ def serve(
     ] = None,
     public: Annotated[bool, typer.Option("--public", help="Let in anyone, on any --host.")] = False,
     engines: Annotated[
-        int | None, _count("Shared engines; by default one a core, up to 4.", most=256)
+        int | None, _count("Shared engines; by default one a core, up to 4.", high=256)
     ] = None,
     max_visitors: Annotated[int, _count("Visitors at once.")] = Limits.visitors,
     max_per_address: Annotated[int, _count("Connections from one address.")] = Limits.per_address,
     max_keys: Annotated[
-        int, _count("Keys whose data is kept; later ones play as guests.", least=0)
+        int, _count("Keys whose data is kept; later ones play as guests.", low=0)
     ] = Limits.known_keys,
     max_games: Annotated[
-        int, _count("Stored games for each visitor.", most=_MAX_GAMES)
+        int, _count("Stored games for each visitor.", high=_MAX_GAMES)
     ] = Limits.games,
-    login_time: Annotated[float, _seconds("To log in and start a session.")] = Limits.login_time,
-    idle_time: Annotated[float, _seconds("That a visitor may send nothing.")] = Limits.idle_time,
+    login_time: Annotated[
+        float, seconds_option("To log in and start a session.", 0.1)
+    ] = Limits.login_time,
+    idle_time: Annotated[
+        float, seconds_option("That a visitor may send nothing.", 0.1)
+    ] = Limits.idle_time,
     stall_time: Annotated[
-        float, _seconds("That a visitor may take no output.")
+        float, seconds_option("That a visitor may take no output.", 0.1)
     ] = Limits.stall_time,
     claim_after: Annotated[
-        float, _seconds("Until a dropped player's opponent may claim the win.", 0, _DAY)
+        float, seconds_option("Until a dropped player's opponent may claim the win.", 0, _DAY)
     ] = Limits.claim_after,
     input_rate: Annotated[
         int, _count("That a visitor may send each second.", unit="BYTES")
     ] = Limits.input_rate,
     input_burst: Annotated[
-        int, _count("That a visitor may send at once, as in a paste.", least=1024, unit="BYTES")
+        int, _count("That a visitor may send at once, as in a paste.", low=1024, unit="BYTES")
     ] = Limits.input_burst,
 ) -> None:
     """Host the app, and a lobby, for anyone with an SSH client."""

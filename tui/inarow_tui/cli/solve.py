@@ -7,7 +7,7 @@ import typer
 
 from inarow import Match, load_game
 from inarow_tui.cli.lines import answer_lines
-from inarow_tui.cli.options import GameArgument, note_engine
+from inarow_tui.cli.options import GameArgument, note_engine, seconds_option
 
 _WITH_KNOWN_SCORE = re.compile(r"(\d+)\s+[-+]?\d+")
 _UNSOLVED_GAME_SECONDS = 10.0
@@ -19,10 +19,7 @@ def solve(
         bool, typer.Option("--all-moves", help="Score every move: - for one that is not legal.")
     ] = False,
     no_book: Annotated[bool, typer.Option("--no-book", help="Use no opening book.")] = False,
-    time: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", min=0.001, help="Give up on a position after so long."),
-    ] = None,
+    time: Annotated[float | None, seconds_option("Give up on a position after so long.")] = None,
 ) -> None:
     """Read a position a line, and print it with its exact score."""
     from inarow.analysis.solve import Scorer
