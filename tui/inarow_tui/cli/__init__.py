@@ -6,11 +6,13 @@ import sys
 from collections.abc import Iterable
 from importlib import import_module
 from keyword import iskeyword
-
-import typer
+from typing import TYPE_CHECKING
 
 from inarow import InarowError
-from inarow_tui.cli.help import Command
+from inarow_tui.cli.start_match import plain_arguments, start_match
+
+if TYPE_CHECKING:
+    import typer
 
 _MODULES = {
     "play": "play",
@@ -29,28 +31,17 @@ _MODULES = {
 }
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"inarow {version('inarow')}")
-        raise typer.Exit
-
-
-def _options(
-    version: bool = typer.Option(
-        False, "--version", help="Print the version.", callback=_print_version, is_eager=True
-    ),
-) -> None:
-    pass
-
-
-def commands(names: Iterable[str] = _MODULES) -> typer.Typer:
+def commands(names: Iterable[str] = _MODULES) -> "typer.Typer":
     """The command line with these commands. Each is its module's function of the same name."""
+    import typer
+
+    from inarow_tui.cli.help import Command
+    from inarow_tui.cli.version import version_option
+
     app = typer.Typer(
         help="Tic-tac-toe, Super noughts and crosses and Connect Four. "
         "With no command, opens the app.",
-        callback=_options,
+        callback=version_option,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -75,13 +66,20 @@ def _prepare_streams() -> None:
         sys.stdout.reconfigure(errors="replace")  # A name need not exist in its encoding.
 
 
+def _dispatch(words: list[str]) -> None:
+    if arguments := plain_arguments(words):
+        start_match(**arguments)
+    else:
+        # Only the command that is asked for need be imported.
+        commands(_MODULES.keys() & words[:1] or _MODULES)(prog_name="inarow")
+
+
 def run() -> None:
     """Run a command. A user's mistake, a closed pipe or Ctrl+C shows no traceback."""
     _prepare_streams()
     try:
         try:
-            # Only the command that is asked for need be imported.
-            commands(_MODULES.keys() & sys.argv[1:2] or _MODULES)(prog_name="inarow")
+            _dispatch(sys.argv[1:])
         finally:
             sys.stdout.flush()
     except InarowError as error:

@@ -6,7 +6,7 @@ from typer.core import TyperCommand
 
 
 class Command(TyperCommand):
-    """Shows each value by its metavar alone, where typer adds braces, Python types and ranges."""
+    """Shows each value by its metavar alone, where typer writes `{GAME}` and `[1<=x<=256]`."""
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["[OPTIONS]", *(name for name, _ in self._rows(ctx, "argument"))]

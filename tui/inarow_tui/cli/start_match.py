@@ -1,0 +1,46 @@
+"""What `inarow play` does. Nothing here imports typer, so the first frame need not wait for it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from inarow_tui.app import InarowApp
+
+FIRST, SECOND = "human", "medium"
+_TEXT_FLAGS = {"--first", "--second", "--moves"}
+
+
+def plain_arguments(words: Sequence[str]) -> dict[str, Any] | None:
+    """The arguments of `start_match` in `play GAME --FLAG TEXT ...`.
+
+    None for any other form, which is left to typer with its help and its error messages.
+    """
+    if len(words) < 2 or words[0] != "play" or words[1].startswith("-"):
+        return None
+    flags, values = words[2::2], words[3::2]
+    if len(flags) != len(values) or not _TEXT_FLAGS.issuperset(flags):
+        return None
+    names = [flag.removeprefix("--") for flag in flags]
+    return {"game": words[1], **dict(zip(names, values, strict=True))}
+
+
+def start_match(
+    game: str, first: str = FIRST, second: str = SECOND, moves: str = "", seed: int | None = None
+) -> None:
+    from inarow.agents.external import External, command_of
+    from inarow_tui.engine.client import Engine, start_process
+    from inarow_tui.launch import launch
+    from inarow_tui.match.setup import Setup
+
+    record = Setup(game, first, second).record(moves)
+
+    def opening(app: "InarowApp") -> None:
+        from inarow_tui.match.screen import MatchScreen
+
+        app.push_screen(MatchScreen.of(app, record, seed))
+
+    programs = [command for spec in (first, second) if (command := command_of(spec)) is not None]
+    for command in programs:
+        External(record.match().game, command)  # Checks the command, and starts nothing.
+    launch(opening, Engine(partial(start_process, programs)) if programs else None)
