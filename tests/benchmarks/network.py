@@ -22,8 +22,8 @@ from inarow.kernels.ultimate import guided, network
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from tests.benchmarks.ladder import summary
 from tests.terminal import INAROW
-from tools.ultimate_net.__main__ import SCHEDULE
-from tools.ultimate_net.selfplay import SPOILT, self_play
+from tools.ultimate_net.samples import SPOILT, samples_of
+from tools.ultimate_net.selfplay import self_play
 
 GAMES = load_game("ultimate"), load_game("ultimate:tiebreak=boards")
 
@@ -78,9 +78,9 @@ def predictions(games):
 
 def held_out(games):
     """The network alone on fresh games made as its last training games were."""
-    samples = self_play(network.shipped_weights(), games, SCHEDULE[-1][1], 10**6)
+    samples = samples_of(self_play(network.shipped_weights(), games, 128, 10**6))
     trees = [GuidedTree(game) for game in GAMES]
-    for position, _, _, result, rule in samples[samples["result"] != SPOILT].tolist():
+    for position, _, result, _, rule in samples[samples["result"] != SPOILT].tolist():
         score = trees[rule].estimate(position)
         yield 50 + 50 * score.value, 50 + 50 * result, 100 * score.draws, 100 * (result == 0)
 

@@ -1,99 +1,79 @@
-"""Make the network's weights from nothing. Run it in `core/`:
+"""Train Ultimate's network. Run it in `core/`, as `python -m tools.ultimate_net --help`."""
 
-    python -m tools.ultimate_net FOLDER
-
-Each generation plays games, learns from the latest of them, and meets the best so far. FOLDER keeps
-each step whole as it ends, so the same command goes on from where it was stopped.
-"""
-
-import argparse
-import json
-import sys
-import time
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
-from rich.progress import Progress
+import typer
+from rich.progress import Progress, track
 
+from inarow import InarowError
+from inarow.arena.cluster import cluster as on_cluster
+from inarow.arena.local import processes
 from inarow.kernels.ultimate.guided import TUNING
 from inarow.kernels.ultimate.lanes import LANES
-from inarow.kernels.ultimate.network import WEIGHTS_FILE
-from inarow.kernels.ultimate.position import Array
-from tools.ultimate_net.fitting import BATCH, fit, fresh, rounded
-from tools.ultimate_net.selfplay import duel, self_play
+from tools.ultimate_net.fitting import BATCH, fit, fresh, rounded, unrounded
+from tools.ultimate_net.samples import samples_of
+from tools.ultimate_net.selfplay import duel
+from tools.ultimate_net.shards import best_weights, keep, latest_plies, missing_shards, play_shards
 
-SCHEDULE = [(2000, 60)] * 4 + [(6000, 100)] * 4 + [(16_000, 150)] * 3 + [(24_000, 200)] * 2
-"""For each generation, its games and the simulations for a move."""
-CHUNK = 1000
-"""Games between steps of the progress bar."""
-WINDOW = 5
-"""The generations whose samples are learnt from."""
-PASSES = 4
-DUEL_GAMES, DUEL_SIMS = 600, 200
+DUEL_GAMES, DUEL_SIMS = 2000, 300
+
+commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+Folder = Annotated[Path, typer.Argument(help="Holds the run's games and its best network.")]
 
 
-def keep(path: Path, array: Array) -> None:
-    """Write the array whole or not at all."""
-    unfinished = path.with_suffix(".part.npy")
-    np.save(unfinished, array)
-    unfinished.replace(path)
+@commands.command()
+def init(folder: Folder, width: Annotated[int, typer.Option(min=LANES)] = 256) -> None:
+    """Begin a run from nothing. Without this, a run begins from the shipped network."""
+    folder.mkdir(parents=True)
+    keep(folder / "best.npy", rounded(fresh(width, seed=0)))
 
 
-def play(folder: Path, number: int, weights: Array, progress: Progress) -> None:
-    path, (games, sims) = folder / f"samples-{number}.npy", SCHEDULE[number - 1]
-    if not path.exists():
-        chunks = progress.track(range(games // CHUNK), description=f"{number}: playing")
-        keep(
-            path,
-            np.concatenate([self_play(weights, CHUNK, sims, 1000 * number + n) for n in chunks]),
-        )
+@commands.command()
+def play(
+    folder: Folder,
+    games: Annotated[int, typer.Option(min=1, help="Play until the folder holds this many.")],
+    sims: Annotated[int, typer.Option(min=4, help="Visits to the root for each move.")] = 128,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Processes; one a core.")] = None,
+    cluster: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
+) -> None:
+    """Let the best network play itself. The same command goes on after a stop."""
+    folder.mkdir(parents=True, exist_ok=True)
+    numbers = missing_shards(folder, games)
+    with processes(jobs) if cluster is None else on_cluster(cluster) as venue:
+        for _ in track(play_shards(folder, numbers, sims, venue), "Playing", len(numbers)):
+            pass
 
 
-def learn(folder: Path, number: int, weights: Array, progress: Progress) -> float:
-    recent = range(max(1, number - WINDOW + 1), number + 1)
-    samples = np.concatenate([np.load(folder / f"samples-{n}.npy") for n in recent])
-    batches = PASSES * len(samples) // BATCH
-    task = progress.add_task(f"{number}: learning", total=batches)
-    return fit(weights, samples, batches, 2e-3, number, lambda: progress.advance(task))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Train Ultimate's network by self-play.")
-    parser.add_argument("folder", type=Path, help="holds the work in progress")
-    parser.add_argument("--width", type=int, default=256, choices=range(LANES, 513, LANES))
-    numbers = range(1, len(SCHEDULE) + 1)
-    parser.add_argument("--generations", type=int, default=len(SCHEDULE), choices=numbers)
-    parser.add_argument("--out", type=Path, default=WEIGHTS_FILE, help="gets each new best")
-    told = parser.parse_args()
-    told.folder.mkdir(parents=True, exist_ok=True)
-    weights = fresh(told.width, 0)
-    best = rounded(weights)
-    for number in range(1, told.generations + 1):
-        saved, report = (told.folder / name for name in (f"net-{number}.npy", f"{number}.json"))
-        if report.exists():
-            weights = np.load(saved)
-        else:
-            began = time.monotonic()
-            with Progress(transient=True, disable=not sys.stdout.isatty()) as progress:
-                play(told.folder, number, best, progress)
-                error = learn(told.folder, number, weights, progress)
-            score = duel(
-                (rounded(weights), DUEL_SIMS, TUNING), (best, DUEL_SIMS, TUNING), DUEL_GAMES
-            )
-            keep(saved, weights)
-            figures = {"error": error, "score": score, "seconds": time.monotonic() - began}
-            report.with_suffix(".part").write_text(json.dumps(figures))
-            report.with_suffix(".part").replace(report)
-        figures = json.loads(report.read_text())
-        line = "error {error:.3f}, {score:.1%} against the best, {seconds:.0f} s".format(**figures)
-        print(f"generation {number}: {line}", flush=True)
-        if figures["score"] > 0.5:
-            best = rounded(weights)
-            keep(told.out, best)
+@commands.command()
+def learn(
+    folder: Folder,
+    games: Annotated[int | None, typer.Option(min=1, help="Only the latest so many.")] = None,
+    passes: Annotated[float, typer.Option(min=0.01)] = 2,
+    rate: Annotated[float, typer.Option(min=0)] = 2e-3,
+    width: Annotated[int | None, typer.Option(min=LANES, help="Start afresh, this wide.")] = None,
+) -> None:
+    """Fit a network to the games. If it beats the best so far, it becomes FOLDER/best.npy."""
+    if not any(folder.glob("shard-*.npy")):
+        raise InarowError(f"{folder} holds no games; play some first")
+    samples, best = samples_of(latest_plies(folder, games)), best_weights(folder)
+    weights = unrounded(best) if width is None else fresh(width, seed=0)
+    batches = max(1, round(passes * len(samples) / BATCH))
+    with Progress(transient=True) as progress:
+        task = progress.add_task("Learning", total=batches)
+        error = fit(weights, samples, batches, rate, len(samples), lambda: progress.advance(task))
+    candidate = rounded(weights)
+    keep(folder / "candidate.npy", candidate)
+    scores = duel((candidate, DUEL_SIMS, TUNING), (best, DUEL_SIMS, TUNING), DUEL_GAMES)
+    print(f"{len(samples):,} positions, error {error:.4f}")
+    print("against the best: {:.1%}, and {:.1%} where most grids wins".format(*scores))
+    if np.mean(scores) > 0.5:
+        keep(folder / "best.npy", candidate)
 
 
 if __name__ == "__main__":
     try:
-        main()
-    except KeyboardInterrupt:
-        raise SystemExit("Stopped. The same command goes on from the last whole step.") from None
+        commands()
+    except InarowError as error:
+        raise SystemExit(f"Error: {error}") from None

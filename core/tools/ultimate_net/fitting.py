@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 
+from inarow import InarowError
 from inarow.games.ultimate import OPEN, TURN
 from inarow.kernels.machine import trailing_zeros
 from inarow.kernels.ultimate.features import (
@@ -20,10 +21,11 @@ from inarow.kernels.ultimate.features import (
     block_bits,
     symmetries,
 )
-from inarow.kernels.ultimate.lanes import ONE
+from inarow.kernels.ultimate.lanes import LANES, ONE
 from inarow.kernels.ultimate.network import DRAW, OUTPUT_ONE, ROWS, VALUE, aligned, squash
 from inarow.kernels.ultimate.position import Array
-from tools.ultimate_net.selfplay import SPOILT, THREADS
+from tools.ultimate_net.samples import SPOILT
+from tools.ultimate_net.selfplay import THREADS
 
 BATCH = 4096
 _DRAW_WEIGHT = 0.1
@@ -32,6 +34,8 @@ _LARGEST = 127 / OUTPUT_ONE
 
 
 def fresh(width: int, seed: int) -> Array:
+    if width % LANES:
+        raise InarowError(f"a network's width is a multiple of {LANES}")
     weights = np.random.default_rng(seed).normal(0, 0.04, (ROWS, width)).astype(np.float32)
     weights[(BLOCKS - 1) * BLOCK + 19] = 0.2  # The input that is always set.
     return weights
@@ -43,6 +47,13 @@ def rounded(weights: Array) -> Array:
     integers[:INPUTS] = np.rint(weights[:INPUTS] * ONE)
     integers[INPUTS:] = np.rint(weights[INPUTS:] * OUTPUT_ONE)
     return integers
+
+
+def unrounded(integers: Array) -> Array:
+    weights = integers.astype(np.float32)
+    weights[:INPUTS] /= ONE
+    weights[INPUTS:] /= OUTPUT_ONE
+    return weights
 
 
 @numba.njit(nogil=True)

@@ -8,128 +8,140 @@ import numpy as np
 from inarow.games.square import FULL
 from inarow.games.ultimate import OPEN, TURN, UNFINISHED
 from inarow.kernels.ultimate.guided import TUNING, simulate
-from inarow.kernels.ultimate.network import empty_views
+from inarow.kernels.ultimate.network import aligned, empty_views
 from inarow.kernels.ultimate.position import MAX_MOVES, WIDTH, Array, list_moves, play
 from inarow.kernels.ultimate.proof import UNPROVEN, worth
-from inarow.kernels.ultimate.uct import NODE, SCRATCH
+from inarow.kernels.ultimate.uct import NODE, SCRATCH, keep_subtree
 
 THREADS = 2
-SAMPLE = np.dtype(
+PLY = np.dtype(
     [
-        ("position", np.int32, WIDTH),
-        ("value", np.float32),  # The label, for the side to move.
-        ("searched", np.float32),  # What the search made of the position.
-        ("result", np.int8),  # For the side to move, or SPOILT.
+        ("value", np.int16),  # What the search made of the position, in `VALUE_ONE`ths.
+        ("move", np.int8),
+        ("best", np.int8),  # The search's own choice.
+        ("proven", np.bool_),
+        ("at_random", np.bool_),
         ("most_grids_win", np.bool_),
     ],
     align=True,
 )
-SPOILT = 2
-"""In place of a result that a random move may have changed."""
+"""Games are kept as one run of plies. The rules tell where each ends."""
+VALUE_ONE = 30_000
 
-_CARRY = 0.85
-"""The weight in a label of what came later in the game, against the position's own search."""
-_MOST_OPENING_PLIES = 8
-_SLIP = 0.06
+_MIN_OPENING_PLIES, _MAX_OPENING_PLIES = 1, 7
+_SLIP = 0.05
 """In every other pair of games, the chance of a random move. A search meets such positions too."""
+_NOISY_PLIES, _NOISE = 16, 0.12
+"""The search has no chance in it, so early on each move's merit gains up to this much."""
 
 Searcher = tuple[Array, Array, Array, Array, Array, Array, int]
 
 
 def searcher(weights: Array, sims: int, tuning: Array = TUNING) -> Searcher:
-    nodes, scratch = np.empty(MAX_MOVES * (sims + 1), NODE), np.zeros(SCRATCH, np.int64)
-    return (nodes, scratch, weights, *empty_views(weights), tuning, sims)
+    own = aligned(weights.shape)
+    own[:] = weights
+    nodes, scratch = np.empty(MAX_MOVES * (2 * sims + 2), NODE), np.zeros(SCRATCH, np.int64)
+    return (nodes, scratch, own, *empty_views(own), tuning, sims)
 
 
 @numba.njit(nogil=True)
-def _think(player: Searcher, position: Array, most_grids_win: bool) -> tuple[int, float, bool]:
-    """The move, the position's value, and whether that is proven."""
+def start(position: Array) -> None:
+    position[:] = 0
+    position[OPEN] = FULL
+
+
+@numba.njit(nogil=True)
+def _search(player: Searcher, size: int, position: Array, most_grids_win: bool) -> int:
+    """Grow a tree of `size` nodes until its root has the player's visits. Returns its new size."""
     nodes, scratch, weights, sums, bits, tuning, sims = player
-    simulate(nodes, 0, position, most_grids_win, scratch, weights, sums, bits, tuning, sims, False)
-    root, move, highest = nodes[0], 0, -1e9
-    for child in nodes[root.first : root.first + root.children]:
-        trust = np.log(child.visits + 1 if child.proof == UNPROVEN else sims)
-        merit = child.total + 0.05 * trust + (0 if child.proof == UNPROVEN else child.proof)
+    wanted = max(sims - nodes[0].visits, sims // 4) if size else sims
+    if size + wanted * MAX_MOVES >= len(nodes):
+        size, wanted = 0, sims
+    size, _ = simulate(
+        nodes, size, position, most_grids_win, scratch, weights, sums, bits, tuning, wanted, False
+    )
+    return size
+
+
+@numba.njit(nogil=True)
+def _choose(nodes: Array, noise: float) -> int:
+    """The node of the move to play."""
+    root, best, highest = nodes[0], 0, -1e9
+    for index in range(root.first, root.first + root.children):
+        child = nodes[index]
+        if child.proof == UNPROVEN:
+            merit = child.total + 0.05 * np.log(child.visits + 1)
+        else:
+            merit = child.total + 0.05 * np.log(root.visits) + child.proof
+        if noise:
+            merit += noise * np.random.random()
         if merit > highest:
-            move, highest = child.move, merit
-    return move, -root.total, root.proof != UNPROVEN
+            best, highest = index, merit
+    return best
 
 
 @numba.njit(nogil=True)
-def _any_move(position: Array, moves: Array) -> int:
-    return int(moves[np.random.randint(list_moves(position, moves))])
-
-
-@numba.njit(nogil=True)
-def _play_for_samples(player: Searcher, games: int, seed: int, samples: Array) -> int:
+def _play_games(player: Searcher, games: int, seed: int, plies: Array) -> int:
     np.random.seed(seed)
-    position, moves = np.zeros(WIDTH, np.int64), np.zeros(MAX_MOVES, np.int64)
-    at_random, exact = np.zeros(MAX_MOVES, np.bool_), np.zeros(MAX_MOVES, np.bool_)
-    count = 0
+    nodes, position, count = player[0], np.zeros(WIDTH, np.int64), 0
     for game in range(games):
         most_grids_win, slip = game % 2 == 1, _SLIP * (game // 2 % 2)
-        opening, ending, plies = np.random.randint(2, _MOST_OPENING_PLIES + 1), UNFINISHED, 0
-        position[:] = 0
-        position[OPEN] = FULL
+        opening = np.random.randint(_MIN_OPENING_PLIES, _MAX_OPENING_PLIES + 1)
+        ending, played, size = UNFINISHED, 0, 0
+        start(position)
         while ending == UNFINISHED:
-            sample = samples[count + plies]
-            move, sample.searched, exact[plies] = _think(player, position, most_grids_win)
-            sample.position[:], sample.most_grids_win = position, most_grids_win
-            at_random[plies] = plies < opening or np.random.random() < slip
-            move = _any_move(position, moves) if at_random[plies] else move
-            ending = play(position, move, most_grids_win)
-            plies += 1
-        label, spoilt = 0.0, False
-        for ply in range(plies - 1, -1, -1):
-            sample, spoilt = samples[count + ply], spoilt or at_random[ply]
-            carry = 0 if exact[ply] or at_random[ply] or ply == plies - 1 else _CARRY
-            label = (1 - carry) * sample.searched - carry * label
-            sample.value = label
-            if exact[ply]:
-                sample.result = round(sample.searched)
+            size = _search(player, size, position, most_grids_win)
+            ply, root = plies[count + played], nodes[0]
+            ply.value, ply.proven = round(-root.total * VALUE_ONE), root.proof != UNPROVEN
+            ply.best, ply.most_grids_win = nodes[_choose(nodes, 0.0)].move, most_grids_win
+            ply.at_random = played < opening or np.random.random() < slip
+            if ply.at_random:
+                chosen = root.first + np.random.randint(root.children)
             else:
-                sample.result = SPOILT if spoilt else worth(ending, sample.position[TURN])
-        count += plies
+                chosen = _choose(nodes, _NOISE if played < _NOISY_PLIES else 0.0)
+            ply.move = nodes[chosen].move
+            ending = play(position, ply.move, most_grids_win)
+            size = keep_subtree(nodes, size, chosen) if nodes[chosen].children else 0
+            played += 1
+        count += played
     return count
 
 
 @numba.njit(nogil=True)
-def _play_pairs(ours: Searcher, theirs: Searcher, seed: int, results: Array) -> None:
+def _play_pairs(ours: Searcher, theirs: Searcher, seed: int, rule: bool, results: Array) -> None:
     position, moves = np.zeros(WIDTH, np.int64), np.zeros(MAX_MOVES, np.int64)
     for game in range(len(results)):
         np.random.seed(seed + game // 2)
-        side, most_grids_win, ending = game % 2, game // 2 % 2 == 1, UNFINISHED
-        position[:] = 0
-        position[OPEN] = FULL
+        side, ending = game % 2, UNFINISHED
+        start(position)
         for _ in range(4):
-            play(position, _any_move(position, moves), most_grids_win)
+            play(position, moves[np.random.randint(list_moves(position, moves))], rule)
         while ending == UNFINISHED:
-            move = _think(ours if position[TURN] == side else theirs, position, most_grids_win)[0]
-            ending = play(position, move, most_grids_win)
+            player = ours if position[TURN] == side else theirs
+            _search(player, 0, position, rule)
+            ending = play(position, player[0][_choose(player[0], 0.0)].move, rule)
         results[game] = (1 + worth(ending, side)) / 2
 
 
 def self_play(weights: Array, games: int, sims: int, seed: int) -> Array:
-    """A sample for every position of these games, half of them under each tie-break rule."""
-
-    def share(thread: int) -> Array:
-        samples = np.zeros(games // THREADS * MAX_MOVES, SAMPLE)
-        player = searcher(weights, sims)
-        return samples[
-            : _play_for_samples(player, games // THREADS, seed * THREADS + thread, samples)
-        ]
-
-    with ThreadPoolExecutor(THREADS) as threads:
-        return np.concatenate(list(threads.map(share, range(THREADS))))
+    """The plies of these games, half of them under each tie-break rule."""
+    plies = np.zeros(games * MAX_MOVES, PLY)
+    return plies[: _play_games(searcher(weights, sims), games, seed, plies)].copy()
 
 
-def duel(ours: tuple[Array, int, Array], theirs: tuple[Array, int, Array], games: int) -> float:
-    """Our share of the points over paired openings. A player is the arguments of `searcher`."""
-    results = np.zeros((THREADS, games // THREADS))
+def duel(
+    ours: tuple[Array, int, Array], theirs: tuple[Array, int, Array], games: int, seed: int = 0
+) -> tuple[float, float]:
+    """Our share of the points under each rule, over paired openings.
 
-    def share(thread: int) -> None:
-        _play_pairs(searcher(*ours), searcher(*theirs), thread * games, results[thread])
+    A player is the arguments of `searcher`.
+    """
+
+    def score(most_grids_win: bool) -> float:
+        results = np.zeros(games // 2)
+        _play_pairs(searcher(*ours), searcher(*theirs), seed, most_grids_win, results)
+        return float(results.mean())
 
     with ThreadPoolExecutor(THREADS) as threads:
-        list(threads.map(share, range(THREADS)))
-    return float(results.mean())
+        usual, boards = threads.map(score, (False, True))
+    return usual, boards

@@ -1,8 +1,6 @@
 """Ultimate's network, its tree and its training."""
 
-import json
 import random
-import sys
 
 import numpy as np
 import pytest
@@ -14,7 +12,6 @@ from inarow.kernels.ultimate.features import INPUTS, symmetries
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from inarow.kernels.ultimate.lanes import ONE
 from inarow.kernels.ultimate.proof import UNPROVEN
-from tools.ultimate_net import __main__ as training
 from tools.ultimate_net.fitting import set_inputs
 
 TURNS = [
@@ -147,19 +144,3 @@ def test_master_varies_its_openings(game):
         load_agent("master", game, seed).think(state, Limits(nodes=2000)).move for seed in range(12)
     }
     assert len(moves) > 1
-
-
-def test_training_learns_from_nothing_and_goes_on_where_it_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "SCHEDULE", [(1000, 8)] * 2)
-    monkeypatch.setattr(training, "DUEL_GAMES", 60)
-    monkeypatch.setattr(training, "DUEL_SIMS", 20)
-    out = tmp_path / "weights.npy"
-    command = ["train", str(tmp_path), "--width", "128", "--out", str(out)]
-    monkeypatch.setattr(sys, "argv", [*command, "--generations", "1"])
-    training.main()
-    first = (tmp_path / "1.json").read_text()
-    monkeypatch.setattr(sys, "argv", command)
-    training.main()
-    assert (tmp_path / "1.json").read_text() == first and (tmp_path / "2.json").exists()
-    assert json.loads(first)["score"] > 0.7
-    assert network.read_weights(out).shape == (network.ROWS, 128)
