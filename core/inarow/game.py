@@ -61,6 +61,18 @@ def _giving_player(turn: Any) -> Callable[[Game, State], Player]:
     return checked
 
 
+def _drop_shipped_readers(kind: type[Game]) -> None:
+    """Keep a variant of a shipped game from reading boards and cells by the original's rules."""
+    shipped = next((b for b in kind.__mro__ if b.__module__.startswith("inarow.games.")), kind)
+
+    def inherits(name: str) -> bool:
+        return getattr(kind, name) is getattr(shipped, name)
+
+    if not all(map(inherits, ("start", "turn", "moves", "play", "outcome", "parse_move"))):
+        for name in filter(inherits, ("parse_board", "parse_move_at")):
+            setattr(kind, name, getattr(Game, name))
+
+
 def _spell(move: Move) -> str:
     # Brackets would be read as a comment or a variation in a saved game.
     return ",".join(map(_spell, move)) if isinstance(move, tuple) and move else str(move)
@@ -99,6 +111,7 @@ class Game(Protocol):
         # Shipped games give a Player already, and are spared the cost.
         if "turn" in vars(cls) and not cls.__module__.startswith("inarow."):
             cls.turn = _giving_player(vars(cls)["turn"])  # type: ignore[method-assign, assignment]
+        _drop_shipped_readers(cls)
 
     @abstractmethod
     def start(self) -> State:
@@ -153,6 +166,10 @@ class Game(Protocol):
         For a board that is misspelt or impossible, raise `BoardError` with the cause.
         """
         return None
+
+    def count_stones(self, state: State) -> int:
+        """The filled cells, which exact scores count by. By default, the board's `x` and `o`."""
+        return sum(map(self.format_board(state).count, "xo"))
 
     def split_moves(self, position: str) -> list[str]:
         """The text of each move in a position."""

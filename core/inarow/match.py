@@ -73,6 +73,12 @@ class Match:
         return tuple(self._moves)
 
     @property
+    def stones(self) -> int:
+        """The moves so far and those behind the starting board, where each move adds a stone."""
+        before = self.game.count_stones(self._states[0]) if self.start else 0
+        return before + len(self._moves)
+
+    @property
     def turn(self) -> Player:
         return self.game.turn(self.state)
 

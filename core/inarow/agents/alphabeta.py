@@ -102,7 +102,8 @@ class _Search:
             if searched == depth or (proven and searched < depth):
                 low, high = _sooner(low, -ply), _sooner(high, -ply)
                 if low == high or low >= beta or high <= alpha:
-                    self._guesses += not proven
+                    if not proven:
+                        self._guesses += 1
                     return (low if low >= beta else high), line
             moves.remove(line[0])
             moves.insert(0, line[0])

@@ -68,7 +68,7 @@ class Review:
     def __init__(self, match: Match, thoughts: Mapping[int, Thought] | None = None) -> None:
         self.game, self.moves, self.states = match.game, match.moves, match.states
         self._outcome = match.outcome
-        self._positions = range(len(self.states) - (self._outcome is not None))
+        self._positions = range(len(self.states) if self._outcome is None else len(self.moves))
         self.thoughts: dict[int, Thought] = {}
         self._judged: dict[int, Judgement] = {}
         self._tests: set[int] = set()

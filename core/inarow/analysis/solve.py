@@ -32,4 +32,4 @@ class Scorer:
         scores = self._solver.exact(match.state, Budget(self._limits), every_move)
         if not scores:
             raise InarowError(f"not solved within {self._limits.time:g} s; --time allows more")
-        return {m: points(s, match.game.cells, len(match.moves)) for m, s in scores.items()}
+        return {m: points(s, match.game.cells, match.stones) for m, s in scores.items()}

@@ -65,10 +65,14 @@ class Brain:
         return view(state)[1][self._recall(state).pick(rng.random())]
 
     def learn(
-        self, moves: Iterable[int], sides: Collection[Player], rewards: Rewards
+        self,
+        moves: Iterable[int],
+        sides: Collection[Player],
+        rewards: Rewards,
+        start: Marks | None = None,
     ) -> list[Change]:
-        """Reward the moves that these sides made in a finished game."""
-        state, played = GAME.start(), []
+        """Reward the moves that these sides made in a finished game, perhaps begun at `start`."""
+        state, played = start or GAME.start(), []
         for move in moves:
             if move not in GAME.moves(state):
                 over = GAME.outcome(state)

@@ -48,7 +48,7 @@ class Memory:
     def __init__(self, facing: Marks, weights: Sequence[int], untried: Sequence[bool]) -> None:
         self.facing = facing
         self.weights = list(weights)
-        self.pulls = [w + CURIOSITY * new for w, new in zip(weights, untried, strict=True)]
+        self.pulls = [w + CURIOSITY if new else w for w, new in zip(weights, untried, strict=True)]
         self.total = sum(self.pulls)
         self.spent = not any(weights)
         """All weights are 0, so the board starts afresh when it is next met."""

@@ -4,6 +4,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
+from functools import partial
 from importlib.metadata import EntryPoint
 from typing import Any
 
@@ -18,13 +19,12 @@ from inarow.errors import (
     one_line,
 )
 from inarow.game import Game, State
-from inarow.registry import GAMES, load_game
 from inarow.registry.conformance import check_game
 from inarow.spec import Option
 
 _HOOKS = (
     *("evaluate", "format_move", "parse_move", "split_moves"),
-    *("parse_move_at", "format_cell", "format_board", "parse_board"),
+    *("parse_move_at", "format_cell", "format_board", "parse_board", "count_stones"),
     *("why_illegal", "explain", "describe", "grid"),
 )
 _REFUSALS = (NotationError, IllegalMoveError, SpecError)
@@ -32,15 +32,24 @@ _REFUSALS = (NotationError, IllegalMoveError, SpecError)
 _SANITY_PLIES = 4
 
 
-def admit(point: EntryPoint) -> type:
-    """The guarded class behind an entry point, or a `PluginError`."""
+def admit_game(point: EntryPoint) -> type:
+    """The guarded game class behind an entry point, or a `PluginError`."""
+    return _admit(point, _game)
+
+
+def admit_agent(point: EntryPoint, games: Iterable[Game]) -> type:
+    """As `admit_game`, for an agent. It is made once, for the first of `games` that it plays."""
+    return _admit(point, partial(_agent, games=games))
+
+
+def _admit(point: EntryPoint, guard: Callable[[str, type], type]) -> type:
     try:
         # Standard output may be carrying a protocol.
         with redirect_stdout(sys.stderr):
             kind = point.load()
             if not isinstance(kind, type):
                 raise ConformanceError(f"{point.value} is not a class")
-            return (_game if point.group == GAMES.group else _agent)(point.name, kind)
+            return guard(point.name, kind)
     except PluginError:
         raise
     except (Exception, SystemExit) as error:
@@ -102,7 +111,7 @@ def _game(name: str, kind: type) -> type:
     return guarded
 
 
-def _agent(name: str, kind: type) -> type:
+def _agent(name: str, kind: type, games: Iterable[Game]) -> type:
     if not issubclass(kind, Agent) or inspect.isabstract(kind):
         raise ConformanceError(f"{kind.__name__} must subclass inarow.Agent and write search")
     _check_labels(kind, [kind.summary])
@@ -117,7 +126,7 @@ def _agent(name: str, kind: type) -> type:
     body["search"] = _guard(name, search)
     body["plays"] = classmethod(_guard(name, inspect.getattr_static(kind, "plays")))
     guarded: Any = type(kind.__name__, (kind,), body)
-    if game := next(filter(guarded.plays, map(load_game, GAMES.shipped)), None):
+    if game := next(filter(guarded.plays, games), None):
         guarded(game, 0)
     admitted: type = guarded
     return admitted

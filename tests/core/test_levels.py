@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from inarow import LEVELS, Limits, Match, Player, Rung, game_names, load_agent, load_game
-from inarow.agents.ladder import plausible
+from inarow.levels import plausible
 from tests.core.toys import Nim
 
 TICTACTOE = load_game("tictactoe")
@@ -97,3 +97,9 @@ def test_a_game_can_override_one_rung():
     game.ladder = {"beginner": Rung("alphabeta:depth=10")}
     assert load_agent("beginner", game).think(game.start()).score.is_win
     assert load_agent("easy", game).think(game.start()).depth <= 2
+
+
+def test_the_levels_keep_their_first_import_path():
+    from inarow.agents.ladder import Master
+
+    assert isinstance(load_agent("master", TICTACTOE), Master)

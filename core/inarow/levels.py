@@ -1,0 +1,108 @@
+"""The six levels. Each plays as its `Rung` says: the game's own, or a general one."""
+
+import math
+from dataclasses import replace
+from typing import cast
+
+from inarow import kernels
+from inarow.agent import TIME_OPTION, Agent, Budget, Limits, Thought
+from inarow.agents.alphabeta import AlphaBeta
+from inarow.agents.solver import Solver
+from inarow.game import Game, Move, State, has_evaluation
+from inarow.registry import load_agent
+from inarow.rung import Rung
+from inarow.score import Score
+
+WITH_EVALUATION = {
+    "beginner": Rung("alphabeta:depth=2", temperature=0.3, lapse=0.7),
+    "easy": Rung("alphabeta:depth=2", temperature=0.08, lapse=0.1),
+    "medium": Rung("alphabeta:depth=4,nodes=6000", temperature=0.03),
+    "hard": Rung("alphabeta:nodes=15000", temperature=0.01),
+    "expert": Rung("alphabeta:nodes=50000", temperature=0.004),
+    "master": Rung("alphabeta:time=1.4"),
+}
+# Playouts stand in for an evaluation. Their length is unknown, so a clock backs up the count.
+WITHOUT_EVALUATION = {
+    "beginner": Rung("alphabeta:depth=2", lapse=0.7),
+    "easy": Rung("alphabeta:depth=2", lapse=0.1),
+    "medium": Rung("mcts:sims=200,time=1.4"),
+    "hard": Rung("mcts:sims=800,time=1.4"),
+    "expert": Rung("mcts:sims=2500,time=1.4"),
+    "master": Rung("mcts:time=1.4"),
+}
+
+
+def plausible(thought: Thought, temperature: float) -> dict[Move, float]:
+    """A weight for each move that a level might play. It acts on any win or loss that it saw."""
+    best = thought.score
+    if best is None or not temperature or best.is_win or best.is_loss:
+        return {thought.move: 1.0}
+    values = {move: score.value for move, score in thought.scores.items() if not score.is_loss}
+    top = max(values.values())
+    return {move: math.exp((value - top) / temperature) for move, value in values.items()}
+
+
+def foreseen(thought: Thought, exact: dict[Move, Score], plies: int) -> Thought:
+    """The thought, corrected by those exact wins and losses that come within `plies`."""
+    scores = {**thought.scores, **{m: s for m, s in exact.items() if 0 < s.plies <= plies}}
+    move = max([thought.move, *scores], key=scores.__getitem__)
+    line = thought.line if move == thought.move else ()
+    return replace(thought, move=move, scores=scores, line=line)
+
+
+class Level(Agent):
+    """A level whose name is its class's, in lower case."""
+
+    options = (TIME_OPTION,)
+
+    def __init__(self, game: Game, seed: int | None = None, time: float | None = None) -> None:
+        super().__init__(game, seed)
+        general = WITH_EVALUATION if has_evaluation(game) else WITHOUT_EVALUATION
+        level = type(self).__name__.lower()
+        self.rung = game.ladder.get(level, general[level])
+        if self.rung.compiled and not kernels.usable(game):
+            self.rung = general[level]
+        self._engine = load_agent(self.rung.agent, game, self.random.getrandbits(64))
+        self._glance = AlphaBeta(game, self.random.getrandbits(64), depth=1)
+        self._solver = cast(Solver, load_agent("solver", game)) if self.rung.foresight else None
+        self.limits = replace(self._engine.limits, time=time or self._engine.limits.time)
+
+    def search(self, state: State, budget: Budget) -> Thought:
+        engine = self._glance if self.random.random() < self.rung.lapse else self._engine
+        # A caller's limits can change the clock, but never lift a level above its rung.
+        limits = budget.limits.within(engine.limits.nodes, engine.limits.depth)
+        budget.limits = replace(limits, time=limits.time or self.limits.time)
+        thought = engine.search(state, budget)
+        if self._solver:
+            exact = self._solver.exact(state, Budget(Limits(), budget.stop), every_move=True)
+            thought = foreseen(thought, exact, self.rung.foresight)
+        weights = plausible(thought, self.rung.temperature)
+        (move,) = self.random.choices(list(weights), list(weights.values()))
+        return thought if move == thought.move else replace(thought, move=move, line=())
+
+
+class Beginner(Level):
+    summary = "Knows the rules, and often misses your threats."
+
+
+class Easy(Level):
+    summary = "Takes a win, and usually blocks yours."
+
+
+class Medium(Level):
+    summary = "Always blocks, but can be outplanned."
+
+
+class Hard(Level):
+    summary = "Plans ahead and punishes loose moves."
+
+
+class Expert(Level):
+    summary = "Looks deep and seldom slips."
+
+
+class Master(Level):
+    summary = "Full strength: always its best move."
+
+    def ponder(self, state: State, budget: Budget) -> None:
+        self._engine.ponder(state, budget)

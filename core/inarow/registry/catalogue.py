@@ -1,0 +1,86 @@
+"""The classes of one kind, games or agents, by name. Each is imported when first asked for."""
+
+import importlib
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from inarow.errors import PluginError, SpecError, quoted
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+_RESERVED = ("human", "exec")
+
+
+class Registry:
+    """Classes of one kind: ours, each at a `module:attribute`, and a `group` of entry points.
+
+    Entry points are not looked at until a list of names, or a name that is not ours, is wanted.
+    `admit` gives the class behind one, or raises `PluginError`.
+    """
+
+    def __init__(
+        self, kind: str, group: str, shipped: dict[str, str], admit: "Callable[[EntryPoint], type]"
+    ) -> None:
+        self._kind = kind
+        self.group = group
+        self.shipped = shipped
+        self._check = admit
+        self.forget()
+
+    def forget(self) -> None:
+        """Look for plug-ins afresh when they are next wanted."""
+        self._points: dict[str, EntryPoint] | None = None
+        self._loaded: dict[str, type | PluginError] = {}
+        self._refused: list[str] = []
+
+    def names(self) -> list[str]:
+        working = (name for name in self._plugins() if isinstance(self._admit(name), type))
+        return [*self.shipped, *working]
+
+    def problems(self) -> list[str]:
+        results = [self._admit(name) for name in self._plugins()]
+        return [*(str(r) for r in results if isinstance(r, PluginError)), *self._refused]
+
+    def load(self, name: str) -> Any:
+        if name in self.shipped:
+            module, _, attribute = self.shipped[name].partition(":")
+            return getattr(importlib.import_module(module), attribute)
+        if name not in self._plugins():
+            known = ", ".join(self.names())
+            raise SpecError(f"unknown {self._kind} {quoted(name)}; choose from {known}")
+        if isinstance(kind := self._admit(name), PluginError):
+            raise kind.with_traceback(None)
+        return kind
+
+    def _plugins(self) -> "dict[str, EntryPoint]":
+        if self._points is None:
+            from importlib.metadata import entry_points
+
+            self._points = {}
+            try:
+                points = sorted(entry_points(group=self.group), key=lambda p: (p.name, p.value))
+            except (TypeError, ValueError, OSError) as error:
+                points = []
+                self._refused.append(f"a package's entry points cannot be read: {error!r}")
+            for point in points:
+                name = point.name.lower()
+                refusal = f"the plug-in {quoted(name)} is left out: its name"
+                if name in (*self.shipped, *_RESERVED, *self._points):
+                    self._refused.append(f"{refusal} is taken")
+                elif not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
+                    self._refused.append(f"{refusal} may hold only letters, digits, - and _")
+                else:
+                    self._points[name] = point
+        return self._points
+
+    def _admit(self, name: str) -> type | PluginError:
+        if name not in self._loaded:
+            # This stands while it loads, for a plug-in that itself asks for the list of names.
+            self._loaded[name] = PluginError(f"the plug-in {name} has not finished loading")
+            try:
+                self._loaded[name] = self._check(self._plugins()[name])
+            except PluginError as error:
+                self._loaded[name] = error
+        return self._loaded[name]
