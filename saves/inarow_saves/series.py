@@ -36,6 +36,8 @@ class Series:
     def after(cls, record: Record) -> Series:
         """The standing with this game's result, if it has one."""
         series, result = cls.before(record), record.result
+        if is_replay(record):
+            return series
         wins = series.wins[0] + (result == "1-0"), series.wins[1] + (result == "0-1")
         return replace(series, wins=wins, draws=series.draws + (result == "1/2-1/2"))
 
@@ -51,14 +53,29 @@ class Series:
         return {"Rounds": str(self.rounds), "Sides": self.order, "Standing": standing}
 
 
+def is_replay(record: Record) -> bool:
+    """Whether the game goes over the ground of a finished one, and so counts in no series."""
+    return record.tags.get("Replay") == "yes"
+
+
+def replay_tags(record: Record) -> dict[str, str]:
+    """The tags of a replay of this game, which carry on the standing that it left."""
+    return Series.after(record).tags | {"Replay": "yes"}
+
+
 def next_round(record: Record, chance: random.Random) -> Record:
     """The game that follows a finished one. Rematches of a single game keep a running score."""
     series, (first, second) = Series.after(record), record.seats
     if series.played >= series.rounds > 1:
         series = Series(series.rounds, series.order)
+    owner = record.owner
     if series.order == "swap" or (series.order == "random" and chance.random() < 0.5):
         series, first, second = replace(series, wins=series.wins[::-1]), second, first
-    return Record(record.game, first, second, tags=series.tags)
+        owner = None if owner is None else owner.other
+    start, control = record.start, record.control
+    return Record(
+        record.game, first, second, tags=series.tags, start=start, control=control, owner=owner
+    )
 
 
 def to_continue(store: Store) -> Record | None:

@@ -12,7 +12,7 @@ async def test_a_new_game_is_two_keys_away_with_the_last_choices(open_app, store
     async with open_app() as user:
         await user.press("n", "enter")
         await user.sees("Ada to move")
-        record = user.app.screen.flow.record
+        record = user.app.screen.controller.record
     assert (record.game, record.second.player) == ("ultimate:tiebreak=boards", "mcts:sims=1000")
     assert record.tags["Rounds"] == "3"
 
@@ -46,7 +46,7 @@ async def test_continue_restores_the_game(open_app):
     async with open_app() as user:
         await user.click("Continue")
         await user.sees("Bo to move")
-        assert user.app.screen.flow.match.position == "4 4 5"
+        assert user.app.screen.controller.match.position == "4 4 5"
 
 
 async def test_a_stored_game_that_cannot_be_played_is_not_continued(open_app, store):

@@ -110,7 +110,7 @@ async def test_a_plug_in_is_chosen_in_the_menus_and_played_from_a_list(installed
         await user.sees("absent is broken")
         await user.press("right", "enter")
         await user.click("c1d1")
-        await until(lambda: len(user.app.screen.flow.record.moves) == 2)
+        await until(lambda: len(user.app.screen.controller.record.moves) == 2)
         await user.press("i")
         await user.sees("Hint: ")
     assert store.unfinished().moves[0] == "c1d1"
@@ -123,8 +123,8 @@ async def test_a_grid_takes_clicks_and_keys_and_has_a_button_to_pass(installed, 
         await user.click_at(*(board.places(board.size)[0, 1].offset + board.region.offset))
         await user.click(" pass ")
         await user.press("up", "enter")
-        assert user.app.screen.flow.record.moves[:2] == ("0,1", "pass")
-        assert user.app.screen.flow.match.moves[2][0] == board.game.size - 1
+        assert user.app.screen.controller.record.moves[:2] == ("0,1", "pass")
+        assert user.app.screen.controller.match.moves[2][0] == board.game.size - 1
 
 
 async def test_a_grid_too_large_is_a_list(installed, open_app):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from inarow_tui.match.screen import MatchScreen
+from inarow_tui.match.opening import local_screen
 from inarow_tui.match.setup import Setup
 
 
@@ -19,7 +19,7 @@ async def until(condition, describe=lambda: "", timeout=30):
 def match(game, first="human:name=Ada", second="human:name=Bo", moves="", **more):
     """An opening for the app that goes straight into this match."""
     record = Setup(game, first, second, **more).record(moves)
-    return lambda app: app.push_screen(MatchScreen.of(app, record, seed=1))
+    return lambda app: app.push_screen(local_screen(app, record, seed=1))
 
 
 def inarow(*arguments, stdin=b"", **options):

@@ -45,7 +45,7 @@ def open_rules(page: "Page", game: "Game") -> None:
 
 def open_match(page: "Page", record: "Record") -> None:
     """Play on in a stored game, or say on `page` why it cannot be opened."""
-    _load("match.screen:open_match")(page, record)
+    _load("match.opening:open_match")(page, record)
 
 
 def open_review(page: "Page", record: "Record") -> None:

@@ -60,7 +60,7 @@ async def test_without_numba_the_python_agents_play_and_the_app_says_so(open_app
     async with open_app(match("connect4", second="master", moves="1212134")) as user:
         await user.sees(WEAKER)
         await user.sees("Ada to move")
-        assert user.app.screen.flow.match.position.endswith("4 1")
+        assert user.app.screen.controller.match.position.endswith("4 1")
 
 
 def test_without_numba_solve_is_still_exact_and_says_why_it_is_slow(no_numba):

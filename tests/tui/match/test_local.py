@@ -7,7 +7,7 @@ from inarow import Thought
 from inarow_saves import import_games, read_text
 from inarow_saves.series import Series, next_round, to_continue
 from inarow_tui.engine.client import EngineError
-from inarow_tui.match.local import Flow
+from inarow_tui.match.local import LocalMatch
 from inarow_tui.match.setup import Setup
 from tests.tui.user import until
 
@@ -24,7 +24,7 @@ class HeldEngine:
     async def ponder(self, match, player):
         self.pondered.append(match.position)
 
-    async def think(self, match, player=None, *, ply=None, seed=0, progress=None):
+    async def think(self, match, player=None, *, ply=None, seed=0, progress=None, **limits):
         move = match.game.moves(match.states[-1 if ply is None else ply])[0]
         await self.released.wait()
         if self.failure:
@@ -40,70 +40,70 @@ async def held():
 @pytest.fixture
 def begin(store, held):
     def begin(first="human", second="random", moves="", game="tictactoe", **more):
-        flow = Flow(Setup(game, first, second, **more).record(moves), store, held, seed=1)
-        flow.speed = 5
-        flow.begin()
-        return flow
+        local = LocalMatch(Setup(game, first, second, **more).record(moves), store, held, seed=1)
+        local.pace.speed = 5
+        local.begin()
+        return local
 
     return begin
 
 
 async def test_every_move_is_stored_before_it_is_announced(begin, store):
-    flow, seen = begin(), []
-    flow.on_change = lambda: seen.append((flow.match.position, store.unfinished().moves))
-    flow.play(4)
-    await until(lambda: flow.person_to_move)
+    local, seen = begin(), []
+    local.on_change = lambda: seen.append((local.match.position, store.unfinished().moves))
+    local.play(4)
+    await until(lambda: local.can_move)
     assert {(shown, " ".join(stored)) for shown, stored in seen} == {("5", "5"), ("5 1", "5 1")}
 
 
-@pytest.mark.parametrize("interrupt", [Flow.undo, Flow.restart])
+@pytest.mark.parametrize("interrupt", [LocalMatch.undo, LocalMatch.restart])
 async def test_a_move_thought_out_before_an_interruption_never_lands(begin, held, interrupt):
     held.released.clear()
-    flow = begin()
-    flow.play(4)
+    local = begin()
+    local.play(4)
     await asyncio.sleep(0)
-    interrupt(flow)
+    interrupt(local)
     held.released.set()
     await asyncio.sleep(0.02)
-    assert flow.match.position == ""
+    assert local.match.position == ""
 
 
 async def test_undo_and_redo_go_to_the_persons_own_turn(begin):
-    flow = begin(moves="5 1 9 2")
-    flow.undo()
-    assert flow.match.position == "5 1"
-    flow.redo()
-    assert flow.match.position == "5 1 9 2"
+    local = begin(moves="5 1 9 2")
+    local.undo()
+    assert local.match.position == "5 1"
+    local.redo()
+    assert local.match.position == "5 1 9 2"
 
 
 async def test_a_new_move_ends_redo(begin):
-    flow = begin(second="human", moves="5 1")
-    flow.undo()
-    flow.play(8)
-    flow.redo()
-    assert (flow.match.position, flow.notice) == ("5 9", "There is no move to redo.")
+    local = begin(second="human", moves="5 1")
+    local.undo()
+    local.play(8)
+    assert local.match.position == "5 9"
+    assert "redo" not in local.actions()
 
 
 async def test_the_agents_opening_move_cannot_be_undone(begin):
-    flow = begin("random", "human", moves="5")
-    flow.undo()
-    assert (flow.match.position, flow.notice) == ("5", "There is no move to undo.")
+    local = begin("random", "human", moves="5")
+    local.undo()
+    assert (local.match.position, local.notice) == ("5", "There is no move to undo.")
 
 
 async def test_looking_back_changes_nothing_and_plays_nothing(begin, store):
-    flow = begin(moves="5 1")
-    flow.view(0)
-    assert flow.state == flow.match.game.start()
-    flow.play(8)
-    assert (flow.ply, store.unfinished().moves) == (2, ("5", "1"))
+    local = begin(moves="5 1")
+    local.view(0)
+    assert local.state == local.match.game.start()
+    local.play(8)
+    assert (local.ply, store.unfinished().moves) == (2, ("5", "1"))
 
 
 async def test_a_move_out_of_turn_is_refused(begin, held):
     held.released.clear()
-    flow = begin(moves="5")
-    flow.play(0)
-    assert (flow.match.position, flow.notice) == ("5", "It is Random's turn.")
-    flow.close()
+    local = begin(moves="5")
+    local.play(0)
+    assert (local.match.position, local.notice) == ("5", "It is Random's turn.")
+    local.close()
 
 
 async def test_restart_keeps_the_abandoned_game(begin, store):
@@ -112,35 +112,35 @@ async def test_restart_keeps_the_abandoned_game(begin, store):
 
 
 async def test_two_agents_pause_and_step(begin):
-    flow = begin("random", "random")
-    flow.toggle_pause()
-    flow.step()
-    await until(lambda: flow.match.moves)
+    local = begin("random", "random")
+    local.toggle_pause()
+    local.step()
+    await until(lambda: local.match.moves)
     await asyncio.sleep(0.02)
-    assert flow.match.position == "1"
-    flow.toggle_pause()
-    await until(lambda: flow.record.finished)
+    assert local.match.position == "1"
+    local.toggle_pause()
+    await until(lambda: local.record.finished)
 
 
 async def test_two_agents_play_out_a_series_with_a_running_score(begin, store):
-    flow = begin("random", "odds", rounds=3, order="swap")
-    await until(lambda: Series.after(flow.record).played == 3)
+    local = begin("random", "odds", rounds=3, order="swap")
+    await until(lambda: Series.after(local.record).played == 3)
     assert [record.first.name for record in store.games()] == ["Random", "Odds", "Random"]
-    assert Series.after(flow.record).wins == (2, 1)
+    assert Series.after(local.record).wins == (2, 1)
     assert to_continue(store) is None
-    assert Series.before(next_round(flow.record, random.Random())) == Series(3, "swap")
+    assert Series.before(next_round(local.record, random.Random())) == Series(3, "swap")
 
 
 async def test_a_series_can_be_continued_between_rounds(begin, store):
-    flow = begin(second="human", moves="1 4 2 5 3", rounds=2)
-    assert to_continue(store) == flow.record
+    local = begin(second="human", moves="1 4 2 5 3", rounds=2)
+    assert to_continue(store) == local.record
 
 
 async def test_an_agent_that_fails_is_reported(begin, held):
     held.failure = "out of ideas"
-    flow = begin("random", "human")
-    await until(lambda: flow.notice)
-    assert flow.notice == "Random cannot move: out of ideas."
+    local = begin("random", "human")
+    await until(lambda: local.notice)
+    assert local.notice == "Random cannot move: out of ideas."
 
 
 @pytest.mark.parametrize("stored", [5, {"game": "chess"}, {"first": 3}, {"rounds": "x"}, {"a": 1}])
@@ -150,26 +150,26 @@ def test_remembered_choices_that_make_no_match_give_the_defaults(store, stored):
 
 
 async def test_master_thinks_on_the_persons_time(begin, held):
-    flow = begin(second="master")
-    flow.play(4)
+    local = begin(second="master")
+    local.play(4)
     await until(lambda: "5 1" in held.pondered)
     assert held.pondered == ["5 1"]
 
 
 async def test_the_wait_for_scores_is_known_and_ends(begin, held):
     held.released.clear()
-    flow = begin(second="human")
-    flow.toggle_scores()
-    assert flow.advising
-    flow.toggle_scores()
-    assert not flow.advising
-    flow.toggle_scores()
+    local = begin(second="human")
+    local.adviser.toggle_scores()
+    assert local.adviser.working
+    local.adviser.toggle_scores()
+    assert not local.adviser.working
+    local.adviser.toggle_scores()
     held.released.set()
-    await until(lambda: flow.advice)
-    assert not flow.advising
+    await until(lambda: local.adviser.advice)
+    assert not local.adviser.working
 
 
 async def test_an_import_does_not_hide_a_series_between_rounds(begin, store):
-    flow = begin(second="human", moves="1 4 2 5 3", rounds=3)
+    local = begin(second="human", moves="1 4 2 5 3", rounds=3)
     import_games(store, read_text("1212121", "connect4"))
-    assert to_continue(store) == flow.record
+    assert to_continue(store) == local.record

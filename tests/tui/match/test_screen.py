@@ -48,16 +48,16 @@ async def test_a_whole_game_of_ultimate_by_number_keys(open_app, store):
 @pytest.mark.parametrize("game", ["tictactoe", "connect4", "ultimate"])
 async def test_a_whole_game_by_clicks(open_app, store, game):
     async with open_app(match(game, second="random")) as user:
-        flow, board = user.app.screen.flow, user.app.screen.query_one(Board)
+        local, board = user.app.screen.controller, user.app.screen.query_one(Board)
         places = {
             move: board.content_region.offset + area.offset
             for move, area in board.places(board.size).items()
         }
         clicked = []
-        while not flow.record.finished:
-            clicked.append(flow.match.game.moves(flow.match.state)[-1])
+        while not local.record.finished:
+            clicked.append(local.match.game.moves(local.match.state)[-1])
             await user.click_at(*places[clicked[-1]])
-            await until(lambda: flow.person_to_move or flow.record.finished)
+            await until(lambda: local.can_move or local.record.finished)
         await user.sees("rematch")
     assert list(store.games()[0].match().moves[::2]) == clicked
 
@@ -65,7 +65,7 @@ async def test_a_whole_game_by_clicks(open_app, store, game):
 async def test_the_cursor_plays_by_arrows_and_enter(open_app):
     async with open_app(match("connect4")) as user:
         await user.press("left", "enter", "l", "l", "space")
-        assert user.app.screen.flow.match.position == "3 5"
+        assert user.app.screen.controller.match.position == "3 5"
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ async def test_undo_and_restart_answer_during_a_search(open_app):
             await user.sees("nodes")
             await user.press(key)
             await user.sees("Ada to move")
-            assert user.app.screen.flow.match.position == ""
+            assert user.app.screen.controller.match.position == ""
 
 
 async def test_space_starts_the_next_round_with_sides_swapped(open_app):
@@ -164,7 +164,7 @@ async def test_the_lessons_of_ultimate_give_way_to_the_moves(open_app):
 async def test_a_click_on_a_key_in_the_help_uses_it(open_app):
     async with open_app(match("tictactoe", moves="1 2")) as user:
         await user.click("? help")
-        await user.click("[  ]")
+        await user.click("[ ]")
         await user.sees("Move 1 of 2")
 
 

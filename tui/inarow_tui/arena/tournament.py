@@ -12,9 +12,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from inarow import Agent, Budget, Game, Match, Thought
 from inarow.arena import Pairing, Result, Standings, count, pairings, play_pairing
 from inarow.game import State
-from inarow_saves import Record, Seat, Store
+from inarow_saves import Record, Store
 from inarow_tui.engine.client import Engine
-from inarow_tui.players import learners
+from inarow_tui.players.bots import bot_for
 from inarow_tui.players.seats import record_of_result
 
 _STOP_POLL = 0.05
@@ -74,9 +74,7 @@ class Tournament:
         loop = asyncio.get_running_loop()
 
         async def think(player: str, match: Match, seed: int) -> Thought:
-            if learners.is_learner(seat := Seat("", player)):
-                return learners.think(self._store, seat, match, seed)
-            return await engine.think(match, player, seed=seed)
+            return await bot_for(player, self._store, engine).think(match, seed=seed)
 
         def load(player: str, game: Game, seed: int) -> Agent:
             def ask(match: Match, seed: int) -> Thought:

@@ -13,13 +13,20 @@ def play(
     first: Annotated[str, typer.Option(metavar="PLAYER", help="Who starts.")] = FIRST,
     second: Annotated[str, typer.Option(metavar="PLAYER", help="Who answers.")] = SECOND,
     moves: Annotated[
-        str, typer.Option(metavar="POSITION", help="Moves already played, such as 4453.")
+        str,
+        typer.Option(metavar="POSITION", help="Moves already played, such as 4453, or a board."),
     ] = "",
     seed: Seed = None,
+    clock: Annotated[
+        str,
+        typer.Option(
+            metavar="MINUTES+SECONDS", help="Each side's time, and its gain a move, such as 3+2."
+        ),
+    ] = "",
 ) -> None:
     """Go straight into a match.
 
     A PLAYER is human or human:name=Ada; a level: beginner, easy, medium, hard, expert or master;
     an agent, such as alphabeta:depth=6; or your own bot, as exec:COMMAND.
     """
-    start_match(game, first, second, moves, seed)
+    start_match(game, first, second, moves, seed, clock)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from inarow_tui.app import InarowApp
 
 FIRST, SECOND = "human", "medium"
-_TEXT_FLAGS = {"--first", "--second", "--moves"}
+_TEXT_FLAGS = {"--first", "--second", "--moves", "--clock"}
 
 
 def plain_arguments(words: Sequence[str]) -> dict[str, Any] | None:
@@ -26,19 +26,24 @@ def plain_arguments(words: Sequence[str]) -> dict[str, Any] | None:
 
 
 def start_match(
-    game: str, first: str = FIRST, second: str = SECOND, moves: str = "", seed: int | None = None
+    game: str,
+    first: str = FIRST,
+    second: str = SECOND,
+    moves: str = "",
+    seed: int | None = None,
+    clock: str = "",
 ) -> None:
     from inarow.agents.external import External, command_of
     from inarow_tui.engine.client import Engine, start_process
     from inarow_tui.launch import launch
     from inarow_tui.match.setup import Setup
 
-    record = Setup(game, first, second).record(moves)
+    record = Setup(game, first, second, clock=clock).record(moves)
 
     def opening(app: "InarowApp") -> None:
-        from inarow_tui.match.screen import MatchScreen
+        from inarow_tui.match.opening import local_screen
 
-        app.push_screen(MatchScreen.of(app, record, seed))
+        app.push_screen(local_screen(app, record, seed))
 
     programs = [command for spec in (first, second) if (command := command_of(spec)) is not None]
     for command in programs:

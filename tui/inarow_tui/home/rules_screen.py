@@ -26,8 +26,12 @@ class RulesScreen(TextHelpScreen):
         super().__init__(self._game.title, self._game.rules)
 
     def listed(self) -> list[Binding]:
-        match = self.below if self._over_match else routes.screen_class("match")
-        return [*declared(board_for(self._game, self.app.look)), *declared(match)]
+        if self._over_match:
+            own = declared(self.below)
+            keys = [binding for binding in self.below.help_bindings() if binding in own]
+        else:
+            keys = declared(routes.screen_class("match"))
+        return [*declared(board_for(self._game, self.app.look)), *keys]
 
     def action_turn(self, by: int) -> None:
         names = game_names()

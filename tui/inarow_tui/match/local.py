@@ -1,288 +1,355 @@
-"""The flow of a match: whose turn it is, asking the engine, undo, looking back, saving."""
+"""A match with its referee in this process: asking the bots, undo, the clocks, saving."""
 
-import asyncio
+import math
 import random
 import zlib
-from collections.abc import Callable
 from dataclasses import replace
 
-from inarow import LEVELS, IllegalMoveError, InarowError, Player, Thought
+from inarow import IllegalMoveError, InarowError, Player, Thought
 from inarow.errors import ForfeitError
-from inarow.game import WINS, Move, State
-from inarow.spec import split_spec
+from inarow.game import Move
 from inarow_saves import Record, Store
 from inarow_saves.series import Series, next_round
+from inarow_tui.boards import Picture
+from inarow_tui.controller import Timer
 from inarow_tui.engine.client import Engine, EngineError
-from inarow_tui.players import learners
+from inarow_tui.match.advice import Adviser
+from inarow_tui.match.controller import Actions, MatchController
+from inarow_tui.match.pace import Pace
+from inarow_tui.match.stopwatch import Stopwatch
+from inarow_tui.match.takebacks import restarted, taken_back
+from inarow_tui.players.bots import bot_for
+from inarow_tui.players.draws import accepts_draw
 from inarow_tui.players.seats import is_person
 
-PAUSES = (3.0, 1.5, 0.7, 0.3, 0.1, 0.0)
-"""The least seconds between moves when two agents play, from the slowest speed to the fastest."""
+_LONGEST_TICK = 1.25
+"""A person's clock ticks every second. Any longer, and the app was stopped: that is free."""
 
 
-class Flow:
-    """One match on a running event loop. `on_change` is called whenever there is news to show.
+class LocalMatch(MatchController):
+    """A move is saved before it is announced.
 
-    A move is saved before it is announced. Every change of position cancels the task that was
-    thinking about the old one, so a late answer can never land in the new one.
+    Every change of position cancels the task that was thinking about the old one, so a late
+    answer can never land in the new one.
     """
 
     def __init__(
-        self, record: Record, store: Store, engine: Engine, seed: int | None = None
+        self,
+        record: Record,
+        store: Store,
+        engine: Engine,
+        seed: int | None = None,
+        timer: Timer | None = None,
     ) -> None:
-        self.on_change: Callable[[], None] = lambda: None
-        self.reply_pause = 0.0
-        """The least seconds before an agent answers a person, so that both moves are seen."""
-        self.speed = 2
-        self.paused = False
-        self.show_scores = False
-        self.notice = ""
-        self.thoughts: dict[Player, Thought] = {}
-        """Each agent's search: the one in progress, or else its last."""
+        super().__init__(timer)
+        self.pace = Pace()
+        self.adviser = Adviser(self, engine, self.mark_assisted)
         self.thinking = False
         self._store = store
         self._engine = engine
         self._chance = random.Random(seed)
-        self._mover: asyncio.Task[None] | None = None
-        self._adviser: asyncio.Task[None] | None = None
-        self._viewed: int | None = None
-        self._load(record)
+        self._stopwatch = Stopwatch(self.timer)
+        self._visible = True
+        self._load_game(record)
 
     @property
-    def ply(self) -> int:
-        """The number of moves on the board that is shown."""
-        return len(self.match.moves) if self._viewed is None else self._viewed
+    def sides(self) -> tuple[Player, ...]:
+        return tuple(side for side in Player if side not in self._bots)
 
     @property
-    def state(self) -> State:
-        return self.match.states[self.ply]
+    def draw_offer(self) -> Player | None:
+        return self._referee.offer
 
     @property
-    def looking_back(self) -> bool:
-        return self._viewed is not None
+    def ticking(self) -> Player | None:
+        return self._referee.ticking
+
+    def remaining(self, side: Player) -> float | None:
+        return self._referee.remaining(side, self._now) if self.record.control else None
 
     @property
-    def agents_only(self) -> bool:
-        return not any(map(is_person, self.record.seats))
+    def can_review(self) -> bool:
+        return True
 
-    @property
-    def person_to_move(self) -> bool:
-        return not self.record.finished and is_person(self.record.seats[self.match.turn])
+    def picture(self) -> Picture:
+        return self.adviser.mark(super().picture())
 
-    @property
-    def advice(self) -> Thought | None:
-        """The best engine's view of the board that is shown, once it is known."""
-        return self._advice.get(self.state)
+    def own_actions(self) -> Actions:
+        actions: Actions = {"undo": self.undo, "scores": self.adviser.toggle_scores}
+        actions["restart"] = self.restart
+        if self._undone:
+            actions["redo"] = self.redo
+        if self.playing or self.looking_back:
+            actions["hint"] = self.adviser.hint
+        if self.record.finished:
+            actions["rematch"] = self.rematch
+        elif not self.sides:
+            actions["pause"], actions["step"] = self.toggle_pause, self.step
+            actions["slower"] = lambda: self.change_speed(-1)
+            actions["faster"] = lambda: self.change_speed(1)
+        return actions
 
-    @property
-    def advising(self) -> bool:
-        """Whether the engine is still working on that view."""
-        return self._adviser is not None
+    def possible_actions(self) -> set[str]:
+        own = {"undo", "redo", "hint", "scores", "restart", "rematch"}
+        pace = set() if self.sides else {"pause", "step", "slower", "faster"}
+        return super().possible_actions() | own | pace
+
+    def refusal(self, action: str) -> str:
+        return "There is no move to redo." if action == "redo" else ""
 
     def begin(self) -> None:
-        if self.record.id is None and self.record.moves:
+        if self.record.id is None:
             self._save()
         self._proceed()
 
     def close(self) -> None:
-        for task in (self._mover, self._adviser):
-            if task:
-                task.cancel()
+        super().close()
+        self._save_clock()
 
-    def play(self, move: Move) -> None:
-        """Play a person's move, or say why not."""
-        if self.looking_back:
-            self.view(len(self.match.moves))
-            self._say("Back at the game. Nothing was played.")
-        elif self.record.finished:
-            self._say("The game is over.")
-        elif not self.person_to_move:
-            self._say(f"It is {self.record.seats[self.match.turn].name}'s turn.")
+    def set_visible(self, visible: bool) -> None:
+        """Nobody loses time while the board is out of sight."""
+        if visible != self._visible:
+            self._visible = visible
+            self._start_or_stop_clock()
+            if self.can_move:
+                self.tick()
+            self.run_clock()
+
+    def tick(self) -> None:
+        self._referee.tick(self._now)
+        if self._referee.ending and not self.record.finished:
+            self._commit()
         else:
-            try:
-                self._play(move)
-            except IllegalMoveError as error:
-                self._say(f"Not there: {error}.")
+            if self.can_move:
+                self._allow_persons_time()
+                self._save_clock()
+            self.on_change()
 
-    def undo(self) -> None:
-        """Go back to a person's last turn; between agents, by one move."""
-        seats, turn = self.record.seats, self.match.game.turn
-        turns = [
-            ply
-            for ply, state in enumerate(self.match.states[:-1])
-            if self.agents_only or is_person(seats[turn(state)])
-        ]
-        if not turns:
-            self._say("There is no move to undo.")
-            return
-        while len(self.match.moves) > turns[-1]:
-            self._undone.append(self.match.undo())
-        self._rewound()
+    def submit(self, move: Move) -> None:
+        try:
+            self._referee.play(move, self._now)
+        except IllegalMoveError as error:
+            self._refuse(f"Not there: {error}.")
+        else:
+            self._commit()
 
-    def redo(self) -> None:
-        if not self._undone:
-            self._say("There is no move to redo.")
-            return
-        while self._undone:
-            self.match.play(self._undone.pop())
-            if self.agents_only or is_person(self.record.seats[self.match.turn]):
-                break
-        self._rewound()
+    def resign(self, side: Player) -> None:
+        try:
+            self._referee.resign(side, self._now)
+        except IllegalMoveError as error:
+            self._refuse(f"You cannot resign: {error}.")
+        else:
+            self._commit()
 
-    def restart(self) -> None:
-        """Begin this round again. The game so far stays among the past games."""
-        old = self.record
-        self._load(Record(old.game, old.first, old.second, tags=Series.before(old).tags))
-        self._proceed()
+    def offer_draw(self, side: Player) -> None:
+        try:
+            self._referee.offer_draw(side, self._now)
+        except IllegalMoveError as error:
+            self._refuse(f"Not now: {error}.")
+        else:
+            self._commit()
 
-    def rematch(self) -> None:
-        self._load(next_round(self.record, self._chance))
-        self._proceed()
+    def decline_draw(self, side: Player) -> None:
+        self._referee.decline_draw(side)
+        self._proceed(f"{self.record.seats[side].name} declines the draw.")
+
+    def record_to_review(self) -> Record:
+        self.mark_assisted()
+        return self.record
+
+    def mark_assisted(self) -> None:
+        """Call this before any help is shown. It leaves a finished game as it is."""
+        if self.playing and not self.record.assisted:
+            self.record = replace(self.record, assisted=True)
+            self._save()
 
     def view(self, ply: int) -> None:
-        """Show the board after `ply` moves, leaving the game as it is."""
-        self._viewed = None if ply >= len(self.match.moves) else max(0, ply)
-        self.hinting = False
-        self.notice = ""
+        self._look_at(ply)
         self._advise()
+        self.say("")
 
-    def hint(self) -> None:
-        self.hinting = True
-        self._advise()
+    def undo(self) -> None:
+        self._save_clock()
+        if earlier := taken_back(self.record, self.match):
+            self._undone.append(self.record)
+            self._rewind_to(earlier)
+        else:
+            self.say("There is no move to undo.")
 
-    def toggle_scores(self) -> None:
-        self.show_scores = not self.show_scores
-        self._advise()
+    def redo(self) -> None:
+        later = self._undone.pop()
+        if later.finished:  # The game that undo made would now be a mere copy of this one.
+            self._store.remove(self.record)
+            self._load(later)
+            self._proceed()
+        else:
+            self._rewind_to(
+                replace(self.record, moves=later.moves, times=later.times, used=later.used)
+            )
+
+    def restart(self) -> None:
+        """Begin this round again, or after its end the next. The game so far stays in the store."""
+        if self.record.finished:
+            self.rematch()
+        else:
+            self._save_clock()
+            self._load_game(restarted(self.record))
+            self.begin()
+
+    def rematch(self) -> None:
+        # Scores that were only asked for after the end should not cost the next game its mark.
+        self.adviser.show_scores &= self.record.assisted or not self.sides
+        self._load_game(next_round(self.record, self._chance))
+        self.begin()
 
     def toggle_pause(self) -> None:
-        self.paused = not self.paused
+        self.pace.paused = not self.pace.paused
         self._proceed()
 
     def step(self) -> None:
         """Pause, after one more move."""
-        self.paused = True
+        self.pace.paused = True
         self._proceed(once=True)
 
     def change_speed(self, by: int) -> None:
-        self.speed = min(len(PAUSES) - 1, max(0, self.speed + by))
+        self.pace.change_speed(by)
         self.on_change()
+
+    @property
+    def _now(self) -> float:
+        return self._stopwatch.now()
+
+    def _load_game(self, record: Record) -> None:
+        self._undone: list[Record] = []
+        self._seed = self._chance.getrandbits(32)
+        self._bots = {
+            side: bot_for(seat.player, self._store, self._engine)
+            for side, seat in zip(Player, record.seats, strict=True)
+            if not is_person(seat)
+        }
+        self.adviser.forget()
+        self._load(record)
 
     def _load(self, record: Record) -> None:
-        self.record = record
-        self.match = record.match()
-        self.hinting = False
-        self.thoughts = {}
-        self._viewed = None
-        self._undone: list[Move] = []
-        self._advice: dict[State, Thought] = {}
-        self._seed = self._chance.getrandbits(32)
+        self._stopwatch.allow(0)
+        self._referee = record.referee(self._now)
+        self.record, self.match = record, self._referee.match
+        self.thoughts: dict[Player, Thought] = {}
+        """Each agent's search: the one in progress, or else its last."""
+        self._look_at(len(record.moves))
 
-    def _say(self, notice: str) -> None:
-        self.notice = notice
-        self.on_change()
+    def _rewind_to(self, record: Record) -> None:
+        self._load(record)
+        self.pace.paused = not self.sides
+        self._save()
+        self._proceed()
 
-    def _play(self, move: Move) -> None:
-        self.match.play(move)
+    def _refuse(self, why: str) -> None:
+        self.say(why)
+        self.tick()  # The cause may be that the flag has fallen.
+
+    def _commit(self) -> None:
+        """Save and show what the referee has just been told."""
         self._undone.clear()
         self._save()
         self._proceed()
         if self.record.finished:
             try:
-                learners.teach(self._store, self.record, self.match)
+                for side, bot in self._bots.items():
+                    bot.game_over(self.match, side)
             except InarowError as error:
-                self._say(f"Nothing was learned: {error}.")
+                self.say(f"Nothing was learned: {error}.")
 
-    def _rewound(self) -> None:
-        self.paused = self.agents_only
-        self._viewed = None
-        self.thoughts = {}
-        self._save()
-        self._proceed()
-
-    def _save(self, forfeit: str = "") -> None:
-        """With `forfeit`, the side to move loses for that reason."""
-        moves = tuple(self.match.position.split())
-        result = WINS[self.match.turn.other] if forfeit else self.match.outcome
-        self.record = replace(self.record, moves=moves).ended(str(result or "*"), forfeit)
-        if moves or forfeit:
+    def _save(self) -> None:
+        self.record = self.record.following(self._referee, self._now)
+        if self.record.moves or self.record.finished:
             self.record = self._store.save(self.record)
-        else:
+        elif self.record.id is not None:
             self._store.remove(self.record)
             self.record = replace(self.record, id=None, revision=0)
 
-    def _proceed(self, once: bool = False) -> None:
+    def _save_clock(self) -> None:
+        running = self.record.control and not self.record.finished
+        if running and round(self._referee.used(self._now), 3) != self.record.used:
+            self._save()
+
+    def _proceed(self, notice: str = "", once: bool = False) -> None:
         """Drop what was under way, and set going whatever the position calls for."""
-        self.close()
-        self.notice = ""
-        self.hinting = self.thinking = False
+        self.cancel("bot")
+        self._stopwatch.allow(0)
+        turn, offer = self.match.turn, self.draw_offer
+        bots_turn = not self.record.finished and turn in self._bots
+        self.thinking = bots_turn and (once or not self.pace.paused)
+        self._start_or_stop_clock()
+        if self.can_move:
+            self._allow_persons_time()
         if self.record.finished:
             series = Series.after(self.record)
-            if self.agents_only and not self.paused and series.played < series.rounds:
-                self._mover = asyncio.create_task(self._play_on())
-        elif not self.person_to_move and (once or not self.paused):
-            self.thinking = True
-            self.thoughts.pop(self.match.turn, None)
-            pause = PAUSES[self.speed] if self.agents_only else self.reply_pause
-            self._mover = asyncio.create_task(self._move_agent(0 if once else pause))
-        elif self.person_to_move:
-            waiting = self.record.seats[self.match.turn.other].player
-            if split_spec(waiting)[0] == LEVELS[-1]:
-                self._mover = asyncio.create_task(self._engine.ponder(self.match, waiting))
+            if not (self.sides or self.pace.paused) and series.played < series.rounds:
+                self.run("bot", self._play_next_round())
+        elif offer is not None and offer.other in self._bots:
+            self.run("bot", self._answer_offer(offer.other))
+        elif self.thinking:
+            self.thoughts.pop(turn, None)
+            pause = self.pace.reply_pause if self.sides else self.pace.between_moves
+            self.run("bot", self._move_bot(turn, 0 if once else pause))
+        elif self.can_move and turn.other in self._bots:
+            self.run("bot", self._bots[turn.other].ponder(self.match))
         self._advise()
+        self.position_changed(notice)
 
-    async def _play_on(self) -> None:
-        await asyncio.sleep(3 * PAUSES[self.speed])
+    def _advise(self) -> None:
+        owes_reply = self.thinking and bool(self.sides) and not self.looking_back
+        self.adviser.board_changed(engine_free=not owes_reply)
+
+    def _start_or_stop_clock(self) -> None:
+        if self._visible and (self.can_move or self.thinking):
+            self._referee.resume(self._now)
+        else:
+            self._referee.pause(self._now)
+
+    def _allow_persons_time(self) -> None:
+        self._stopwatch.allow(math.inf if self.ticking is None else _LONGEST_TICK)
+
+    async def _play_next_round(self) -> None:
+        await self.timer.sleep(self.pace.between_rounds)
         if not self.looking_back:
             self.rematch()
 
-    async def _move_agent(self, pause: float) -> None:
-        side, clock = self.match.turn, asyncio.get_running_loop().time
-        seat, due = self.record.seats[side], clock() + pause
+    async def _answer_offer(self, side: Player) -> None:
+        try:
+            accepted = await accepts_draw(self._engine, self.match, side)
+        except EngineError:
+            accepted = False
+        if accepted:
+            self.offer_draw(side)
+        else:
+            self.decline_draw(side)
 
+    async def _move_bot(self, side: Player, pause: float) -> None:
         def show(thought: Thought) -> None:
             self.thoughts[side] = thought
             self.on_change()
 
+        due = self.timer.now() + pause
         seed = zlib.crc32(self.match.position.encode(), self._seed)
+        # A bot pays for the time that it was given, and not for an engine that is late or a pause.
+        seconds = self._referee.think_time(self._now)
+        self._stopwatch.allow(
+            min(seconds or math.inf, self._referee.remaining(side, self._now) / 2)
+        )
         try:
-            if learners.is_learner(seat):
-                thought = learners.think(self._store, seat, self.match, seed)
-            else:
-                thought = await self._engine.think(
-                    self.match, seat.player, seed=seed, progress=show
-                )
+            bot = self._bots[side]
+            thought = await bot.think(self.match, seed=seed, seconds=seconds, progress=show)
+            self._stopwatch.allow(0)
+            await self.timer.sleep(due - self.timer.now())
+            self.thoughts[side] = thought
+            self._referee.play(thought.move, self._now)
         except ForfeitError as error:
-            self._save(f"{self.match.game.sides[side]} forfeits: {error}")
-            self._proceed()
-            return
+            self._referee.forfeit(side, str(error), self._now)
         except InarowError as error:
             self.thinking = False
-            self._say(f"{seat.name} cannot move: {error}.")
+            self._start_or_stop_clock()
+            self.say(f"{self.record.seats[side].name} cannot move: {error}.")
             return
-        await asyncio.sleep(due - clock())
-        self.thoughts[side] = thought
-        try:
-            self._play(thought.move)
-        except InarowError as error:
-            self.thinking = False
-            self._say(f"{seat.name} cannot move: {error}.")
-
-    def _advise(self) -> None:
-        if self._adviser:
-            self._adviser.cancel()
-            self._adviser = None
-        waiting_for_agent = self.thinking and not (self.looking_back or self.agents_only)
-        wanted = self.hinting or (self.show_scores and not waiting_for_agent)
-        if wanted and not self.advice and self.match.game.moves(self.state):
-            self._adviser = asyncio.create_task(self._fetch_advice())
-        self.on_change()
-
-    async def _fetch_advice(self) -> None:
-        state = self.state
-        try:
-            self._advice[state] = await self._engine.think(self.match, ply=self.ply)
-        except EngineError as error:
-            self.hinting = False
-            self.notice = f"No advice: {error}."
-        self._adviser = None
-        self.on_change()
+        self._commit()

@@ -1,22 +1,25 @@
 """Choosing an opponent and a side, to play on from a position in a new game."""
 
+from dataclasses import replace
+
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from inarow import LEVELS, Match
 from inarow_saves import Record
-from inarow_tui.match.screen import MatchScreen
+from inarow_tui.match.keys import START
+from inarow_tui.match.opening import local_screen
 from inarow_tui.match.setup import Setup
 from inarow_tui.players.seats import HUMAN, is_person
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice
-from inarow_tui.ui.page import BACK, Page
+from inarow_tui.ui.keys import BACK
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.side_form import SideForm
 
 
 class PlayOnScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "start", "start"), BACK]
+    BINDINGS = [*FORM_BINDINGS, START, BACK]
 
     def __init__(self, record: Record, position: Match) -> None:
         super().__init__()
@@ -53,4 +56,5 @@ class PlayOnScreen(Page):
         players = [f"{HUMAN}:name={seat.name * is_person(seat)}", self._opponent.spec]
         first, second = players[::-1] if self._side.value else players
         record = Setup(self._record.game, first, second).record(self._position)
-        self.go(MatchScreen.of(self.app, record), replace=True)
+        record = replace(record, assisted=True)  # The review has shown what the position is worth.
+        self.go(local_screen(self.app, record), replace=True)

@@ -6,12 +6,23 @@ from textual.containers import Horizontal, Vertical
 
 from inarow import Game, game_names, load_game, plugin_problems
 from inarow.spec import join_spec
+from inarow.wording import plural
 from inarow_saves.series import ORDERS
-from inarow_tui.match.setup import ROUNDS, Setup
+from inarow_tui.match.keys import START
+from inarow_tui.match.setup import CLOCKS, ROUNDS, Setup
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice
-from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.keys import BACK, HELP
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.side_form import SideForm, option_values
 from inarow_tui.ui.text import Line
+
+
+def _clock_words(clock: str) -> str:
+    if not clock:
+        return "Take as long as you like."
+    minutes, seconds = map(int, clock.split("+"))
+    gain = f", and gains {plural(seconds, 'second')} with every move" if seconds else ""
+    return f"Each side has {plural(minutes, 'minute')}{gain}."
 
 
 class SetupScreen(Page):
@@ -19,8 +30,8 @@ class SetupScreen(Page):
     AUTO_FOCUS = "#game"
     BINDINGS = [
         *FORM_BINDINGS,
-        Binding("enter", "start", "start"),
-        Binding("s", "swap", "swap sides"),
+        START,
+        Binding("s", "swap", "swap sides", id="setup.swap", tooltip="swap the sides"),
         HELP,
         BACK,
     ]
@@ -44,6 +55,7 @@ class SetupScreen(Page):
             rounds = {number: str(number) for number in ROUNDS}
             yield Choice("Rounds", rounds, self._last.rounds, id="rounds", classes="gap")
             yield Choice("Sides", ORDERS, self._last.order, id="order")
+            yield Choice("Clock", CLOCKS, self._last.clock, id="clock")
             with Horizontal(classes="actions"):
                 yield Action("Start", "start")
                 yield Action("Swap sides", "swap")
@@ -74,6 +86,8 @@ class SetupScreen(Page):
     async def on_choice_changed(self, event: Choice.Changed) -> None:
         if event.choice.id == "game":
             await self._show_game(load_game(event.choice.value), *(s.spec for s in self._sides))
+        elif event.choice.id == "clock":
+            self.say(_clock_words(event.choice.value), "$muted")
 
     def _setup(self) -> Setup:
         options = {str(c.id): c.value for c in self.query_one("#rules-options").query(Choice)}
@@ -83,22 +97,22 @@ class SetupScreen(Page):
             self._sides[1].spec,
             self.query_one("#order", Choice).value,
             self.query_one("#rounds", Choice).value,
+            self.query_one("#clock", Choice).value,
         )
 
     def on_input_submitted(self) -> None:
         self.action_start()
 
     def action_start(self) -> None:
-        from inarow_tui.match.screen import MatchScreen
+        from inarow_tui.match.opening import local_screen
 
         setup = self._setup()
         setup.remember(self.app.store)
-        self.go(MatchScreen.of(self.app, setup.record()), replace=True)
+        self.go(local_screen(self.app, setup.record()), replace=True)
 
     def action_swap(self) -> None:
         self._seat(self._sides[1].spec, self._sides[0].spec)
 
-    def action_help(self) -> None:
-        from inarow_tui.ui.help import HelpScreen
-
-        self.go(HelpScreen(load_game(self._setup().game)))
+    def about(self) -> tuple[str, str]:
+        game = load_game(self._setup().game)
+        return game.title, game.rules

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from inarow import Game, SpecError, load_game
+from inarow import Game, Player, SpecError, load_game
 from inarow.errors import quoted
 from inarow.registry import resolve_agent
 from inarow.spec import split_spec
@@ -45,6 +45,13 @@ def seat_pair(first: str, second: str, game: Game) -> tuple[Seat, Seat]:
     if names[0] == names[1]:
         names = [f"{names[0][:38]} {number}" for number in (1, 2)]
     return Seat(names[0], seats[0].player), Seat(names[1], seats[1].player)
+
+
+def owner_of(first: Seat, second: Seat) -> Player | None:
+    """The side of the only person. Of two at one keyboard, either might be the owner."""
+    if is_person(first) == is_person(second):
+        return None
+    return Player.FIRST if is_person(first) else Player.SECOND
 
 
 def result_words(record: Record) -> str:

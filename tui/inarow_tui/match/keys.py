@@ -1,0 +1,60 @@
+"""The keys of a match. Each asks the controller for an action by name, with `do`."""
+
+from dataclasses import replace
+
+from textual.binding import Binding
+
+from inarow_tui.ui import keys
+
+
+def do(action: str) -> str:
+    return f"do('{action}')"
+
+
+def _key(key: str, action: str, words: str, tooltip: str) -> Binding:
+    return Binding(key, do(action), words, id=f"match.{action}", tooltip=tooltip)
+
+
+REMATCH = replace(
+    keys.NEXT, action=do("rematch"), description="rematch", tooltip="rematch, at the end"
+)
+UNDO = replace(keys.UNDO, action=do("undo"))
+REDO = _key("U", "redo", "redo", "redo")
+HINT = replace(keys.HINT, action=do("hint"))
+SCORES = replace(keys.SCORES, action=do("scores"))
+REVIEW = replace(keys.REVIEW, action=do("review"))
+RESTART = _key("r", "restart", "restart", "restart the round")
+RESIGN = _key("R", "resign", "resign", "resign")
+CONFIRM = _key("y", "confirm", "yes, resign", "yes, resign")
+DRAW = _key("d", "draw", "draw", "offer or accept a draw")
+DECLINE = _key("n", "decline", "decline", "no; decline a draw")
+
+START = replace(keys.SUBMIT, action="start", description="start", tooltip="start the match")
+
+MATCH_KEYS = [
+    REMATCH,
+    replace(DRAW, action=do("accept"), description="accept the draw"),
+    DECLINE,
+    *keys.grouped(
+        "pause, step two agents",
+        _key("p", "pause", "pause", "pause two agents"),
+        _key("full_stop", "step", "step", "let an agent move once"),
+    ),
+    *keys.grouped(
+        "their speed",
+        _key("minus", "slower", "slower", "slow two agents down"),
+        _key("plus,equals_sign", "faster", "faster", "speed two agents up"),
+    ),
+    *keys.grouped("undo, redo", UNDO, REDO),
+    HINT,
+    SCORES,
+    RESTART,
+    *keys.grouped("resign, and confirm", RESIGN, CONFIRM),
+    replace(DECLINE, action=do("cancel"), description="no, play on"),
+    DRAW,
+    REVIEW,
+    *keys.LOOK,
+    keys.HELP,
+    keys.BACK,
+]
+"""In the order of the key bar, which drops the last of them when it is crowded."""

@@ -1,0 +1,89 @@
+"""What the match screen says in a local match."""
+
+from inarow import Player, Termination, Thought
+from inarow.wording import plural
+from inarow_saves.series import Series, is_replay
+from inarow_tui.match.keys import REMATCH, REVIEW
+from inarow_tui.match.local import LocalMatch
+from inarow_tui.match.pace import PAUSES
+from inarow_tui.match.wording import Card, Status, Wording
+from inarow_tui.ui.text import count_words
+
+
+def effort_words(thought: Thought) -> str:
+    parts = [f"depth {thought.depth}"] if thought.depth else []
+    if thought.nodes:
+        parts.append(f"{count_words(thought.nodes)} nodes")
+    return ", ".join(parts)
+
+
+class LocalWording(Wording[LocalMatch]):
+    def details(self) -> list[str]:
+        record, details = self.controller.record, super().details()
+        series = Series.before(record)
+        if is_replay(record):
+            details.append("replay")
+        elif series.rounds > 1:
+            details.append(f"round {series.played + 1} of {series.rounds}")
+        if (series.rounds > 1 or series.played) and (draws := Series.after(record).draws):
+            details.append(plural(draws, "draw"))
+        if record.assisted:
+            details.append("assisted")
+        return details
+
+    def card(self, side: Player) -> Card:
+        controller, card = self.controller, super().card(side)
+        series = Series.after(controller.record)
+        if series.rounds > 1 or series.played:
+            card = card._replace(wins=series.wins[side])
+        if card.winner or side in controller.sides:
+            return card
+        thought = controller.thoughts.get(side)
+        doing = f"plays {controller.match.game.sides[side]}"
+        if card.active and controller.thinking:
+            doing = "thinking"
+        return card._replace(doing=(effort_words(thought) if thought else "") or doing)
+
+    def status(self) -> Status:
+        controller, adviser, status = self.controller, self.controller.adviser, super().status()
+        if controller.notice or controller.resigning:
+            return status
+        if adviser.hinting and (advice := adviser.advice):
+            hint = f"Hint: {controller.match.game.format_move(advice.move)} ({advice.score})"
+            return status._replace(detail=hint, detail_style="$success")
+        if adviser.working:
+            waiting = "Looking for a hint…" if adviser.hinting else "Working out the scores…"
+            return status._replace(detail=waiting)
+        return status
+
+    def under_way(self) -> Status:
+        controller, pace = self.controller, self.controller.pace
+        name = controller.record.seats[controller.match.turn].name
+        if not controller.sides:
+            speed = f"Speed {pace.speed + 1} of {len(PAUSES)}"
+            return Status("Paused" if pace.paused else f"{name} is thinking", detail=speed)
+        detail = ""
+        if controller.draw_offer is not None:
+            detail = "You have offered a draw."
+        if controller.can_move:
+            return Status(f"{name} to move", detail=detail)
+        return Status(f"{name} is thinking" if controller.thinking else "Stopped", detail=detail)
+
+    def what_next(self) -> str:
+        record = self.controller.record
+        if record.ended_by is Termination.TIME or not record.termination:
+            return self._standing()
+        if Series.before(record).rounds > 1:
+            return f"{record.termination.removesuffix('.')}. {self._standing()}"
+        return record.termination
+
+    def _standing(self) -> str:
+        series, again = Series.after(self.controller.record), self.key(REMATCH)
+        if series.played < series.rounds:
+            return f"{again} starts round {series.played + 1}."
+        if series.rounds == 1:
+            return f"{again} starts a rematch; {self.key(REVIEW)} shows where the game turned."
+        low, high = sorted(series.wins)
+        if low == high:
+            return f"The match is level, {high}-{low}."
+        return f"{self.name(Player(series.wins.index(high)))} takes the match, {high}-{low}."

@@ -1,0 +1,32 @@
+"""Opening a local match on the match screen."""
+
+from typing import TYPE_CHECKING
+
+from inarow import InarowError
+from inarow_saves import Record
+from inarow_tui.match.local import LocalMatch
+from inarow_tui.match.local_wording import LocalWording
+from inarow_tui.match.screen import MatchScreen
+from inarow_tui.ui.page import Page
+
+if TYPE_CHECKING:
+    from inarow_tui.app import InarowApp
+    from inarow_tui.controller import Timer
+
+REPLY_PAUSE = 0.45
+
+
+def local_screen(
+    app: "InarowApp", record: Record, seed: int | None = None, timer: "Timer | None" = None
+) -> MatchScreen:
+    controller = LocalMatch(record, app.store, app.engine, seed, timer)
+    controller.pace.reply_pause = REPLY_PAUSE if app.look.animate else 0
+    return MatchScreen(controller, LocalWording(controller))
+
+
+def open_match(page: Page, record: Record) -> None:
+    """Go from `page` to a stored game, or say there why it cannot be opened."""
+    try:
+        page.go(local_screen(page.app, record))
+    except InarowError as error:
+        page.say(f"This game cannot be opened: {error}.", "$warning")

@@ -1,0 +1,123 @@
+"""What the match screen says in any match: its title, the two cards and the status line."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import Generic, NamedTuple, TypeVar
+
+from textual.binding import Binding
+from textual.content import Content
+
+from inarow import Game, Player, Termination
+from inarow.game import WINS
+from inarow_tui.match.controller import MatchController
+from inarow_tui.match.keys import CONFIRM, DECLINE, DRAW
+from inarow_tui.players.seats import result_words
+from inarow_tui.ui.keymap import Keymap
+from inarow_tui.ui.keys import LAST, STEP_BACK, STEP_ON
+
+ASKING = "bold reverse $warning"
+"""The style of a question that waits for the user's key."""
+_NAME_CELLS = 16  # The status line then has room for two names and its words.
+
+C = TypeVar("C", bound=MatchController, covariant=True)
+
+
+class Status(NamedTuple):
+    """The status line. With no `detail`, the board's note on the move under the cursor shows."""
+
+    lead: str
+    style: str = "bold"
+    detail: str = ""
+    detail_style: str = "$muted"
+
+
+class Card(NamedTuple):
+    name: str
+    wins: int | None
+    """The side's score in a series, if one is kept."""
+    doing: str
+    active: bool
+    winner: bool
+
+
+def rule_words(game: Game) -> list[str]:
+    """How the rules differ from the usual ones."""
+    return [
+        f"{option.label.lower()}, {option.choices[getattr(game, option.name)]}"
+        for option in game.options
+        if option.choices and getattr(game, option.name) != option.default
+    ]
+
+
+class Wording(ABC, Generic[C]):
+    """Puts a controller's state into words. A subclass adds what its kind of match has to say."""
+
+    def __init__(self, controller: C) -> None:
+        self.controller = controller
+        self.keymap = Keymap()
+        """The screen puts the user's own here."""
+
+    @abstractmethod
+    def under_way(self) -> Status:
+        """The status of an unfinished game in which the user has no question to answer."""
+
+    @abstractmethod
+    def what_next(self) -> str:
+        """What follows the result."""
+
+    def details(self) -> list[str]:
+        """The phrases at the right of the title."""
+        details, control = rule_words(self.controller.match.game), self.controller.record.control
+        return [*details, str(control)] if control else details
+
+    def card(self, side: Player) -> Card:
+        record, match = self.controller.record, self.controller.match
+        active = not record.finished and match.turn == side
+        winner = record.result == str(WINS[side])
+        doing = f"plays {match.game.sides[side]}"
+        if winner:
+            doing = "winner"
+        elif active:
+            doing = "to move"
+        return Card(record.seats[side].name, None, doing, active, winner)
+
+    def status(self) -> Status:
+        status = self._situation()
+        if notice := self.controller.notice:
+            return status._replace(detail=notice, detail_style="bold $warning")
+        return status
+
+    def key(self, binding: Binding) -> str:
+        return self.keymap.name(binding)
+
+    def name(self, side: Player) -> str:
+        """A side's name, short enough for the status line."""
+        name = self.controller.record.seats[side].name
+        return Content(name).truncate(_NAME_CELLS, ellipsis=True).plain
+
+    def result(self) -> str:
+        record = self.controller.record
+        first, second = (replace(record.seats[side], name=self.name(side)) for side in Player)
+        words = result_words(replace(record, first=first, second=second))
+        return f"{words} on time" if record.ended_by is Termination.TIME else words
+
+    def _situation(self) -> Status:
+        controller, key = self.controller, self.key
+        if controller.resigning:
+            who = f" for {self.name(controller.acting_side)}" if len(controller.sides) > 1 else ""
+            how = f"{key(CONFIRM)} resigns{who}; {key(DECLINE)} plays on."
+            return Status(" Resign this game? ", ASKING, how)
+        if controller.looking_back:
+            ply, length = controller.ply, len(controller.match.moves)
+            where = f"Move {ply} of {length}" if ply else "The start"
+            how = f"{key(STEP_BACK)} and {key(STEP_ON)} step; {key(LAST)} returns to the game."
+            return Status(where, "bold $accent", f"{how} Or click a move.")
+        if controller.record.finished:
+            return Status(f" {self.result()} ", "bold reverse $success", self.what_next())
+        if (asked := controller.asked_for_draw) is not None:
+            offer = f" {self.name(asked.other)} offers a draw "
+            return Status(offer, ASKING, f"{key(DRAW)} accepts; {key(DECLINE)} declines.")
+        status = self.under_way()
+        if controller.can_move and controller.short_of_time(controller.match.turn):
+            return status._replace(detail="Your time is running out.", detail_style="bold $error")
+        return status
