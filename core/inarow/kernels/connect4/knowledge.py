@@ -110,12 +110,13 @@ def promise(cell: int, taken: int, made: int, against: int, replies: int, blocke
         10 * popcount(made)
         + 28 * popcount(useful)
         + 4 * popcount(useful & good)
-        + 16 * (made & made >> 1 != 0)
-        - 12 * (made & playable(taken) != 0)
+        + (16 if made & made >> 1 else 0)
+        - (12 if made & playable(taken) else 0)
         - 3 * popcount(replies)
         + blocked
         + 10 * (_CENTRALITY >> 4 * column & 3)
-        + 2 * (row + (cell & good != 0))
+        + 2 * row
+        + (2 if cell & good else 0)
         + min(row, HEIGHT - 1 - row)
     )
     return score

@@ -123,8 +123,8 @@ def _expand(stack: Words, table: Words, book: Book, stones: int) -> int:
         else:
             _set(stack, child + _FLOOR, floor)
             _set(stack, child + _CEILING, ceiling)
-            hint = (ceiling < UNBOUNDED) - (floor > -UNBOUNDED)
-            _set(stack, child + _PROMISE, _get(stack, child + _PROMISE) + _HINT * hint)
+            hint = (_HINT if ceiling < UNBOUNDED else 0) - (_HINT if floor > -UNBOUNDED else 0)
+            _set(stack, child + _PROMISE, _get(stack, child + _PROMISE) + hint)
             untried |= 1 << move
     _set(stack, frame + _BEST, best)
     _set(stack, frame + _UNTRIED, untried)

@@ -85,11 +85,14 @@ def _soonest_win(position: Array, side: int, most_grids_win: bool, needs: Array)
         needs[index] = _NEEDED[marks(grid, side), _SPOILT[marks(grid, 1 - side)]]
         if marks(big, 1 - side) >> index & 1:
             needs[index] = _NEVER
-        possible += needs[index] < _NEVER
+        if needs[index] < _NEVER:
+            possible += 1
     fewest = _NEVER
     for a, b, c in LINES:
         fewest = min(fewest, needs[a] + needs[b] + needs[c])
-    plies = 2 * fewest - (side == position[TURN]) if fewest < _NEVER else WIN
+    plies = WIN
+    if fewest < _NEVER:
+        plies = 2 * fewest - 1 if side == position[TURN] else 2 * fewest
     if most_grids_win and possible > popcount(marks(big, 1 - side)):
         plies = min(plies, popcount(unclosed(big)))
     return WIN - plies
@@ -111,7 +114,7 @@ def _promise(position: Array, move: int, history: Array) -> int:
     index, cell, side = move // 9, move % 9, position[TURN]
     grid = place(position[index], cell, side)
     big = settle(position[BIG], index, grid, side)
-    promise = 8 + 3 * (marks(big, side) != marks(position[BIG], side))
+    promise = 8 if marks(big, side) == marks(position[BIG], side) else 11
     if not unclosed(big) >> cell & 1:
         promise -= 4
     elif taking_cells(grid if cell == index else position[cell], 1 - side):
