@@ -6,13 +6,13 @@ import pytest
 from textual import events
 from textual.content import Content
 
-from inarow_tui.history.screen import LibraryScreen
+from inarow_tui.history.screen import HistoryScreen
 from inarow_tui.home.rules_screen import RulesScreen
 from inarow_tui.ui.text import Line, strip_of
 from tests.tui.user import until
 
 
-@pytest.mark.parametrize("screen", [RulesScreen, LibraryScreen])
+@pytest.mark.parametrize("screen", [RulesScreen, HistoryScreen])
 async def test_a_screen_may_be_removed_at_any_moment_of_its_opening(open_app, screen):
     async with open_app() as user:
         for turns in range(6):

@@ -116,9 +116,8 @@ class InarowApp(App[None]):
 
     def _show_engine_status(self, status: str) -> None:
         self.engine_status = status
-        for screen in self.screen_stack[-1:]:
-            if isinstance(screen, Page):
-                screen.show_title()
+        if self.screen_stack and isinstance(self.screen, Page):
+            self.screen.show_title()
 
     def report_store(self) -> None:
         """Tell the user, once, of any new trouble with saving."""

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from inarow import InarowError
+
 
 class Timer:
     """The passing of time. Tests hand a controller one that they move on themselves."""
@@ -35,6 +37,18 @@ class Controller:
         """Start `work` in place of the task of that name, so that no stale answer can land."""
         self.cancel(name)
         self._tasks[name] = asyncio.create_task(work)
+        self._tasks[name].add_done_callback(self._finished)
+
+    def failed(self, error: InarowError) -> None:
+        """A task has ended with an error that the user should hear of."""
+        self.say(f"Stopped: {error}.")
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        try:
+            if not task.cancelled():
+                task.result()
+        except InarowError as error:
+            self.failed(error)
 
     def cancel(self, name: str) -> None:
         if task := self._tasks.pop(name, None):

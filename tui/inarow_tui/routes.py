@@ -13,15 +13,25 @@ if TYPE_CHECKING:
     from inarow_tui.ui.page import Page
 
 SCREENS = {
-    "setup": "match.setup_screen:SetupScreen",
-    "lobby": "lobby.screen:LobbyScreen",
-    "history": "history.screen:LibraryScreen",
-    "lab": "lab.screen:LabScreen",
-    "arena": "arena.screen:ArenaScreen",
-    "settings": "settings.screen:SettingsScreen",
+    "home": "home.screen:HomeScreen",
     "rules": "home.rules_screen:RulesScreen",
+    "setup": "match.setup_screen:SetupScreen",
     "match": "match.screen:MatchScreen",
+    "play_on": "match.play_on_screen:PlayOnScreen",
+    "review": "review.screen:ReviewScreen",
+    "history": "history.screen:HistoryScreen",
+    "tally": "history.tally_screen:TallyScreen",
+    "paste": "history.paste_screen:PasteScreen",
+    "lobby": "lobby.screen:LobbyScreen",
+    "lab": "lab.screen:LabScreen",
+    "lab_form": "lab.forms:LabForm",
+    "tree": "lab.tree_screen:TreeScreen",
+    "arena": "arena.screen:ArenaScreen",
+    "standings": "arena.standings_screen:StandingsScreen",
+    "settings": "settings.screen:SettingsScreen",
+    "keys": "settings.keys_screen:KeysScreen",
 }
+"""Every screen with keys of its own. Settings finds the actions that can be rebound here."""
 
 
 def _load(target: str) -> Any:

@@ -3,7 +3,7 @@ from textual import events
 
 from inarow_saves import Record, Seat, Store, format_record
 from inarow_tui.app import InarowApp
-from inarow_tui.history.screen import LibraryScreen
+from inarow_tui.history.screen import HistoryScreen
 from tests.tui.user import User, inarow
 
 ADA = Seat("Ada")
@@ -15,7 +15,7 @@ GAMES = [
 
 
 def library(app):
-    app.push_screen(LibraryScreen())
+    app.push_screen(HistoryScreen())
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from inarow_saves.brains import load_brain, save_brain
 from inarow_tui.engine.jobs import JOBS, Context
 from inarow_tui.lab import controller as flow
 from inarow_tui.lab import plots
-from inarow_tui.lab.controller import Lab, Mode
+from inarow_tui.lab.controller import LabController, Mode
 from inarow_tui.lab.screen import LabScreen
 from inarow_tui.lab.snapshot import GAME, Count, History
 from tests.tui.user import until
@@ -35,7 +35,7 @@ def quick(monkeypatch):
 
 @pytest.fixture
 async def lab(store, engine):
-    lab = Lab(store, engine, seed=1)
+    lab = LabController(store, engine, seed=1)
     lab.enter(Mode.PLAY)
     yield lab
     lab.close()
@@ -55,7 +55,9 @@ async def test_a_game_with_a_person_teaches_one_learner_and_changes_sides(lab, s
     change = expected.learn(lab.match.moves, [Player.SECOND], Rewards())[-1]
     assert stored(store) == expected
     assert lab.with_person.games == 1
-    await until(lambda: (lab.sights[1].state, lab.sights[1].after) == (change.state, change.after))
+    await until(
+        lambda: (lab.snapshots[1].state, lab.snapshots[1].after) == (change.state, change.after)
+    )
     lab.play(0)
     assert (lab.person, len(lab.match.moves)) == (Player.SECOND, 1)
 

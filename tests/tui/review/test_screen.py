@@ -22,7 +22,7 @@ def reviewing(open_app, store):
 
 
 async def analysed(user):
-    await until(lambda: not user.app.screen.study.review.pending())
+    await until(lambda: not user.app.screen.controller.review.pending())
 
 
 async def test_v_opens_a_review_that_is_stored_complete(open_app, store):
@@ -55,7 +55,7 @@ async def test_autoplay_runs_through_the_game(reviewing, monkeypatch):
     monkeypatch.setattr(study, "AUTOPLAY_PAUSE", 0.2)
     async with reviewing("1 2 5") as user:
         await user.press("a")
-        assert user.app.screen.study.ply < 3
+        assert user.app.screen.controller.ply < 3
         await user.sees("Move 3")
 
 
@@ -67,7 +67,7 @@ async def test_try_again_refutes_a_wrong_move_and_accepts_a_right_one(reviewing)
         assert user.app.screen.board.picture.scores == {}
         await user.press("9")
         await user.sees(" No ")
-        await until(lambda: len(user.app.screen.study.side_line) > 1)
+        await until(lambda: len(user.app.screen.controller.side_line) > 1)
         await user.click("space go on")
         await user.press("2")
         await user.sees(" No ")

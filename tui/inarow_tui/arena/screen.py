@@ -1,5 +1,7 @@
 """Choosing the game and the players of a tournament."""
 
+from dataclasses import replace
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -8,11 +10,11 @@ from textual.content import Content
 from inarow import LEVELS, Game, InarowError, agent_names, game_names, load_game
 from inarow.registry import AGENTS, resolve_agent
 from inarow.spec import join_spec
-from inarow_tui.arena.standings_screen import MOST_PLAYERS, StandingsScreen
+from inarow_tui.arena.standings_screen import MAX_PLAYERS, StandingsScreen
 from inarow_tui.arena.tournament import Tournament
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
-from inarow_tui.ui.help import TextHelpScreen
-from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.keys import BACK, CHOOSE, HELP, SUBMIT, grouped
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import FormRows, Rows
 from inarow_tui.ui.side_form import option_values
 from inarow_tui.ui.text import fit
@@ -22,12 +24,6 @@ ABOUT = (
     "Every ticked player meets every other. Each opening is played twice, once from each side, "
     "so that neither is favoured.\n\n"
     "To enter an agent with options, or one agent twice, type it beside Also."
-)
-KEYS = (
-    ("↑ ↓", "choose a line"),
-    ("← →", "change it"),
-    ("Space", "tick a player"),
-    ("s", "start"),
 )
 
 
@@ -45,14 +41,23 @@ def _variants() -> dict[str, str]:
 
 class ArenaScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("s,enter", "start", "start"), HELP, BACK]
+    BINDINGS = [
+        *FORM_BINDINGS,
+        *grouped(
+            "start",
+            Binding("s", "start", "start", id="arena.start", tooltip="start the tournament"),
+            replace(SUBMIT, action="start", show=False),
+        ),
+        HELP,
+        BACK,
+    ]
 
     def __init__(self) -> None:
         super().__init__()
         self._game_choice = Choice("Game", _variants(), "connect4")
         self._rounds = Choice("Games a pair", {n: str(n) for n in ROUNDS}, 10)
         self._others = Field("Also", hint="such as alphabeta:depth=3 mcts:sims=500", limit=200)
-        self._players = FormRows(self._draw)
+        self._players = FormRows(self._draw, does="tick a player")
         self._names: list[str] = []
         self._ticked = {*LEVELS[:3], "random"}
 
@@ -70,7 +75,8 @@ class ArenaScreen(Page):
 
     def on_mount(self) -> None:
         self.on_choice_changed()
-        self.say("Each plays all the others. Space or a click ticks a player.", "$muted")
+        ticks = f"{self.key(CHOOSE)} or a click ticks a player."
+        self.say(f"Each plays all the others. {ticks}", "$muted")
 
     def on_choice_changed(self) -> None:
         self._names = agent_names(self._game)
@@ -82,8 +88,9 @@ class ArenaScreen(Page):
         return Content.assemble(tick, fit(name, 15), (AGENTS.load(name).summary, "$muted"))
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        self._ticked ^= set(self._names[event.index :][:1])
-        self._players.refresh()
+        if event.index < len(self._names):
+            self._ticked ^= {self._names[event.index]}
+            self._players.refresh()
 
     def on_input_submitted(self) -> None:
         self.action_start()
@@ -94,13 +101,13 @@ class ArenaScreen(Page):
         try:
             for player in players:
                 resolve_agent(player, self._game)
-            if not 2 <= len(players) <= MOST_PLAYERS:
-                raise InarowError(f"choose 2 to {MOST_PLAYERS} players, not {len(players)}")
+            if not 2 <= len(players) <= MAX_PLAYERS:
+                raise InarowError(f"choose 2 to {MAX_PLAYERS} players, not {len(players)}")
         except InarowError as error:
             self.say(f"Cannot start: {error}.", "bold $warning")
         else:
             tournament = Tournament(self._game, players, self._rounds.value, self.app.store)
             self.go(StandingsScreen(tournament))
 
-    def action_help(self) -> None:
-        self.go(TextHelpScreen("The arena", ABOUT, KEYS))
+    def about(self) -> tuple[str, str]:
+        return "The arena", ABOUT

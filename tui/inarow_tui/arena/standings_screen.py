@@ -9,12 +9,12 @@ from inarow.wording import plural
 from inarow_tui import routes
 from inarow_tui.arena.tournament import Tournament
 from inarow_tui.players.seats import result_words
-from inarow_tui.ui.help import TextHelpScreen
-from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.keys import BACK, CHOOSE, HELP
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, fit
 
-MOST_PLAYERS = 8
+MAX_PLAYERS = 8
 _CELL, _FIGURES = 5, 24
 _REPAINT_PAUSE = 0.2
 ABOUT = (
@@ -24,12 +24,6 @@ ABOUT = (
     "interval, which more games narrow.\n\n"
     "The games are gone once you leave, unless you keep them."
 )
-KEYS = (
-    ("↑ ↓", "choose a game"),
-    ("Enter", "review it"),
-    ("k", "keep all in Past games"),
-    ("s", "stop the tournament"),
-)
 
 
 def _duration(seconds: float) -> str:
@@ -38,8 +32,15 @@ def _duration(seconds: float) -> str:
 
 class StandingsScreen(Page):
     BINDINGS = [
-        Binding("k", "keep", "keep the games", priority=True),
-        Binding("s", "stop", "stop"),
+        Binding(
+            "k",
+            "keep",
+            "keep the games",
+            id="arena.keep",
+            tooltip="keep all in Past games",
+            priority=True,
+        ),
+        Binding("s", "stop", "stop", id="arena.stop", tooltip="stop the tournament"),
         HELP,
         BACK,
     ]
@@ -49,7 +50,7 @@ class StandingsScreen(Page):
         self.tournament = tournament
         self._progress = Line()
         self._table = Line(id="cross-table")
-        self._games = Rows(self._draw_game, hover=False)
+        self._games = Rows(self._draw_game, hover=False, does="review the game")
         self._repaint_due = False
 
     def heading(self) -> tuple[str, str]:
@@ -81,8 +82,7 @@ class StandingsScreen(Page):
         self._progress.show(self._draw_progress)
         self._table.show(self._draw_table)
         self._games.fill(len(self.tournament.records))
-        self.say("Enter reviews a game." if self.tournament.records else "", "$muted")
-        self.refresh_bindings()
+        self.say(f"{self.key(CHOOSE)} reviews a game." if self.tournament.records else "", "$muted")
 
     def _draw_progress(self, width: int) -> Content:
         done, total = len(self.tournament.records), self.tournament.total
@@ -146,5 +146,5 @@ class StandingsScreen(Page):
         self.say(f"Added {plural(self.tournament.keep(), 'game')} to Past games.", "$success")
         self.app.report_store()
 
-    def action_help(self) -> None:
-        self.go(TextHelpScreen("The standings", ABOUT, KEYS))
+    def about(self) -> tuple[str, str]:
+        return "The standings", ABOUT

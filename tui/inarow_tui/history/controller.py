@@ -1,9 +1,10 @@
-"""The library without its screen: the games in view, and the deletions that can be undone."""
+"""The past games without its screen: the games in view, and the deletions that can be undone."""
 
 from functools import lru_cache
 
 from inarow import InarowError, load_game
 from inarow_saves import Deleted, Filter, Record, Store, clean_name
+from inarow_tui.controller import Controller
 
 PAGE = 32
 
@@ -22,10 +23,11 @@ def day(record: Record) -> str:
     return clean_name(record.date)[:10] or "undated"
 
 
-class Shelf:
+class HistoryController(Controller):
     """The games that pass a filter, fetched a page at a time as they are looked at."""
 
     def __init__(self, store: Store) -> None:
+        super().__init__()
         self._store = store
         self.deleted: list[Deleted] = []
         self.show(Filter())
@@ -37,6 +39,7 @@ class Shelf:
         self._page = lru_cache(maxsize=16)(lambda page: self._selection.page(page * PAGE, PAGE))
         self.count = self._selection.count()
         self.total = self.count if wanted == Filter() else self._store.select().count()
+        self.on_change()
 
     def at(self, place: int) -> Record | None:
         """None for a damaged game, and past the end."""
@@ -51,7 +54,10 @@ class Shelf:
         """False if another app has changed the game, which then stays."""
         if deleted := self._store.delete(record):
             self.deleted.append(deleted)
+        self.show(self.filter)
         return deleted is not None
 
     def undo(self) -> Record:
-        return self._store.restore(self.deleted.pop())
+        record = self._store.restore(self.deleted.pop())
+        self.show(self.filter)
+        return record

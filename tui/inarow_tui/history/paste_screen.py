@@ -1,6 +1,7 @@
 """A box to paste or type games in, which also asks which game bare moves belong to."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,7 +13,8 @@ from inarow import game_names
 from inarow_tui.history.controller import game_title
 from inarow_tui.history.paste import Pasted, paste
 from inarow_tui.ui.form import Action, Choice
-from inarow_tui.ui.page import BACK, Page
+from inarow_tui.ui.keys import BACK, SUBMIT
+from inarow_tui.ui.page import Page
 
 _HINT = "A saved game, moves such as 4453, a link with ?pos= or a SuperXO transcript"
 
@@ -20,8 +22,15 @@ _HINT = "A saved game, moves such as 4453, a link with ?pos= or a SuperXO transc
 class PasteScreen(Page):
     BODY_CLASSES = "centred"
     BINDINGS = [
-        Binding("enter", "add", "add", priority=True),
-        Binding("ctrl+n", "new_line", "new line", priority=True),
+        replace(SUBMIT, action="add", description="add", tooltip="add the games", priority=True),
+        Binding(
+            "ctrl+n",
+            "new_line",
+            "new line",
+            id="history.new_line",
+            tooltip="a new line in the box",
+            priority=True,
+        ),
         BACK,
     ]
 

@@ -2,7 +2,6 @@
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container, Vertical
 from textual.content import Content
 
@@ -10,13 +9,15 @@ from inarow import LEVELS, game_names
 from inarow.wording import plural
 from inarow_saves import Filter, Record, format_record
 from inarow_tui import routes
-from inarow_tui.history.controller import Shelf, game_title
+from inarow_tui.history import keys
+from inarow_tui.history.controller import HistoryController, game_title
 from inarow_tui.history.game_table import game_row, headings
 from inarow_tui.history.paste import Pasted, paste
 from inarow_tui.players.seats import HUMAN
 from inarow_tui.ui.clipboard import copy
 from inarow_tui.ui.form import Choice, Field
-from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.keys import UNDO
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line
 
@@ -30,8 +31,6 @@ _RESULTS = {
     "unfinished": "Unfinished",
 }
 _OPPONENTS = {"": "Anyone", HUMAN: "A person"} | {level: level.title() for level in LEVELS}
-_NO_GAMES = "No games yet.", "Every match is kept here. Esc, then n, starts one; p pastes one in."
-_NO_MATCH = "No games match.", "Change the search or the filters. Outside the search, x clears all."
 _ABOUT = """\
 Every match is kept here, the last played first. A click selects a game, and a second reviews it.
 
@@ -42,67 +41,31 @@ A deleted game can be brought back until you leave this list.
 Copying asks your terminal to fill its clipboard, so it works over SSH.
 
 Paste a game, bare moves or a link straight onto the list to add it."""
-_KEYS = (
-    ("Enter", "review"),
-    ("r", "resume, if unfinished"),
-    ("/", "search the names"),
-    ("g", "filter by game"),
-    ("f", "filter by result"),
-    ("o", "filter by opponent"),
-    ("x", "clear the filters"),
-    ("d  u", "delete, undo that"),
-    ("c", "copy the game"),
-    ("p", "paste or type games"),
-    ("s", "your record"),
-    ("PgUp PgDn", "a page at a time"),
-    ("Home  End", "latest, oldest"),
-)
 
 
-class LibraryScreen(Page):
+class HistoryScreen(Page):
     AUTO_FOCUS = "Rows"
-    BINDINGS = [
-        Binding("enter", "review", "review", priority=True),
-        Binding("enter", "end_search", "to the list", priority=True),
-        Binding("r", "resume", "resume"),
-        Binding("d,delete", "delete", "delete"),
-        Binding("u", "undo", "undo"),
-        Binding("c", "copy", "copy"),
-        Binding("p", "paste", "paste"),
-        Binding("s", "tally", "record"),
-        Binding("slash", "search", show=False),
-        Binding("g", "turn('game')", show=False),
-        Binding("f", "turn('result')", show=False),
-        Binding("o", "turn('opponent')", show=False),
-        Binding("x", "clear", show=False),
-        Binding("up,k", "move(-1)", show=False),
-        Binding("down,j", "move(1)", show=False),
-        HELP,
-        BACK,
-    ]
+    BINDINGS = [*keys.BINDINGS]
 
     def __init__(self) -> None:
         super().__init__()
-        self._shelf = Shelf(self.app.store)
+        self.history = HistoryController(self.app.store)
         titles = {"": "All games"} | {name: game_title(name) for name in game_names()}
+        options = {"game": titles, "result": _RESULTS, "opponent": _OPPONENTS}
         self._choices = {
-            name: Choice(_label(key, name.title()), options, "", label_width=11)
-            for key, name, options in (
-                ("g", "game", titles),
-                ("f", "result", _RESULTS),
-                ("o", "opponent", _OPPONENTS),
-            )
+            name: Choice(_label(self.key(key), name.title()), options[name], "", label_width=11)
+            for name, key in keys.FILTERS.items()
         }
         self._search = Field("", hint="a player's name")
         self._headings = Line()
-        self._rows = Rows(lambda at, width: game_row(self._shelf.at(at), width), hover=False)
+        self._rows = Rows(lambda at, width: game_row(self.history.at(at), width), hover=False)
         self._empty = Line(id="empty")
         self._opened: Record | None = None
 
     def heading(self) -> tuple[str, str]:
-        shelf = self._shelf
-        part = "" if shelf.filter == Filter() else f"{shelf.count:,} of "
-        return "Past games", part + plural(shelf.total, "game")
+        history = self.history
+        part = "" if history.filter == Filter() else f"{history.count:,} of "
+        return "Past games", part + plural(history.total, "game")
 
     def compose_body(self) -> ComposeResult:
         game, result, opponent = self._choices.values()
@@ -110,7 +73,8 @@ class LibraryScreen(Page):
         yield Vertical(self._headings, self._empty, self._rows, id="games")
 
     def on_mount(self) -> None:
-        self._search.query_one(Line).show(_label("/", "Search"))
+        self._search.query_one(Line).show(_label(self.key(keys.SEARCH), "Search"))
+        self.history.on_change = self._show
         self._show()
 
     def on_screen_resume(self) -> None:
@@ -121,7 +85,7 @@ class LibraryScreen(Page):
 
     @property
     def _selected(self) -> Record | None:
-        return self._shelf.at(self._rows.index)
+        return self.history.at(self._rows.index)
 
     @property
     def _wanted(self) -> Filter:
@@ -129,24 +93,34 @@ class LibraryScreen(Page):
         return Filter(**chosen, search=self._search.input.value.strip())
 
     def _load(self, select: Record | None = None, index: int | None = None) -> None:
-        self._shelf.show(self._wanted)
-        self._show(self._shelf.place(select.id) if select else index)
+        self.history.show(self._wanted)
+        if select:
+            index = self.history.place(select.id)
+        if index is not None:
+            self._rows.select(index)
 
-    def _show(self, index: int | None = None) -> None:
-        shelf = self._shelf
-        self._rows.fill(shelf.count, index)
+    def _show(self) -> None:
+        history = self.history
+        self._rows.fill(history.count)
         self._headings.show(lambda width: headings(width - 1))  # The scroll bar's column.
-        fact, advice = _NO_MATCH if shelf.total else _NO_GAMES
+        fact, advice = self._why_empty()
         self._empty.show(Content.assemble((fact, "bold"), "\n\n", (advice, "$muted")))
-        self._empty.display = not shelf.count
+        self._empty.display = not history.count
         self.on_rows_moved()
         self.show_title()
         self.app.report_store()
 
+    def _why_empty(self) -> tuple[str, str]:
+        if self.history.total:
+            clear = f"Outside the search, {self.key(keys.CLEAR)} clears all."
+            return "No games match.", f"Change the search or the filters. {clear}"
+        paste = f"{self.key(keys.PASTE)} pastes one in."
+        return "No games yet.", f"Every match that you start from Home is kept here; {paste}"
+
     def _reveal(self, record: Record) -> None:
         """Select the game, clearing the filters if they hide it."""
         self._load(record)
-        if self._shelf.place(record.id) is None:
+        if self.history.place(record.id) is None:
             self._clear_filters()
             self._load(record)
         self._rows.focus()
@@ -158,14 +132,13 @@ class LibraryScreen(Page):
             choice.refresh()
 
     def on_rows_moved(self) -> None:
-        count = self._shelf.count
+        count = self.history.count
         place = f"{self._rows.index + 1:,} of {count:,}" if count else ""
         self.query_one("#games").border_subtitle = place
-        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "undo":
-            return bool(self._shelf.deleted)
+            return bool(self.history.deleted)
         if action in ("resume", "delete", "copy"):
             return self._selected is not None
         searching = self.focused is self._search.input
@@ -174,7 +147,7 @@ class LibraryScreen(Page):
         return action != "end_search" or searching
 
     def _filters_changed(self) -> None:
-        if self._wanted != self._shelf.filter:
+        if self._wanted != self.history.filter:
             self.say("")
             self._load(index=0)
 
@@ -225,14 +198,13 @@ class LibraryScreen(Page):
 
     def action_delete(self) -> None:
         if record := self._selected:
-            if self._shelf.delete(record):
-                self.say(f"Deleted {_names(record)}. u brings it back.")
+            if self.history.delete(record):
+                self.say(f"Deleted {_names(record)}. {self.key(UNDO)} brings it back.")
             else:
                 self.say("That game has changed in another window, so it was kept.", "$warning")
-            self._load()
 
     def action_undo(self) -> None:
-        record = self._shelf.undo()
+        record = self.history.undo()
         self._reveal(record)
         self.say(f"Brought back {_names(record)}.", "$success")
 
@@ -243,11 +215,11 @@ class LibraryScreen(Page):
     def action_paste(self, text: str = "", asked: Pasted | None = None) -> None:
         from inarow_tui.history.paste_screen import PasteScreen
 
-        self.go(PasteScreen(self._pasted, self._shelf.filter.game, text, asked))
+        self.go(PasteScreen(self._pasted, self.history.filter.game, text, asked))
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        pasted = paste(self.app.store, event.text, self._shelf.filter.game)
+        pasted = paste(self.app.store, event.text, self.history.filter.game)
         if pasted.candidates:
             self.action_paste(event.text, pasted)
         else:
@@ -261,12 +233,10 @@ class LibraryScreen(Page):
     def action_tally(self) -> None:
         from inarow_tui.history.tally_screen import TallyScreen
 
-        self.go(TallyScreen(self._shelf.filter.game))
+        self.go(TallyScreen(self.history.filter.game))
 
-    def action_help(self) -> None:
-        from inarow_tui.ui.help import TextHelpScreen
-
-        self.go(TextHelpScreen("Past games", _ABOUT, _KEYS))
+    def about(self) -> tuple[str, str]:
+        return "Past games", _ABOUT
 
 
 def _label(key: str, words: str) -> Content:

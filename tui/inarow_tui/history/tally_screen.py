@@ -1,9 +1,9 @@
 """The user's record against each level, game by game."""
 
 from collections import Counter
+from dataclasses import replace
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
 
@@ -11,8 +11,10 @@ from inarow import LEVELS, game_names
 from inarow.wording import plural
 from inarow_saves import clean_name
 from inarow_tui.history.controller import game_title
+from inarow_tui.history.keys import TALLY
 from inarow_tui.ui.form import Choice
-from inarow_tui.ui.page import BACK, Page
+from inarow_tui.ui.keys import BACK, LEFT, RIGHT
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line, fit
 
 # The bar's parts differ in shape too, for terminals without colour.
@@ -44,9 +46,9 @@ def _row(name: str, results: Counter[str]) -> Content:
 class TallyScreen(Page):
     BODY_CLASSES = "centred"
     BINDINGS = [
-        Binding("left,h", "turn(-1)", "previous game", priority=True),
-        Binding("right,l", "turn(1)", "next game", priority=True),
-        Binding("s", "back", show=False),
+        replace(LEFT, description="previous game", priority=True),
+        replace(RIGHT, description="next game", priority=True),
+        replace(TALLY, action="back", show=False),
         BACK,
     ]
     AUTO_FOCUS = "VerticalScroll"

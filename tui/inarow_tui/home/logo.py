@@ -18,7 +18,7 @@ _COLOURS = ("$error", "$error", "$warning", "$accent", "$accent", "$accent")
 
 
 def _half(top: str, bottom: str) -> str:
-    return " ▄▀█"[2 * (top == "#") + (bottom == "#")]
+    return {"..": " ", ".#": "▄", "#.": "▀", "##": "█"}[top + bottom]
 
 
 class Logo(Widget):

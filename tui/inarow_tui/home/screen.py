@@ -1,6 +1,6 @@
 """The first screen. The others are imported when opened, to keep the first frame quick."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,40 +10,36 @@ from inarow_saves import Record
 from inarow_saves.series import to_continue
 from inarow_tui import routes
 from inarow_tui.home.logo import Logo
+from inarow_tui.ui.keys import CHOOSE, HELP
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, fit
 
 
-class Entry(NamedTuple):
-    key: str
-    label: str
-    about: str
-    action: str
+def _entry(key: str, id: str, label: str, about: str, action: str = "") -> Binding:
+    """A line of the menu: the description is its label, and the tooltip stands beside that."""
+    return Binding(
+        key, action or f"open('{id}')", label, show=False, id=f"home.{id}", tooltip=about
+    )
 
 
-LOBBY = Entry("o", "Lobby", "Play or watch other visitors", "lobby")
+CONTINUE = _entry("c", "continue", "continue", "The last unfinished game", "continue")
+LOBBY = _entry("o", "lobby", "lobby", "Play or watch other visitors", "lobby")
 ENTRIES = (
-    Entry("n", "New match", "Against a friend or the machine", "open('setup')"),
+    _entry("n", "setup", "new match", "Against a friend or the machine"),
     LOBBY,
-    Entry("g", "Past games", "Look back through your games", "open('history')"),
-    Entry("l", "Learning lab", "Watch a machine learn tic-tac-toe", "open('lab')"),
-    Entry("a", "Arena", "A tournament among agents", "open('arena')"),
-    Entry("s", "Settings", "Theme, symbols, animation", "open('settings')"),
-    Entry("?", "Help", "The rules and the keys", "open('rules')"),
-    Entry("q", "Quit", "", "app.quit"),
+    _entry("g", "history", "past games", "Look back through your games"),
+    _entry("l", "lab", "learning lab", "Watch a machine learn tic-tac-toe"),
+    _entry("a", "arena", "arena", "A tournament among agents"),
+    _entry("s", "settings", "settings", "Theme, symbols, animation, keys"),
+    replace(HELP, action="open('rules')", tooltip="The rules and the keys"),
+    replace(_entry("q", "quit", "quit", "All is saved", "app.quit"), show=True),
 )
 
 
 class HomeScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [
-        Binding("c", "continue", show=False),
-        *(
-            Binding(entry.key, entry.action, entry.label.lower(), show=entry.key in "?q")
-            for entry in ENTRIES
-        ),
-    ]
+    BINDINGS = [CONTINUE, *ENTRIES]
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,10 +67,10 @@ class HomeScreen(Page):
             about = f"{record.first.name} v {record.second.name}, move {len(record.moves) + 1}"
             if record.finished:
                 about = f"{record.first.name} v {record.second.name}, next round"
-            self._entries.insert(0, Entry("c", "Continue", about, "continue"))
+            self._entries.insert(0, replace(CONTINUE, tooltip=about))
         if visit and visit.lobby.playing:
             self._entries.remove(LOBBY)
-            self._entries.insert(0, LOBBY._replace(about="Your game is waiting"))
+            self._entries.insert(0, replace(LOBBY, tooltip="Your game is waiting"))
         self._unfinished = record
         self._menu.fill(len(self._entries), 0)
         if visit and visit.guest:
@@ -82,20 +78,26 @@ class HomeScreen(Page):
                 "You are a guest: nothing is kept. Come with an SSH key to keep games.", "$warning"
             )
         else:
-            self.say("Choose with the arrows and Enter, a letter, or the mouse.", "$muted")
+            self.say(
+                f"Choose with {self.key(CHOOSE)}, a line's own key, or the mouse.",
+                "$muted",
+            )
 
     def heading(self) -> tuple[str, str]:
         return "", f"Welcome, {self.app.visit.name}" if self.app.visit else ""
 
     def _draw(self, index: int, width: int) -> Content:
         entry = self._entries[index]
+        key_width = max(len(self.key(entry)) for entry in self._entries)
         return Content.assemble(
-            (f"  {entry.key}  ", "bold $accent"), fit(entry.label, 15), (entry.about, "$muted")
+            (f"  {self.key(entry):{key_width}}  ", "bold $accent"),
+            fit(entry.description.capitalize(), 15),
+            (entry.tooltip, "$muted"),
         )
 
     async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        for entry in self._entries[event.index :][:1]:
-            await self.run_action(entry.action)
+        if event.index < len(self._entries):
+            await self.run_action(self._entries[event.index].action)
 
     def action_open(self, name: str) -> None:
         routes.open_screen(self, name)

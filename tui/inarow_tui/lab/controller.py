@@ -1,13 +1,10 @@
 """The lab apart from its screen: who is playing, what was learnt, and when it is saved."""
 
-import asyncio
 import math
 import random
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum
-from time import monotonic
-from typing import Any
 
 from inarow import InarowError, Match, Player
 from inarow.learning import (
@@ -21,13 +18,15 @@ from inarow.learning import (
     partner_move,
 )
 from inarow_saves import Store, brains
+from inarow_tui.controller import Controller, Timer
 from inarow_tui.engine.client import Engine
 from inarow_tui.lab.job import MOST_GAMES
-from inarow_tui.lab.snapshot import GAME, Count, History, Sight, openings
+from inarow_tui.lab.snapshot import GAME, Count, History, Snapshot, openings
 
 BEAT = 0.6
 """Seconds between the steps of anything that is meant to be watched."""
-UNDOABLE = "u undoes that."
+TRAINING = "The learners are training."
+_FORGOTTEN, _LOADED = "Both learners forgot everything.", "Both learners are loaded."
 BATCH_SECONDS, CHECKPOINT_SECONDS = 0.2, 1.0
 # Most is learnt in the first few thousand games, so batches start small and come at a seen pace.
 _FIRST_BATCH, _GROWTH, _FRAME_SECONDS = 20, 1.25, 0.12
@@ -40,15 +39,16 @@ class Mode(Enum):
     SHOW = "show"
 
 
-class Lab:
+class LabController(Controller):
     history: History
 
-    def __init__(self, store: Store, engine: Engine, seed: int | None = None) -> None:
-        self.on_change: Callable[[], None] = lambda: None
+    def __init__(
+        self, store: Store, engine: Engine, seed: int | None = None, timer: Timer | None = None
+    ) -> None:
+        super().__init__(timer)
         self.store = store
         self._engine = engine
         self._random = random.Random(seed)
-        self._task: asyncio.Task[None] | None = None
         self._unsaved = False
         self._after_slow = Mode.PLAY
         self.mode = Mode.PLAY
@@ -56,7 +56,6 @@ class Lab:
         self.person = Player.FIRST
         self.victim = Player.SECOND
         """The learner that is shown being beaten."""
-        self.notice = ""
         self.speed = 0.0
         """Games a second in the latest batch."""
         self.trouble = ""
@@ -74,15 +73,18 @@ class Lab:
     def persons_turn(self) -> bool:
         return self.mode is Mode.PLAY and not self.match.outcome and self.match.turn == self.person
 
+    @property
+    def undoable(self) -> bool:
+        """Whether the notice is of a change that `undo` takes back."""
+        return self.notice in (_FORGOTTEN, _LOADED)
+
     def close(self) -> None:
         """End whatever is going on, and keep what it taught."""
-        if self._task:
-            self._task.cancel()
+        super().close()
         self._checkpoint()
 
-    def say(self, notice: str) -> None:
-        self.notice = notice
-        self.on_change()
+    def failed(self, error: InarowError) -> None:
+        self.enter(Mode.PLAY, f"Training stopped: {error}.")
 
     def enter(self, mode: Mode, notice: str = "") -> None:
         """Clear the board and begin. The game that is abandoned teaches nothing."""
@@ -92,9 +94,8 @@ class Lab:
         if mode is Mode.PLAY:
             self._answer()
         else:
-            self._run(
-                {Mode.FAST: self._train, Mode.SLOW: self._spar, Mode.SHOW: self._show}[mode]()
-            )
+            work = {Mode.FAST: self._train, Mode.SLOW: self._spar, Mode.SHOW: self._show}[mode]
+            self.run("mode", work())
         self.say(notice)
 
     def toggle_training(self) -> None:
@@ -113,7 +114,7 @@ class Lab:
     def play(self, move: int) -> None:
         """The person's move. Once a game is over, any move asks for the next."""
         if self.mode in (Mode.FAST, Mode.SLOW):
-            self.say("The learners are training. t stops them, and then you can play.")
+            self.say(TRAINING)
         elif not self.persons_turn:
             self.enter(Mode.PLAY)
         elif move not in GAME.moves(self.match.state):
@@ -145,12 +146,12 @@ class Lab:
     def forget(self) -> None:
         self.close()
         brains.forget_brain(self.store, self.name)
-        self._replaced(f"Both learners forgot everything. {UNDOABLE}")
+        self._replaced(_FORGOTTEN)
 
     def adopt(self, brain: Brain) -> None:
         self.enter(Mode.PLAY)
         brains.replace_brain(self.store, self.name, brain)
-        self._replaced(f"Both learners are loaded. {UNDOABLE}")
+        self._replaced(_LOADED)
 
     def undo(self) -> None:
         self.close()
@@ -181,7 +182,7 @@ class Lab:
         with self._noting_trouble():
             self.brain = brains.load_brain(self.store, self.name)
         self.history = History([self._risks()])
-        self.sights = openings(self.brain)
+        self.snapshots = openings(self.brain)
 
     def _risks(self) -> tuple[float, ...]:
         return tuple(beatable(self.brain, side) for side in Player)
@@ -192,26 +193,15 @@ class Lab:
             with self._noting_trouble():
                 brains.save_brain(self.store, self.name, self.brain)
 
-    def _run(self, work: Coroutine[Any, Any, None]) -> None:
-        def report(task: asyncio.Task[None]) -> None:
-            try:
-                if not task.cancelled():
-                    task.result()
-            except InarowError as error:
-                self.enter(Mode.PLAY, f"Training stopped: {error}.")
-
-        self._task = asyncio.create_task(work)
-        self._task.add_done_callback(report)
-
     def _clear_board(self) -> None:
-        self.match, self.sights = Match(GAME), openings(self.brain)
-        self._chosen: list[Sight] = []
+        self.match, self.snapshots = Match(GAME), openings(self.brain)
+        self._chosen: list[Snapshot] = []
 
     def _learner_plays(self, move: int | None = None) -> None:
         state = self.match.state
         move = self.brain.choose(state, self._random) if move is None else move
-        self._chosen.append(Sight.of(self.brain, state, "its last move", move))
-        self.sights[GAME.turn(state)] = self._chosen[-1]
+        self._chosen.append(Snapshot.of(self.brain, state, "its last move", move))
+        self.snapshots[GAME.turn(state)] = self._chosen[-1]
         self.match.play(move)
 
     def _answer(self) -> None:
@@ -221,9 +211,9 @@ class Lab:
             learner = Player(1 - self.person)
             self.with_person += Count.of(outcome.winner, learner)
             self.person = learner
-            self._run(self._replay(self._learn([learner])))
+            self.run("mode", self._replay(self._learn([learner])))
 
-    def _learn(self, sides: list[Player]) -> list[Sight]:
+    def _learn(self, sides: list[Player]) -> list[Snapshot]:
         """Reward the game just ended, and give each learner's moves with their new weights."""
         assert self.match.outcome
         winner = self.match.outcome.winner
@@ -232,25 +222,25 @@ class Lab:
             brains.teach_brain(self.store, self.name, self.match.moves, sides, self.rewards)
         after = {change.state: change.after for change in changes}
         rewarded = []
-        for sight in self._chosen:
+        for snapshot in self._chosen:
             result, reward = "lost", self.rewards.loss
             if winner is None:
                 result, reward = "drew", self.rewards.draw
-            elif winner == GAME.turn(sight.state):
+            elif winner == GAME.turn(snapshot.state):
                 result, reward = "won", self.rewards.win
-            rewarded.append(sight.rewarded(result, reward, after[sight.state]))
+            rewarded.append(snapshot.rewarded(result, reward, after[snapshot.state]))
         if self.mode is Mode.PLAY:
             self.history.risks[-1] = self._risks()
         return rewarded
 
-    async def _replay(self, rewarded: list[Sight]) -> None:
-        for sight in rewarded:
-            self.sights[GAME.turn(sight.state)] = sight
+    async def _replay(self, rewarded: list[Snapshot]) -> None:
+        for snapshot in rewarded:
+            self.snapshots[GAME.turn(snapshot.state)] = snapshot
             await self._pause()
 
     async def _pause(self) -> None:
         self.on_change()
-        await asyncio.sleep(BEAT)
+        await self.timer.sleep(BEAT)
 
     def _record(self, count: Count, risks: tuple[float, ...]) -> None:
         self.in_training += count
@@ -278,9 +268,9 @@ class Lab:
     async def _train(self) -> None:
         if not self.trouble:  # Another program may have taught this brain since it was opened.
             self.brain = brains.load_brain(self.store, self.name)
-        games, saved, packed = _FIRST_BATCH, monotonic(), self.brain.pack()
+        games, saved, packed = _FIRST_BATCH, self.timer.now(), self.brain.pack()
         while True:
-            began = monotonic()
+            began = self.timer.now()
             batch = await self._engine.ask(
                 "train",
                 brain=packed,
@@ -295,12 +285,12 @@ class Lab:
             self._record(count, tuple(batch["risks"]))
             self._clear_board()
             self.match = Match(GAME, batch["sample"])
-            if monotonic() - saved >= CHECKPOINT_SECONDS:
+            if self.timer.now() - saved >= CHECKPOINT_SECONDS:
                 self._checkpoint()
-                saved = monotonic()
+                saved = self.timer.now()
             self.on_change()
-            await asyncio.sleep(max(0.0, began + _FRAME_SECONDS - monotonic()))
-            self.speed = count.games / (monotonic() - began)
+            await self.timer.sleep(max(0.0, began + _FRAME_SECONDS - self.timer.now()))
+            self.speed = count.games / max(self.timer.now() - began, _FRAME_SECONDS)
             growth = min(_GROWTH, BATCH_SECONDS / max(batch["seconds"], 0.001))
             games = max(_FIRST_BATCH, min(MOST_GAMES, round(games * growth)))
 

@@ -1,20 +1,21 @@
 """The lab's small forms: its setup, and where to save or load a brain."""
 
 import re
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from inarow import InarowError
 from inarow.learning import Rewards
 from inarow_saves.brains import brain_names
-from inarow_tui.lab.controller import Lab
+from inarow_tui.lab.controller import LabController
 from inarow_tui.lab.places import Places
 from inarow_tui.lab.wording import PARTNER_NOTES, PARTNERS
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
-from inarow_tui.ui.page import BACK, Page
+from inarow_tui.ui.keys import BACK, SUBMIT
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line
 
 _LONGEST_PLACE = 1024
@@ -24,11 +25,11 @@ class LabForm(Page):
     """Fields and one button. What cannot be done is said, and the form stays."""
 
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "submit", "done", priority=True), BACK]
+    BINDINGS = [*FORM_BINDINGS, replace(SUBMIT, priority=True), BACK]
     TOPIC: ClassVar[str]
     BUTTON: ClassVar[str]
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: LabController) -> None:
         super().__init__()
         self.lab = lab
 
@@ -61,7 +62,7 @@ class LabForm(Page):
 class LabOptionsScreen(LabForm):
     TOPIC, BUTTON = "Lab setup", "Done"
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: LabController) -> None:
         super().__init__(lab)
         partners = {name: words.capitalize() for name, words in PARTNERS.items()}
         self._partner = Choice("Train against", partners, lab.partner)
@@ -91,7 +92,7 @@ class LabOptionsScreen(LabForm):
 
 
 class PlaceForm(LabForm):
-    def __init__(self, lab: Lab, places: Places) -> None:
+    def __init__(self, lab: LabController, places: Places) -> None:
         super().__init__(lab)
         self.places = places
         last = lab.store.setting("lab.place")
@@ -118,7 +119,8 @@ class SaveScreen(PlaceForm):
     def use(self, place: str) -> bool:
         if self.places.taken(place) and place != self._asked:
             self._asked = place
-            question = "A brain is there already. Enter again replaces it; Esc keeps it."
+            submit, back = self.key(SUBMIT), self.key(BACK)
+            question = f"A brain is there already. {submit} again replaces it; {back} keeps it."
             self.query_one("#problem", Line).show(question)
             return False
         self.places.save(self.lab.brain, place)

@@ -5,7 +5,7 @@ from textual.content import Content
 
 from inarow import Player
 from inarow_tui.boards.palette import palette_for
-from inarow_tui.lab.snapshot import GAME, Sight
+from inarow_tui.lab.snapshot import GAME, Snapshot
 from inarow_tui.terminal.look import Look
 from inarow_tui.ui.text import Line, fit
 
@@ -27,10 +27,10 @@ class HeatMap(Line):
             (GAME.sides[side], f"bold {side_colour(look, side)}"), " learner"
         )
 
-    def look_at(self, sight: Sight) -> None:
-        self.show(lambda width: self._draw(sight, width))
+    def look_at(self, snapshot: Snapshot) -> None:
+        self.show(lambda width: self._draw(snapshot, width))
 
-    def _draw(self, sight: Sight, width: int) -> Content:
+    def _draw(self, snapshot: Snapshot, width: int) -> Content:
         tall = max(2, self.size.height // 3 - 1)
         wide = max(1, min((width - 2) // 3, 3 * tall + 1))
         margin = max(0, width - 3 * wide - 2) // 2
@@ -38,28 +38,29 @@ class HeatMap(Line):
         rule = Content.styled("" if self._tiles else "┼".join(["─" * wide] * 3), "$faint")
         lines = [Content()] * ((self.size.height - 3 * tall - 3) // 2)
         for row in range(3):
-            tiles = [self._tile(sight, 3 * row + column, wide, tall) for column in range(3)]
+            tiles = [self._tile(snapshot, 3 * row + column, wide, tall) for column in range(3)]
             lines += [upright.join(parts) for parts in zip(*tiles, strict=True)]
-            lines += [rule] * (row < 2)
+            if row < 2:
+                lines.append(rule)
         tone = "$muted"
-        if (reward := sight.reward) is not None:
+        if (reward := snapshot.reward) is not None:
             tone = "bold $error" if reward < 0 else "bold $success"
-        caption = fit(sight.caption.center(width), width, tone)
+        caption = fit(snapshot.caption.center(width), width, tone)
         return Content("\n").join([*(line.pad_left(margin) for line in lines), caption])
 
-    def _tile(self, sight: Sight, cell: int, wide: int, tall: int) -> list[Content]:
+    def _tile(self, snapshot: Snapshot, cell: int, wide: int, tall: int) -> list[Content]:
         paper = f"on {self._tiles[1]}" if self._tiles else ""
-        if (owner := GAME.owner(sight.state, cell)) is not None:
+        if (owner := GAME.owner(snapshot.state, cell)) is not None:
             words = [(GAME.sides[owner], f"bold {side_colour(self._look, owner)}")]
         else:
-            chance, weight = sight.chances[cell], sight.weights[cell]
+            chance, weight = snapshot.chances[cell], snapshot.weights[cell]
             figure, detail = f"{chance:.0%}", str(weight)
-            if cell == sight.move:
+            if cell == snapshot.move:
                 figure = f"[{figure}]"
-                if sight.after is not None:
-                    detail = f"{weight}→{sight.after}"
+                if snapshot.after is not None:
+                    detail = f"{weight}→{snapshot.after}"
             paper = self._heat(chance)
-            lit = cell == sight.move and sight.after is not None
+            lit = cell == snapshot.move and snapshot.after is not None
             words = [
                 (figure, "bold" if chance >= 0.005 else ""),
                 (detail, "bold reverse" if lit else "dim"),

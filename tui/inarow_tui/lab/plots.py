@@ -33,7 +33,7 @@ def area(
     """A heading with the latest share, over bars on which the full height is 100%."""
     rows = [spread(label, Content.styled(percent(shares[-1]), "bold"), width)]
     blocks, levels = _ASCII_RISING if ascii else _RISING, height - 1
-    bars = [max(share > 0, round(8 * levels * share)) for share in _stretched(shares, width)]
+    bars = [max(1, round(8 * levels * s)) if s else 0 for s in _stretched(shares, width)]
     for level in reversed(range(levels)):
         cells = (blocks[max(0, min(8, bar - 8 * level))] for bar in bars)
         rows.append(Content.styled("".join(cells), colour))

@@ -1,49 +1,31 @@
-"""The learning lab: a board, two heat maps, the counts and two plots, all showing one `Lab`."""
+"""The learning lab: a board, two heat maps, the counts and two plots."""
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.content import Content
 
 from inarow import Player
 from inarow_tui.boards import Picture, board_for
-from inarow_tui.lab import plots
+from inarow_tui.lab import keys, plots
 from inarow_tui.lab import wording as words
-from inarow_tui.lab.controller import UNDOABLE, Lab, Mode
+from inarow_tui.lab.controller import LabController, Mode
 from inarow_tui.lab.forms import LabOptionsScreen, LoadScreen, SaveScreen
 from inarow_tui.lab.heatmap import HeatMap, side_colour
 from inarow_tui.lab.places import Folders, Places, StoredBrains
 from inarow_tui.lab.snapshot import GAME
-from inarow_tui.ui.help import TextHelpScreen
-from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line, count_words
 
 
 class LabScreen(Page):
-    BINDINGS = [
-        Binding("t", "train", "train"),
-        Binding("s", "slow", "slow"),
-        Binding("b", "beat", "beat"),
-        Binding("u", "undo", "undo"),
-        Binding("p", "options", "setup"),
-        Binding("e,f1", "save", "save"),
-        Binding("i,f2", "load", "load"),
-        Binding("o", "tree", "odds"),
-        Binding("f,f3", "forget", "forget"),
-        Binding("r", "clear_board", "clear board"),
-        Binding("c", "clear_counts", "clear counts"),
-        Binding("space,enter", "next_game", show=False),
-        HELP,
-        BACK,
-    ]
+    BINDINGS = [*keys.BINDINGS]
 
     def __init__(self) -> None:
         super().__init__()
-        self.lab = Lab(self.app.store, self.app.engine)
+        self.lab = LabController(self.app.store, self.app.engine)
         self.board = board_for(GAME, self.app.look)
         self.board.choose = lambda move: self.lab.play(int(move))
         self._places: Places = StoredBrains(self.app.store) if self.app.visit else Folders()
         self._maps = [HeatMap(side, self.app.look) for side in Player]
-        self._undoable = False
         self._counts = Line(id="counts", classes="box")
         self._results, self._risks = Line(classes="box"), Line(classes="box")
         self._counts.border_title = "Counts"
@@ -66,25 +48,22 @@ class LabScreen(Page):
         return "Learning lab", f"{lab.name} · v {words.PARTNERS[lab.partner]} · {figures}"
 
     def offers(self, action: str) -> bool:
-        return action != "undo" or self._undoable
+        return action != "undo" or self.lab.undoable
 
     def _show(self) -> None:
         lab, match = self.lab, self.lab.match
         picture = Picture(match.state, match.moves[-1] if match.moves else None, lab.persons_turn)
         if picture != self.board.picture:
             self.board.show(picture)
-        for heat_map, sight in zip(self._maps, lab.sights, strict=True):
-            heat_map.look_at(sight)
+        for heat_map, snapshot in zip(self._maps, lab.snapshots, strict=True):
+            heat_map.look_at(snapshot)
         self._counts.show(lambda width: words.counts(lab, width, self._counts.size.height))
         self._results.show(self._draw_results)
         self._risks.show(self._draw_risks)
         span = f"{count_words(lab.history.games)} games" if lab.history.games > 1 else ""
         if span != (self._results.border_subtitle or ""):
             self._results.border_subtitle = self._risks.border_subtitle = span
-        if self._undoable != (UNDOABLE in lab.notice):
-            self._undoable = not self._undoable
-            self.refresh_bindings()
-        self.say(*words.status(lab))
+        self.say(*words.status(lab, self.app.keymap))
         self.show_title()
         self.app.report_store()
 
@@ -161,5 +140,5 @@ class LabScreen(Page):
 
         self.go(TreeScreen())
 
-    def action_help(self) -> None:
-        self.go(TextHelpScreen("The learning lab", words.ABOUT, words.KEYS))
+    def about(self) -> tuple[str, str]:
+        return "The learning lab", words.about(self.app.keymap)

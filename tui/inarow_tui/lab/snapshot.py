@@ -12,7 +12,7 @@ _SPAN = 0.1
 
 
 @dataclass(frozen=True)
-class Sight:
+class Snapshot:
     """A learner's weights on a board, the move that it chose, and that move's new weight."""
 
     state: Marks
@@ -24,19 +24,19 @@ class Sight:
     reward: int | None = None
 
     @classmethod
-    def of(cls, brain: Brain, state: Marks, caption: str, move: int | None = None) -> "Sight":
+    def of(cls, brain: Brain, state: Marks, caption: str, move: int | None = None) -> "Snapshot":
         return cls(state, brain.weights(state), brain.chances(state), caption, move)
 
-    def rewarded(self, result: str, reward: int, after: int) -> "Sight":
+    def rewarded(self, result: str, reward: int, after: int) -> "Snapshot":
         caption = f"{result}: {reward:+} on each move"
         return replace(self, caption=caption, reward=reward, after=after)
 
 
-def openings(brain: Brain) -> list[Sight]:
+def openings(brain: Brain) -> list[Snapshot]:
     """The first learner's first move, and the second's answer to the likeliest one."""
-    first = Sight.of(brain, GAME.start(), "its opening")
+    first = Snapshot.of(brain, GAME.start(), "its opening")
     likeliest = max(first.chances, key=lambda cell: (first.chances[cell], cell == 4))
-    return [first, Sight.of(brain, GAME.play(GAME.start(), likeliest), "its reply")]
+    return [first, Snapshot.of(brain, GAME.play(GAME.start(), likeliest), "its reply")]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ class Count:
 
     @classmethod
     def of(cls, winner: Player | None, side: Player) -> "Count":
-        return cls(int(winner == side), int(winner is None), int(winner not in (side, None)))
+        if winner is None:
+            return cls(drawn=1)
+        return cls(won=1) if winner == side else cls(lost=1)
 
     @property
     def games(self) -> int:

@@ -59,12 +59,12 @@ class Tree:
     def _branch(self, state: State, move: Move) -> Branch:
         game, side, after = self.game, self.game.turn(state), self.game.play(state, move)
         if outcome := game.outcome(after):
-            value, plies = (outcome.winner == side) - (outcome.winner == side.other), 0
+            value, plies = {side: 1, side.other: -1, None: 0}[outcome.winner], 0
         else:
             reply = max(branch.truth for branch in self.branches(after))
             value, plies = int(reply.value) * (1 if game.turn(after) == side else -1), reply.plies
         paths = self._paths.get(after) or count_paths(game, after, self._paths)
-        truth = Score(value, True, (plies + 1) * abs(value))
+        truth = Score(value, True, plies + 1 if value else 0)
         return Branch(move, paths[side], paths.drawn, paths[side.other], truth)
 
     def _find_traps(self) -> Iterator[tuple[Move, ...]]:

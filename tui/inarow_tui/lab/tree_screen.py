@@ -1,5 +1,7 @@
 """The tree explorer: each move's paths beside its true value."""
 
+from dataclasses import replace
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -9,7 +11,8 @@ from inarow import IllegalMoveError, game_names, load_game
 from inarow.game import Move
 from inarow_tui.boards import Picture, board_for
 from inarow_tui.lab.tree import Branch, Tree, favourites, misleading
-from inarow_tui.ui.page import BACK, HELP, Page
+from inarow_tui.ui.keys import BACK, HELP, LEFT, RIGHT, UNDO, digits, grouped
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, fit
 
@@ -18,15 +21,9 @@ ABOUT = (
     "the move with the greatest share of paths that it wins. An arrow marks its choice.\n\n"
     "But a good opponent does not pick a path at random. One forced loss outweighs any number of "
     "wins that need their help, and the last column shows what best play really gives.\n\n"
-    "Press f to see a position in which counting loses."
+    "Press {trap} to see a position in which counting loses."
 )
-KEYS = (
-    ("↑ ↓", "choose a move"),
-    ("→  Enter", "go down that branch; or click the board"),
-    ("←  u", "go back up"),
-    ("f", "find a trap"),
-    ("r", "return to the start"),
-)
+TRAP = Binding("f", "trap", "find a trap", id="lab.trap", tooltip="find a trap")
 _COLUMNS = (("Won", 7), ("Drawn", 7), ("Lost", 8), ("Share", 6))
 _FIXED_WIDTH = 45
 
@@ -35,11 +32,16 @@ class TreeScreen(Page):
     BODY_CLASSES = "table"
     AUTO_FOCUS = "Rows"
     BINDINGS = [
-        Binding("right,l", "down", "go down"),
-        Binding("left,h,u,backspace", "up", "back up"),
-        Binding("f", "trap", "find a trap"),
-        Binding("r", "top", "start"),
-        *(Binding(str(n), f"digit({n})", show=False) for n in range(1, 10)),
+        replace(RIGHT, action="down", description="go down", tooltip="go down that branch"),
+        *grouped(
+            "go back up",
+            replace(LEFT, action="up", description="back up"),
+            replace(UNDO, action="up", show=False),
+            Binding("backspace", "up", id="lab.back_up", tooltip="go back up the tree"),
+        ),
+        TRAP,
+        Binding("r", "top", "start", id="lab.root", tooltip="return to the start"),
+        *digits("play that cell; or click"),
         HELP,
         BACK,
     ]
@@ -50,13 +52,18 @@ class TreeScreen(Page):
         self.board = board_for(self.walk.game, self.app.look)
         self.board.can_focus = False
         self.board.choose = self._play
-        self._rows = Rows(self._draw)
+        self._rows = Rows(self._draw, does="go down that branch")
         self._where = Line(classes="heading")
         self._lesson = Line(id="lesson")
 
     @property
     def _branches(self) -> list[Branch]:
         return self.walk.branches(self.walk.match.state)
+
+    @property
+    def _selected(self) -> Branch | None:
+        branches = self._branches
+        return branches[self._rows.index] if self._rows.index < len(branches) else None
 
     def heading(self) -> tuple[str, str]:
         return "Counting the ways to win", self.walk.match.position
@@ -130,7 +137,7 @@ class TreeScreen(Page):
 
     def on_rows_moved(self) -> None:
         match = self.walk.match
-        for branch in self._branches[self._rows.index :][:1]:
+        if branch := self._selected:
             self.board.cursor = branch.move
         last = match.moves[-1] if match.moves else None
         self.board.show(Picture(match.state, last, playable=not match.outcome))
@@ -139,7 +146,7 @@ class TreeScreen(Page):
         self.action_down()
 
     def action_down(self) -> None:
-        for branch in self._branches[self._rows.index :][:1]:
+        if branch := self._selected:
             self._play(branch.move)
 
     def action_digit(self, number: int) -> None:
@@ -159,7 +166,5 @@ class TreeScreen(Page):
         self.walk.go_to_trap()
         self._show()
 
-    def action_help(self) -> None:
-        from inarow_tui.ui.help import TextHelpScreen
-
-        self.go(TextHelpScreen("Counting the ways to win", ABOUT, KEYS))
+    def about(self) -> tuple[str, str]:
+        return "Counting the ways to win", ABOUT.format(trap=self.key(TRAP))

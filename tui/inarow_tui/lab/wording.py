@@ -2,9 +2,12 @@
 
 from textual.content import Content
 
-from inarow_tui.lab.controller import Lab, Mode
+from inarow_tui.lab import keys
+from inarow_tui.lab.controller import TRAINING, LabController, Mode
 from inarow_tui.lab.plots import percent
 from inarow_tui.lab.snapshot import GAME, Count
+from inarow_tui.ui.keymap import Keymap
+from inarow_tui.ui.keys import UNDO
 from inarow_tui.ui.text import count_words, fit, spread
 
 PARTNERS = {
@@ -20,7 +23,7 @@ PARTNER_NOTES = {
     "exploiter": "Knows every weight, and aims at the weak ones.",
 }
 _LONG_TRAINING = 5000
-ABOUT = """\
+_ABOUT = """\
 Two learners, X and O, keep a weight for each free cell of each board that they meet, and pick \
 cells in proportion. A cell never tried counts 50 more. After a game, its reward is added to \
 every move made.
@@ -28,67 +31,64 @@ every move made.
 A heat map shows each cell's chance over its weight. [ ] marks the move.
 
 Beatable is the exact chance that the best possible opponent, who knows every weight, wins. \
-Training against that exploiter (p) brings it down fastest.
+Training against that exploiter ({setup}) brings it down fastest.
 
 Both plots run over the games so far, on a logarithmic scale."""
-KEYS = (
-    ("1-9", "play; or arrows, mouse"),
-    ("Space", "next game, other side"),
-    ("t", "train, on or off"),
-    ("s", "slow motion, on or off"),
-    ("b", "show me how to beat it; again for the other"),
-    ("p", "partner, rewards, brain"),
-    ("r", "clear the board"),
-    ("c", "clear counts and plots"),
-    ("F1  e", "save the brain files"),
-    ("F2  i", "load the brain files"),
-    ("F3  f", "forget everything"),
-    ("u", "undo a load or a forget"),
-    ("o", "the odds tree"),
-)
 
 
-def status(lab: Lab) -> tuple[str, str]:
+def about(keymap: Keymap) -> str:
+    return _ABOUT.format(setup=keymap.name(keys.SETUP))
+
+
+def status(lab: LabController, keymap: Keymap) -> tuple[str, str]:
     """The words and their style."""
     partner, outcome = PARTNERS[lab.partner], lab.match.outcome
+    train, slow, beat = map(keymap.name, (keys.TRAIN, keys.SLOW, keys.BEAT))
     if lab.trouble:
         return f"Not kept: {lab.trouble}.", "bold $error"
+    if lab.undoable:
+        return f"{lab.notice} {keymap.name(UNDO)} undoes that.", "bold $warning"
+    if lab.notice == TRAINING:
+        return f"{TRAINING} {train} stops them, and then you can play.", "bold $warning"
     if lab.notice:
         return lab.notice, "bold $warning"
     if lab.mode is Mode.FAST:
         speed = f", {count_words(lab.speed)} games a second" if lab.speed else ""
-        return f"Training against {partner}{speed}. t stops.", "$accent"
+        return f"Training against {partner}{speed}. {train} stops.", "$accent"
     if lab.mode is Mode.SLOW:
-        return f"Slow motion, against {partner}. s leaves it.", "$accent"
+        return f"Slow motion, against {partner}. {slow} leaves it.", "$accent"
     if lab.mode is Mode.SHOW:
-        return _showing(lab), "$accent"
+        return _showing(lab, keymap), "$accent"
     side = GAME.sides[lab.person]
     stuck = lab.in_training.games > _LONG_TRAINING and max(lab.history.risks[-1]) > 0.5
     if not outcome and stuck and lab.partner != "exploiter":
-        return f"Your move, as {side}. Still beatable: b shows how, and p offers the exploiter.", ""
+        advice = f"{beat} shows how, and {keymap.name(keys.SETUP)} offers the exploiter."
+        return f"Your move, as {side}. Still beatable: {advice}", ""
     if not outcome:
-        return f"Your move, as {side}. Or press t, and watch them learn.", ""
+        return f"Your move, as {side}. Or press {train}, and watch them learn.", ""
     # The person has already changed sides.
     result = "The learner wins" if outcome.winner == lab.person else "You win"
-    return f"{'Draw' if outcome.winner is None else result}. Space plays again, as {side}.", "bold"
+    again = f"{keymap.name(keys.NEXT_GAME)} plays again, as {side}."
+    return f"{'Draw' if outcome.winner is None else result}. {again}", "bold"
 
 
-def _showing(lab: Lab) -> str:
+def _showing(lab: LabController, keymap: Keymap) -> str:
     victim, other = GAME.sides[lab.victim], GAME.sides[1 - lab.victim]
+    what_next = f"{keymap.name(keys.BEAT)} tries {other}; {keymap.name(keys.NEXT_GAME)} plays."
     if not lab.history.risks[-1][lab.victim]:
-        return f"Nothing beats the {victim} learner. b tries {other}; Space plays."
+        return f"Nothing beats the {victim} learner. {what_next}"
     if not lab.match.outcome:
         return f"How the best opponent beats the {victim} learner…"
     chance = percent(lab.line_chance)
-    return f"{victim} walks into this line {chance} of the time. b tries {other}; Space plays."
+    return f"{victim} walks into this line {chance} of the time. {what_next}"
 
 
-def result_names(lab: Lab) -> tuple[str, str, str]:
+def result_names(lab: LabController) -> tuple[str, str, str]:
     """A training game's three ends."""
     return ("X won", "drawn", "O won") if lab.partner == "self" else ("won", "drawn", "lost")
 
 
-def counts(lab: Lab, width: int, height: int) -> Content:
+def counts(lab: LabController, width: int, height: int) -> Content:
     def table(title: str, names: tuple[str, str, str], count: Count) -> list[Content]:
         lines = [spread(Content.styled(title, "bold"), Content(f" {count.games:,}"), width)]
         for name, number in zip(names, (count.won, count.drawn, count.lost), strict=True):
@@ -100,7 +100,7 @@ def counts(lab: Lab, width: int, height: int) -> Content:
 
     lines = [
         *table("Games with you", ("it won", "drawn", "you won"), lab.with_person),
-        *[Content()] * (height > 8),
+        *([Content()] if height > 8 else []),
         *table("Training", result_names(lab), lab.in_training),
     ]
     return Content("\n").join(lines)

@@ -1,45 +1,38 @@
-"""The flow of a review: filling it in, stepping through it, and side lines."""
+"""A review apart from its screen: filling it in, stepping through it, and side lines."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from typing import Any
-
-from inarow import IllegalMoveError, InarowError, Match, Thought
+from inarow import IllegalMoveError, InarowError, Thought
 from inarow.analysis.review import Judgement, judge
 from inarow.game import Move, State
 from inarow_saves import Record, Store
 from inarow_saves.reviews import load_review, save_review
+from inarow_tui.controller import Controller, Timer
 from inarow_tui.engine.client import Engine
 
 AUTOPLAY_PAUSE = 1.2
 
 
-class Study:
-    """One game under review. `on_change` is called whenever there is news to show.
+class ReviewController(Controller):
+    """One game under review.
 
     `shown` is the game up to `ply`, followed by any side line. The record never changes.
     """
 
-    def __init__(self, record: Record, store: Store, engine: Engine) -> None:
-        self.on_change: Callable[[], None] = lambda: None
+    def __init__(
+        self, record: Record, store: Store, engine: Engine, timer: Timer | None = None
+    ) -> None:
+        super().__init__(timer)
         self.record = record
         self.match = record.match()
         self.review = load_review(store, record)
         self.ply = len(self.match.moves)
         self.shown = record.match()
-        self.notice = ""
         self._store = store
         self._engine = engine
         self._side_thoughts: dict[State, Thought] = {}
-        self._tasks: dict[str, asyncio.Task[None]] = {}
 
     @property
     def side_line(self) -> tuple[Move, ...]:
         return tuple(self.shown.moves[self.ply :])
-
-    @property
-    def autoplaying(self) -> bool:
-        return "autoplay" in self._tasks and not self._tasks["autoplay"].done()
 
     @property
     def thought(self) -> Thought | None:
@@ -61,33 +54,12 @@ class Study:
         self.run("review", self._fill_in())
         self.on_change()
 
-    def close(self) -> None:
-        for task in self._tasks.values():
-            task.cancel()
-
-    def run(self, name: str, work: Coroutine[Any, Any, None] | None) -> None:
-        """Replace the background work of this name, or with None end it."""
-
-        def report(task: asyncio.Task[None]) -> None:
-            try:
-                if not task.cancelled():
-                    task.result()
-            except InarowError as error:
-                self.say(f"No analysis: {error}.")
-
-        if earlier := self._tasks.pop(name, None):
-            earlier.cancel()
-        if work:
-            self._tasks[name] = asyncio.create_task(work)
-            self._tasks[name].add_done_callback(report)
-
-    def say(self, notice: str) -> None:
-        self.notice = notice
-        self.on_change()
+    def failed(self, error: InarowError) -> None:
+        self.say(f"No analysis: {error}.")
 
     def view(self, ply: int) -> None:
         """Show the game itself after `ply` moves."""
-        self.run("autoplay", None)
+        self.cancel("autoplay")
         self._go_to(ply)
 
     def step(self, by: int) -> None:
@@ -112,7 +84,7 @@ class Study:
 
     def play(self, move: Move) -> bool:
         """Try a move on the board that is shown, or say why not."""
-        self.run("autoplay", None)
+        self.cancel("autoplay")
         try:
             self.shown.play(move)
         except IllegalMoveError as error:
@@ -125,7 +97,7 @@ class Study:
         return True
 
     def toggle_autoplay(self) -> None:
-        if self.autoplaying:
+        if self.is_running("autoplay"):
             self.view(self.ply)
         else:
             self.run("autoplay", self._autoplay())
@@ -134,11 +106,13 @@ class Study:
     async def look_at_side_line(self) -> None:
         """Analyse those positions of the side line that are new, the last first."""
         for ply in range(len(self.shown.moves), self.ply, -1):
-            for state in self.shown.states[ply : ply + 1]:  # The line may have been cut back.
-                if state not in self._side_thoughts and self.shown.game.moves(state):
-                    thought = await self._engine.think(self.shown, ply=ply, review=True)
-                    self._side_thoughts[state] = thought
-                    self.on_change()
+            if ply > len(self.shown.moves):  # The line has been cut back.
+                continue
+            state = self.shown.states[ply]
+            if state not in self._side_thoughts and self.shown.game.moves(state):
+                thought = await self._engine.think(self.shown, ply=ply, review=True)
+                self._side_thoughts[state] = thought
+                self.on_change()
 
     def _thought_after(self, ply: int) -> Thought | None:
         if ply <= self.ply:
@@ -146,16 +120,14 @@ class Study:
         return self._side_thoughts.get(self.shown.states[ply])
 
     def _go_to(self, ply: int) -> None:
-        self.run("side line", None)
+        self.cancel("side line")
         self.ply = max(0, min(len(self.match.moves), ply))
-        self.shown = Match(self.match.game)
-        for move in self.match.moves[: self.ply]:
-            self.shown.play(move)
+        self.shown = self.match.cut(self.ply)
         self.say("")
 
     async def _autoplay(self) -> None:
         while self.ply < len(self.match.moves):
-            await asyncio.sleep(AUTOPLAY_PAUSE)
+            await self.timer.sleep(AUTOPLAY_PAUSE)
             self._go_to(self.ply + 1)
 
     async def _fill_in(self) -> None:

@@ -1,14 +1,13 @@
 """Try again: each of a person's mistakes is set as a puzzle."""
 
-import asyncio
 from enum import Enum, auto
 
 from inarow.analysis.review import Judgement, as_good_as_best, judge
 from inarow.game import Move
 from inarow_tui.players.seats import is_person
-from inarow_tui.review.controller import Study
+from inarow_tui.review.controller import ReviewController
 
-REFUTATION_PLIES = 3
+REFUTATION_PLIES, REFUTATION_PAUSE = 3, 0.7
 
 
 class Stage(Enum):
@@ -18,24 +17,23 @@ class Stage(Enum):
     SHOWN = auto()
 
 
-def mistakes(study: Study) -> list[Judgement]:
+def mistakes(controller: ReviewController) -> list[Judgement]:
     """The people's bad moves; in a game between agents, everybody's."""
-    people = [is_person(seat) for seat in study.record.seats]
-    judged = map(study.review.judgement, range(1, len(study.match.moves) + 1))
+    people = [is_person(seat) for seat in controller.record.seats]
+    judged = map(controller.review.judgement, range(1, len(controller.match.moves) + 1))
     return [j for j in judged if j and j.verdict.bad and (people[j.side] or not any(people))]
 
 
 class Drill:
-    """Goes through `puzzles` on the study's board. `pause` paces a refutation."""
+    """Goes through `puzzles` on the review's board."""
 
-    def __init__(self, study: Study, puzzles: list[Judgement], pause: float) -> None:
+    def __init__(self, controller: ReviewController, puzzles: list[Judgement]) -> None:
         self.puzzles = puzzles
         self.number = 0
         self.solved = 0
         self.stage = Stage.ASKING
         self.attempt: Judgement | None = None
-        self._study = study
-        self._pause = pause
+        self._controller = controller
 
     @property
     def puzzle(self) -> Judgement:
@@ -44,27 +42,28 @@ class Drill:
     def ask(self) -> None:
         self.stage, self.attempt = Stage.ASKING, None
         self.close()
-        self._study.view(self.puzzle.ply - 1)
+        self._controller.view(self.puzzle.ply - 1)
 
     def close(self) -> None:
-        self._study.run("refutation", None)
+        self._controller.cancel("refutation")
 
     def answer(self, move: Move) -> None:
         if self.stage is not Stage.ASKING:
             return
-        study, ply = self._study, self.puzzle.ply
-        state, thought = study.shown.state, study.review.thoughts[ply - 1]
-        if move in study.match.game.moves(state):
-            self.attempt = judge(study.match.game, state, move, thought, ply)
+        controller, ply = self._controller, self.puzzle.ply
+        state, thought = controller.shown.state, controller.review.thoughts[ply - 1]
+        if move in controller.match.game.moves(state):
+            self.attempt = judge(controller.match.game, state, move, thought, ply)
             self.stage = Stage.SOLVED if as_good_as_best(thought, move) else Stage.WRONG
-            self.solved += self.stage is Stage.SOLVED
-        if study.play(move) and self.stage is Stage.WRONG:
-            study.run("refutation", self._refute())
+            if self.stage is Stage.SOLVED:
+                self.solved += 1
+        if controller.play(move) and self.stage is Stage.WRONG:
+            controller.run("refutation", self._refute())
 
     def reveal(self) -> None:
         self.ask()
         self.stage = Stage.SHOWN
-        self._study.play(self.puzzle.best)
+        self._controller.play(self.puzzle.best)
 
     def go_on(self) -> bool:
         """The same puzzle after a wrong answer, or else the next. False when none is left."""
@@ -76,9 +75,9 @@ class Drill:
         return True
 
     async def _refute(self) -> None:
-        study = self._study
-        study.run("side line", None)
-        await study.look_at_side_line()
-        for move in study.thought.line[:REFUTATION_PLIES] if study.thought else ():
-            await asyncio.sleep(self._pause)
-            study.play(move)
+        controller = self._controller
+        controller.cancel("side line")
+        await controller.look_at_side_line()
+        for move in controller.thought.line[:REFUTATION_PLIES] if controller.thought else ():
+            await controller.timer.sleep(REFUTATION_PAUSE)
+            controller.play(move)

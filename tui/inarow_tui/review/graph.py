@@ -46,8 +46,8 @@ class Graph(Line):
             ("•", "$warning") if any(p in marked for p in plies) else ("─", "$faint")
             for plies in columns
         ]
-        for x in here[len(here) // 2 :][:1]:
-            axis[x] = ("▲", "bold $accent")
+        if here:
+            axis[here[len(here) // 2]] = ("▲", "bold $accent")
         return Content("\n").join(Content.assemble(*row) for row in [*rows, axis])
 
     def _cell(
@@ -59,7 +59,7 @@ class Graph(Line):
             return "·" if on_middle else " ", "$muted"
         eighths = max(0, min(8, round(8 * ((-value if side else value) * half - level))))
         if self._ascii:
-            eighths = 8 * (eighths > 2)
+            eighths = 8 if eighths > 2 else 0
         if not eighths:
             return "▁" if on_middle and value >= 0 else " ", "$muted"
         if side and eighths < 8:  # Fonts have no blocks that hang from the top.

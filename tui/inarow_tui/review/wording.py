@@ -7,8 +7,11 @@ from textual.content import Content
 from inarow import Game
 from inarow.analysis.review import Judgement, Verdict
 from inarow_tui.players.seats import result_words
-from inarow_tui.review.controller import Study
+from inarow_tui.review.controller import ReviewController
 from inarow_tui.review.drill import Drill, Stage
+from inarow_tui.review.keys import GO_ON
+from inarow_tui.ui.keymap import Keymap
+from inarow_tui.ui.keys import STEP_ON
 
 TONES = {
     Verdict.BEST: "$success",
@@ -26,17 +29,6 @@ ABOUT = (
     f"?? a blunder and {Verdict.MISSED_WIN.sign} a missed win.\n\n"
     "The graph rises where the first player stood better. Dots under it are turning points. "
     "Beside each name is that side's accuracy."
-)
-KEYS = (
-    ("← →  [ ]", "step; or click a move or the graph"),
-    ("Home  End", "first, last move"),
-    ("n  N", "next, previous turning point"),
-    ("a", "autoplay"),
-    ("t", "try your mistakes again"),
-    ("x", "explore; or just click the board"),
-    ("p", "play on from here"),
-    ("e", "hide or show scores"),
-    ("c  C", "copy game, position"),
 )
 
 
@@ -56,30 +48,38 @@ def percents(chances: Sequence[float]) -> list[int]:
     return percents
 
 
-def status(study: Study) -> Content:
+def status(controller: ReviewController, keymap: Keymap) -> Content:
     """The verdict on the move just played."""
-    game, judged = study.match.game, study.judgement
-    where = "Side line" if study.side_line else f"Move {study.ply}"
-    if not study.shown.moves:
-        return Content.assemble(("The start", "bold"), ("  Right steps forward.", "$muted"))
+    game, judged = controller.match.game, controller.judgement
+    where = "Side line" if controller.side_line else f"Move {controller.ply}"
+    if not controller.shown.moves:
+        advice = f"  {keymap.name(STEP_ON)} steps forward."
+        return Content.assemble(("The start", "bold"), (advice, "$muted"))
     if not judged:
         return Content.assemble((where, "bold"), ("  Judging…", "$muted"))
     return Content.assemble((f"{where}  ", "bold"), _verdict(game, judged))
 
 
-def advice(study: Study) -> Content:
+def advice(controller: ReviewController) -> Content:
     """What would have been better, and the best line from here."""
-    game, thought, judged, lines = study.match.game, study.thought, study.judgement, []
+    game, thought, judged, lines = (
+        controller.match.game,
+        controller.thought,
+        controller.judgement,
+        [],
+    )
     if judged and judged.verdict.bad:
         better = f"{game.format_move(judged.best)}, {judged.best_score}"
         lines.append(Content.assemble(("Better: ", "$muted"), (better, "$success")))
-    if outcome := study.shown.outcome:
+    if outcome := controller.shown.outcome:
         ending = "Draw" if outcome.winner is None else f"{game.sides[outcome.winner]} wins"
         lines.append(
-            Content.styled(ending if study.side_line else result_words(study.record), "bold")
+            Content.styled(
+                ending if controller.side_line else result_words(controller.record), "bold"
+            )
         )
     elif thought:
-        side = game.sides[study.shown.turn]
+        side = game.sides[controller.shown.turn]
         lines.append(Content.assemble((f"For {side}: ", "$muted"), (f"{thought.score}", "bold")))
         if (score := thought.score) and not score.proven and score.chances:
             odds = "W {}% D {}% L {}%".format(*percents(score.chances))
@@ -89,10 +89,10 @@ def advice(study: Study) -> Content:
     return Content("\n").join(lines)
 
 
-def drill_status(study: Study, drill: Drill) -> Content:
-    game, puzzle = study.match.game, drill.puzzle
+def drill_status(controller: ReviewController, drill: Drill) -> Content:
+    game, puzzle = controller.match.game, drill.puzzle
     if drill.stage is Stage.ASKING:
-        name, move = study.record.seats[puzzle.side].name, game.format_move(puzzle.move)
+        name, move = controller.record.seats[puzzle.side].name, game.format_move(puzzle.move)
         played = f"  {name} played {move}{puzzle.verdict.sign} here."
         return Content.assemble(("Find a better move.", "bold"), (played, "$muted"))
     if drill.attempt is None:
@@ -107,9 +107,10 @@ def drill_status(study: Study, drill: Drill) -> Content:
     return Content.assemble((" No ", "bold reverse $error"), f" {move} {reason}.")
 
 
-def drill_advice(drill: Drill) -> Content:
-    what_next = {Stage.ASKING: "Play your move.", Stage.WRONG: "Space tries again."}
+def drill_advice(drill: Drill, keymap: Keymap) -> Content:
+    key = keymap.name(GO_ON)
+    what_next = {Stage.ASKING: "Play your move.", Stage.WRONG: f"{key} tries again."}
     return Content.assemble(
         (f"Mistake {drill.number + 1} of {len(drill.puzzles)}\n", "bold"),
-        (what_next.get(drill.stage, "Space goes on."), "$muted"),
+        (what_next.get(drill.stage, f"{key} goes on."), "$muted"),
     )

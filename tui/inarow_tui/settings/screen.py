@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 
 from inarow_saves import data_folder
-from inarow_tui.ui.form import FORM_BINDINGS, Choice
-from inarow_tui.ui.page import BACK, Page
+from inarow_tui.settings.keys_screen import KeysScreen
+from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice
+from inarow_tui.ui.keys import BACK
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line
 
 _SETTINGS = {
@@ -39,10 +41,14 @@ class SettingsScreen(Page):
             for name, (label, options, about) in _SETTINGS.items():
                 yield Choice(label, options, getattr(self.app.settings, name), id=name)
                 yield Line(about, classes="about")
+            yield Horizontal(Action("Keys", "keys"), classes="actions")
 
     def on_mount(self) -> None:
         if not self.app.visit:
             self.say(f"Settings and games are kept in {data_folder()}", "$muted")
+
+    def action_keys(self) -> None:
+        self.go(KeysScreen())
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
         settings = replace(self.app.settings, **{str(event.choice.id): event.choice.value})

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from textual import actions, events
 from textual.binding import Binding
 from textual.content import Content
+from textual.widget import Widget
 
+from inarow_tui.ui.keymap import Keymap, declared
 from inarow_tui.ui.text import Line
 
 _MIN_GAP = 2
@@ -15,11 +17,16 @@ def _width(labels: list[Content], gap: int) -> int:
     return sum(label.cell_length + gap for label in labels) - gap
 
 
+def _works(node: Widget, binding: Binding) -> bool:
+    _, action, parameters = actions.parse(binding.action)
+    return bool(node.check_action(action, parameters))
+
+
 class KeyBar(Line):
     def __init__(self, offers: Callable[[str], bool]) -> None:
         super().__init__()
         self._offers = offers
-        self._offered: list[str] = []
+        self._seen: object = None
         self._buttons: list[tuple[range, Binding]] = []
 
     def on_mount(self) -> None:
@@ -28,27 +35,28 @@ class KeyBar(Line):
     def on_resize(self) -> None:
         self._arrange()
 
-    def keep_up(self) -> None:
-        """Repaint if what the screen offers has changed. It is cheap enough for every frame."""
-        if self.is_mounted and self.is_attached and self._on_offer() != self._offered:
+    def keep_up(self, keymap: Keymap) -> None:
+        """Repaint if the offer or its keys have changed. It is cheap enough for every frame."""
+        if not (self.is_mounted and self.is_attached):
+            return
+        focused = self.screen.focused
+        taken = [_works(focused, binding) for binding in declared(focused)] if focused else []
+        if (seen := (keymap, self._on_offer(), taken)) != self._seen:
+            self._seen = seen
             self._arrange()
 
     def _on_offer(self) -> list[str]:
         """The actions that deserve a button now, in the order of their declaration."""
-        screen, offered = self.screen, []
-        for binding in screen.BINDINGS:
-            if isinstance(binding, Binding) and binding.show and binding.description:
-                _, name, parameters = actions.parse(binding.action)
-                if screen.check_action(name, parameters) and self._offers(binding.action):
-                    offered.append(binding.action)
+        screen = self.screen
+        shown = [b for b in screen.BINDINGS if isinstance(b, Binding) and b.show and b.description]
+        offered = (b.action for b in shown if _works(screen, b) and self._offers(b.action))
         return list(dict.fromkeys(offered))
 
     def _arrange(self) -> None:
-        self._offered = self._on_offer()
         # A key that the focused widget takes for itself is not among the active ones.
         active = [a.binding for a in self.screen.active_bindings.values() if a.binding.show]
         first_keys = {binding.action: binding for binding in reversed(active)}
-        bindings = [first_keys[action] for action in self._offered if action in first_keys]
+        bindings = [first_keys[action] for action in self._on_offer() if action in first_keys]
         labels = [self._label(binding, binding.description) for binding in bindings]
         # The help offers every key, so a crowded line drops those that come just before it.
         ids = [binding.id for binding in bindings]

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from textual.binding import Binding, BindingsMap
 from textual.dom import DOMNode
 from textual.keys import format_key
 
-if TYPE_CHECKING:
-    from inarow_saves import Store
+from inarow_saves import Store
+from inarow_tui.ui.keys import QUIT
 
 RESERVED = ("ctrl+q", "ctrl+c", "tab", "shift+tab")
 """Quitting, and moving between controls, which work the same everywhere."""
-_KEY = re.compile(r"[\w+]{1,80}")
+_KEY = re.compile(r"(\w{1,8}\+){0,4}\w{1,80}")
 _NAMES = {"enter": "Enter", "backspace": "Backspace", "pageup": "PgUp", "pagedown": "PgDn"}
 
 
@@ -50,6 +49,7 @@ class Keymap:
         if not isinstance(stored, dict):
             return cls()
         lists = {id: keys for id, keys in stored.items() if keys and isinstance(keys, list)}
+        lists.pop(QUIT.id, None)
         return cls({id: keys for id, keys in lists.items() if all(map(can_bind, keys))})
 
     def remember(self, store: Store) -> None:

@@ -32,6 +32,7 @@ class MoveList(ScrollView, can_focus=False):
         self._rows: list[dict[int, int]] = []
         self._words: list[str] = []
         self._marks: Mapping[int, tuple[str, str]] = {}
+        self._start = ""
         self._ply = 0
         self._line = lru_cache(maxsize=256)(self._draw)
 
@@ -39,9 +40,10 @@ class MoveList(ScrollView, can_focus=False):
         self, match: Match, ply: int, marks: Mapping[int, tuple[str, str]] | None = None
     ) -> None:
         """`marks` puts a sign, in a style, after the move that ends at a ply."""
-        words, marks = match.position.split(), marks or {}
-        if (words, ply, marks) == (self._words, self._ply, self._marks):
+        words, marks = list(match.notation), marks or {}
+        if (match.start, words, ply, marks) == (self._start, self._words, self._ply, self._marks):
             return
+        self._start = match.start
         self._words, self._ply, self._marks, self._rows = words, ply, marks, []
         for number, state in enumerate(match.states[:-1], 1):
             side = match.game.turn(state)
@@ -87,6 +89,8 @@ class MoveList(ScrollView, can_focus=False):
         if not cells:
             return strip_of(self, Content.styled(" None yet" if y == 0 else "", "$muted"))
         parts = [fit(f"{y + 1}.", _NUMBER_WIDTH, "$muted", right=True)]
+        if cells[0] is None and y == 0:  # From a board on which the second side is to move.
+            cells = (("", ("…", "$muted"), False), cells[1])
         for word, mark, selected in (cell or ("", "", False) for cell in cells):
             text = Content.assemble(f" {word}", mark)
             parts.append(fit(text, self._column_width, picked(self) if selected else ""))
@@ -95,6 +99,7 @@ class MoveList(ScrollView, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) is None:
             return
-        for row in self._rows[at.y + self.scroll_offset.y :][:1]:
-            side = int(at.x >= _NUMBER_WIDTH + self._column_width)
+        if (y := at.y + self.scroll_offset.y) < len(self._rows):
+            row = self._rows[y]
+            side = 1 if at.x >= _NUMBER_WIDTH + self._column_width else 0
             self.post_message(self.Picked(row.get(side) or max(row.values())))

@@ -1,5 +1,7 @@
 """What all screens share: a title, a body, a status line, the keys, and a least size."""
 
+import inspect
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 from weakref import WeakKeyDictionary
 
@@ -16,6 +18,7 @@ from inarow_tui.ui.keybar import KeyBar
 from inarow_tui.ui.keymap import Keymap, declared
 from inarow_tui.ui.keys import BACK as BACK
 from inarow_tui.ui.keys import HELP as HELP
+from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, spread
 
 if TYPE_CHECKING:
@@ -43,6 +46,18 @@ class Page(Screen[None]):
         self._key_bar = KeyBar(self.offers)
         self._abandoned = False
         self._keymaps: WeakKeyDictionary[DOMNode, Keymap] = WeakKeyDictionary()
+        self._add_styles()
+
+    def _add_styles(self) -> None:
+        """Add the `styles.tcss` of this screen's folder, and of its bases', to the app's.
+
+        Textual's `CSS_PATH` would parse every stylesheet again as the screen opens.
+        """
+        for screen in reversed(type(self).__mro__):
+            if issubclass(screen, Page):
+                path = Path(inspect.getfile(screen)).with_name("styles.tcss")
+                if not self.app.stylesheet.has_source(str(path), "") and path.exists():
+                    self.app.stylesheet.add_source(path.read_text("utf-8"), (str(path), ""))
 
     async def on_event(self, event: events.Event) -> None:
         # Textual mounts a screen that was closed as it opened, but without its widgets.
@@ -79,7 +94,7 @@ class Page(Screen[None]):
         own = declared(self)
         controls: dict[str | None, Binding] = {}
         for widget in self.focus_chain:
-            for binding in declared(widget):
+            for binding in widget.help_bindings() if isinstance(widget, Rows) else declared(widget):
                 controls.setdefault(binding.id, binding)
         own_ids = {binding.id for binding in own}
         return [*(binding for id, binding in controls.items() if id not in own_ids), *own]
@@ -103,7 +118,7 @@ class Page(Screen[None]):
 
     def on_idle(self) -> None:
         """Whatever changes the offer repaints something, and so wakes the screen."""
-        self._key_bar.keep_up()
+        self._key_bar.keep_up(self.app.keymap)
 
     def show_title(self) -> None:
         name, detail = self.heading()

@@ -1,15 +1,17 @@
 """A list to choose from. Only the rows in view are ever made, so it may be of any length."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textual import events
+from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from inarow_tui.ui.keymap import declared
 from inarow_tui.ui.keys import CHOOSE, DOWN, FIRST, LAST, PAGE_DOWN, PAGE_UP, UP, grouped
 from inarow_tui.ui.text import fit, picked, strip_of
 
@@ -19,7 +21,7 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         *grouped("choose a line", UP, DOWN),
         *grouped("a page at a time", PAGE_UP, PAGE_DOWN),
         *grouped("first, last line", FIRST, LAST),
-        *grouped("use that line", CHOOSE),
+        CHOOSE,
     ]
 
     @dataclass
@@ -30,8 +32,10 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
     class Moved(Message):
         index: int
 
-    def __init__(self, draw: Callable[[int, int], Content], hover: bool = True) -> None:
-        """`draw` makes a row from its index and the width.
+    def __init__(
+        self, draw: Callable[[int, int], Content], hover: bool = True, does: str = "use that line"
+    ) -> None:
+        """`draw` makes a row from its index and the width. `does` says what choosing one does.
 
         Without `hover`, a first click selects a row and a second chooses it.
         """
@@ -40,6 +44,11 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         self.count = 0
         self._draw = draw
         self._hover = hover
+        self._does = does
+
+    def help_bindings(self) -> list[Binding]:
+        choose = replace(CHOOSE, tooltip=self._does)
+        return [choose if binding is CHOOSE else binding for binding in declared(self)]
 
     def fill(self, count: int, index: int | None = None) -> None:
         self.count = count

@@ -13,7 +13,7 @@ from inarow_tui.players.seats import HUMAN, seat_for
 from inarow_tui.ui.form import Choice, Field
 from inarow_tui.ui.text import Line
 
-_MOST_OPTIONS = 2
+_MAX_OPTIONS = 2
 
 
 def option_values(option: Option) -> dict[Any, str]:
@@ -34,7 +34,7 @@ class SideForm(Widget):
         self._who = Choice("", {HUMAN: ""}, HUMAN)
         self._person = Field("  Name", hint="(type one, if you like)")
         self._about = Line(classes="about")
-        self._details = [Choice("", {None: ""}, None) for _ in range(_MOST_OPTIONS)]
+        self._details = [Choice("", {None: ""}, None) for _ in range(_MAX_OPTIONS)]
         self._options: list[Option] = []
 
     def compose(self) -> ComposeResult:
@@ -78,9 +78,7 @@ class SideForm(Widget):
             agent = AGENTS.load(name)
             self._about.show(agent.summary)
             values = parse_options(name, given, agent.options)
-            self._options = [o for o in agent.options if o.label and self._values(o)][
-                :_MOST_OPTIONS
-            ]
+            self._options = [o for o in agent.options if o.label and self._values(o)][:_MAX_OPTIONS]
             for option, choice in zip(self._options, self._details, strict=False):
                 choice.label = f"  {option.label}"
                 offered, value = self._values(option), values.get(option.name, option.default)

@@ -38,7 +38,8 @@ def count_words(number: float) -> str:
     """A count in at most four characters, such as 950, 12k or 3.4M."""
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if number >= size * 0.9995:
-            return f"{number / size:.{int(number < 9.95 * size)}f}{letter}"
+            decimals = 1 if number < 9.95 * size else 0
+            return f"{number / size:.{decimals}f}{letter}"
     return f"{number:.0f}"
 
 

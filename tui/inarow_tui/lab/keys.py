@@ -1,0 +1,31 @@
+"""The lab's keys."""
+
+from dataclasses import replace
+
+from textual.binding import Binding
+
+from inarow_tui.ui import keys
+
+TRAIN = Binding("t", "train", "train", id="lab.train", tooltip="train, on or off")
+SLOW = Binding("s", "slow", "slow", id="lab.slow", tooltip="slow motion, on or off")
+BEAT = Binding("b", "beat", "beat", id="lab.beat", tooltip="show me how to beat it")
+SETUP = Binding("p", "options", "setup", id="lab.setup", tooltip="partner, rewards, brain")
+NEXT_GAME = replace(keys.NEXT, action="next_game", tooltip="next game, other side")
+BINDINGS = [
+    TRAIN,
+    SLOW,
+    BEAT,
+    replace(keys.UNDO, tooltip="undo a load or a forget"),
+    SETUP,
+    Binding("e,f1", "save", "save", id="lab.save", tooltip="save the brain files"),
+    Binding("i,f2", "load", "load", id="lab.load", tooltip="load the brain files"),
+    Binding("o", "tree", "odds", id="lab.odds", tooltip="the odds tree"),
+    Binding("f,f3", "forget", "forget", id="lab.forget", tooltip="forget everything"),
+    Binding("r", "clear_board", "clear board", id="lab.clear_board", tooltip="clear the board"),
+    Binding(
+        "c", "clear_counts", "clear counts", id="lab.clear_counts", tooltip="clear counts and plots"
+    ),
+    NEXT_GAME,
+    keys.HELP,
+    keys.BACK,
+]
