@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import select
 import struct
 import subprocess
@@ -25,6 +26,7 @@ KEYS = {
     "right": "\x1b[C",
     "left": "\x1b[D",
     "ctrl+q": "\x11",
+    "ctrl+z": "\x1a",
 }
 # What the terminal running the tests may have set, and would change how the program draws.
 _INHERITED = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "TERM_PROGRAM", "LC_TERMINAL")
@@ -103,6 +105,16 @@ class Terminal:
             if text in line:
                 return line.index(text), row
         raise AssertionError(f"{text!r} is not on the screen:\n{self.text}")
+
+    def is_raw(self):
+        return not termios.tcgetattr(self._master)[3] & termios.ICANON
+
+    def is_restored(self):
+        """Whether the line discipline, and each mode that the program set, are back as before."""
+        modes = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", bytes(self.output)))
+        changed = [n for n, state in modes.items() if (state == b"h") != (n in (b"7", b"25"))]
+        kitty = re.findall(rb"\x1b\[([<>])\d*u", self.output)
+        return not self.is_raw() and not changed and kitty[-1:] != [b">"]
 
     def children(self):
         """The processes that the program has started."""

@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from textual import events
-from textual.app import App
 from textual.filter import LineFilter
 from textual.screen import Screen
 
@@ -14,8 +13,8 @@ from inarow import PluginError
 from inarow_saves import Store
 from inarow_tui.engine.client import Engine
 from inarow_tui.home.screen import HomeScreen
+from inarow_tui.terminal.app import TerminalApp
 from inarow_tui.terminal.ascii import AsciiOnly
-from inarow_tui.terminal.driver import driver_class
 from inarow_tui.terminal.look import Depth, Look
 from inarow_tui.terminal.settings import Settings
 from inarow_tui.terminal.theme import theme_for
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
 
 
-class InarowApp(App[None]):
+class InarowApp(TerminalApp):
     TITLE = "inarow"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -45,7 +44,7 @@ class InarowApp(App[None]):
     ) -> None:
         # Textual settles on its NO_COLOR filter here, before it has seen a theme.
         ansi = True if "NO_COLOR" in os.environ else None
-        super().__init__(driver_class=driver_class(), ansi_color=ansi)
+        super().__init__(ansi_color=ansi)
         self.store = store
         self.visit = visit
         """Set when the user is a visitor to the SSH server, whose files are not theirs."""
@@ -90,7 +89,7 @@ class InarowApp(App[None]):
             return  # The screens are closing, and Textual would look for one to give it to.
         # Behind the notice of a terminal that is too small, no key may play an unseen move.
         blind = isinstance(event, events.Key) and not fits(self.size)
-        if not blind or getattr(event, "key", "") in ("ctrl+q", "ctrl+c"):
+        if not blind or getattr(event, "key", "") in ("ctrl+q", "ctrl+c", "ctrl+z"):
             await super().on_event(event)
 
     async def run_action(self, *args: Any, **kwargs: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -21,6 +22,8 @@ def launch(
     """Run the app to its end. `opening` puts a screen on top of Home."""
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         sys.exit("Error: the app needs a terminal (over SSH, use ssh -t); see inarow --help")
+    if visit:  # A visitor has no shell to be suspended to.
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)
     # After each frame Textual waits one or two more, and a key that comes then must wait too.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     try:

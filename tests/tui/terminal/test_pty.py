@@ -1,11 +1,15 @@
 """The whole app, on a real terminal."""
 
 import re
+import shlex
 import signal
+import time
 
+import psutil
 import pytest
 
 from inarow_saves import Store
+from inarow_tui.terminal.clicks import DOUBLE_CLICK_SECONDS
 from tests.terminal import INAROW, Terminal, survivors
 
 COLOUR = re.compile(rb"\x1b\[(?:\d+;)*(?:[34][0-8]|9[0-7]|10[0-7])[;m]")
@@ -143,3 +147,114 @@ def test_a_damaged_store_is_reported_and_play_goes_on(home):
         app.wait("Ada wins")
         quit_cleanly(app)
     assert (home / "inarow.db").read_text() == "not a database"
+
+
+def test_only_a_click_that_is_meant_plays():
+    with play("connect4") as app:
+        app.wait("Ada to move")
+        app.send("\x1b[?2048;2$y\x1b[48;24;80;640;960t")
+        app.send("\x1b[<128;10;10M\x1b[<128;10;10m\x1b[<2;10;10M\x1b[<2;10;10m\x1b[O\x1b[I")
+        app.click(14, 10)
+        app.send("\x1b\x1b[A")
+        for _ in range(2):
+            app.click(27, 10)
+            app.click(27, 10)
+            app.click(27, 11)
+            app.wait(lambda text: shown_moves(text))
+            time.sleep(DOUBLE_CLICK_SECONDS + 0.1)
+        app.press("7")
+        app.wait(lambda text: "7" in shown_moves(text))
+        assert shown_moves(app.text) == ["4", "4", "7"]
+        assert b"\x1b[?1016h" not in app.output
+
+
+def test_shortcuts_work_under_caps_lock_and_a_cyrillic_layout():
+    with play("connect4", moves="1234") as app:
+        app.wait("Ada to move")
+        for key, left in [("\x1b[117;65;85u", "123"), ("г", "12"), ("Г", "123")]:
+            app.send(key)
+            app.wait(lambda text, left=left: shown_moves(text) == list(left))
+        app.send("\x1b[1081;5u")
+        assert app.wait_for_exit() == 0
+
+
+def test_a_slow_paste_deletes_nothing_and_an_endless_one_can_be_given_up():
+    with play("connect4", moves="4") as app:
+        app.wait("Bo to move")
+        app.press("5", "escape")
+        app.wait("Past games")
+        app.press("g")
+        app.wait("delete")
+        app.send("\x1b[200~some ")
+        app.wait("Waiting for the rest")
+        app.send("dd \x1b[201~")
+        app.wait(lambda text: "Waiting" not in text)
+        app.send("\x1b[200~more")
+        app.wait("Waiting for the rest")
+        app.press("escape")
+        app.wait(lambda text: "Waiting" not in text)
+        app.press("escape")
+        app.wait("New match")
+    assert saved_moves() == ["4 5"]
+
+
+def test_job_control_gives_the_terminal_up_and_takes_it_back(tmp_path):
+    def at_home(text):
+        return "New match" in text and shell.is_raw()
+
+    def stopped(_):
+        return app.status() == psutil.STATUS_STOPPED
+
+    def blank():
+        shell.wait(lambda _: True)
+        shell.screen.reset()
+
+    with Terminal("sh", "-i", env={"PS1": "ready> ", "ENV": None, "LC_ALL": "C"}) as shell:
+        shell.send(f"{shlex.join(INAROW)} 2>{tmp_path}/log\n")
+        shell.wait(at_home)
+        assert shell.text.isascii()
+        app = shell.children()[0]
+
+        shell.press("ctrl+z")
+        shell.wait(lambda text: stopped(text) and shell.is_restored())
+        shell.send("bg; echo in the $((6 * 7))\n")
+        shell.wait(lambda text: "in the 42" in text and stopped(text))
+        assert shell.is_restored()
+        blank()
+        shell.send("fg\n")
+        shell.wait(at_home)
+
+        shell.settle()
+        blank()
+        app.send_signal(signal.SIGCONT)
+        shell.wait(at_home)
+        assert shell.output.count(b"\x1b[?1049h") == 2
+
+        shell.press("ctrl+z")
+        shell.wait(stopped)
+        app.terminate()
+        app.resume()
+        assert survivors([app]) == []
+        shell.settle(0)
+        assert shell.is_restored()
+    assert (tmp_path / "log").read_text() == ""
+
+
+def test_ctrl_z_does_nothing_with_no_shell_to_return_to():
+    with play("connect4") as app:
+        app.wait("Ada to move")
+        app.press("ctrl+z", "4")
+        app.wait("Bo to move")
+        assert b"\x1b[?1049l" not in app.output
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGQUIT])
+def test_a_signal_during_an_import_leaves_no_bar_and_no_hidden_cursor(number):
+    command = f"exec {shlex.join(INAROW)} import - < <(sleep 60)"
+    with Terminal("bash", "-c", command, env={"LC_ALL": "C"}) as importer:
+        importer.wait("standard input")
+        assert importer.text.isascii()
+        importer.process.send_signal(number)
+        assert importer.wait_for_exit() == 128 + number
+        assert importer.is_restored()
+        assert not importer.text.strip()

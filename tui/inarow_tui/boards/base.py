@@ -13,7 +13,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.timer import Timer
@@ -22,9 +22,9 @@ from textual.widget import Widget
 from inarow.game import Game, Move, Player, State
 from inarow.score import Score
 from inarow_tui.boards.canvas import Canvas
+from inarow_tui.boards.column import BoardColumn
 from inarow_tui.boards.keys import board_bindings
 from inarow_tui.boards.palette import palette_for
-from inarow_tui.boards.slat import Slat
 from inarow_tui.terminal.look import Look
 
 _FRAME_SECONDS = 1 / 40
@@ -72,7 +72,7 @@ class Board(Widget, can_focus=True):
         moves = game.moves(self.picture.state)
         self.cursor: Move = moves[len(moves) // 2]
         self._canvas: Canvas | None = None
-        self._slats = [Slat(self._current, self._strip) for _ in self._edges(_USUAL_SIZE)]
+        self._columns = [BoardColumn(self._current, self._strip) for _ in self._edges(_USUAL_SIZE)]
         self._note = ""
         self._motion_timer: Timer | None = None
         self._motion_start = self._motion_length = 0.0
@@ -138,20 +138,20 @@ class Board(Widget, can_focus=True):
         """Repaint the cells that have changed, and only those."""
         if (old := self._canvas) is not None:
             self._canvas = self._paint(old.width, old.height)
-            for slat in self._slats:
-                if changes := list(self._canvas.changes(old, slat.columns)):
-                    slat.refresh(*changes)
+            for column in self._columns:
+                if changes := list(self._canvas.changes(old, column.span)):
+                    column.refresh(*changes)
         note = self.explain() if self.picture.playable else ""
         if note != self._note and self.is_running:
             self._note = note
             self.post_message(self.Note(note))
 
     def compose(self) -> ComposeResult:
-        yield from self._slats
+        yield from self._columns
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Once the slats have their widths they hide the board, which need not be drawn.
-        covered = sum(slat.size.width for slat in self._slats) >= crop.right
+        # Once the columns have their widths they hide the board, which need not be drawn.
+        covered = sum(column.size.width for column in self._columns) >= crop.right
         return [] if covered else super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -201,7 +201,7 @@ class Board(Widget, can_focus=True):
         self.redraw()
 
     def on_resize(self) -> None:
-        self._fit_slats()
+        self._fit_columns()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self._point_at(event)
@@ -209,6 +209,12 @@ class Board(Widget, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and self._point_at(event):
             self.action_choose()
+
+    def click_area(self, place: Offset) -> Region | None:
+        """The part of the screen that belongs to the move at `place`."""
+        origin = self.content_region.offset
+        areas = (area.translate(origin) for area in self.places(self.size).values())
+        return next((area for area in areas if area.contains_point(place)), None)
 
     def _point_at(self, event: events.MouseEvent) -> bool:
         """Bring the cursor to the mouse, if that is over a move."""
@@ -222,17 +228,17 @@ class Board(Widget, can_focus=True):
         return False
 
     def _edges(self, size: Size) -> list[int]:
-        """The right edge of each slat."""
+        """The right edge of each column."""
         sides = {x for area in self.places(size).values() for x in (area.x, area.right)}
         return sorted({x for x in sides if 0 < x < size.width} | {size.width})
 
-    def _fit_slats(self) -> None:
-        """The last slat takes what is left, and any that are spare get no width."""
-        edges = chain(self._edges(self.size)[: len(self._slats) - 1], repeat(self.size.width))
+    def _fit_columns(self) -> None:
+        """The last column takes what is left, and any that are spare get no width."""
+        edges = chain(self._edges(self.size)[: len(self._columns) - 1], repeat(self.size.width))
         left = 0
-        for slat, right in zip(self._slats, edges, strict=False):
-            slat.columns, slat.styles.width = slice(left, right), right - left
-            slat.refresh()
+        for column, right in zip(self._columns, edges, strict=False):
+            column.span, column.styles.width = slice(left, right), right - left
+            column.refresh()
             left = right
 
     def _paint(self, width: int, height: int) -> Canvas:

@@ -76,7 +76,7 @@ class ListBoard(MarksBoard):
             self.cursor = next(iter(self.words))
 
     def _edges(self, size: Size) -> list[int]:
-        # The moves change places from turn to turn, so slats cannot follow them.
+        # The moves change places from turn to turn, so columns cannot follow them.
         return [size.width]
 
     def _text(self, size: Size) -> tuple[list[str], int]:

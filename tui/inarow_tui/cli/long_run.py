@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from inarow_tui.terminal.charset import shows_unicode
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -42,6 +44,20 @@ def interruption() -> Iterator[Interruption]:
             signal.signal(number, handler)
 
 
+@contextmanager
+def _signals_unwind() -> Iterator[None]:
+    """Signals that would end the process on the spot raise `SystemExit`, so that it tidies up."""
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGQUIT") if hasattr(signal, name)]
+    fatal = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
 class Bar:
     """One task's progress. Unless it is `shown`, telling it anything does nothing."""
 
@@ -64,8 +80,15 @@ def progress_bar(text: str, total: int | None, wanted: bool = True) -> Iterator[
     from rich.progress import Progress, TextColumn
 
     columns = TextColumn("{task.description}", markup=False), *Progress.get_default_columns()[1:]
-    console = Console(stderr=True)
+
+    class ErrorConsole(Console):
+        @property
+        def encoding(self) -> str:
+            return super().encoding if shows_unicode() else "ascii"
+
+    console = ErrorConsole(stderr=True)
     console.width -= len("^C ")  # An echo that wrapped would leave the bar behind, a line up.
-    with Progress(*columns, console=console, transient=True) as progress:
+    with _signals_unwind(), Progress(*columns, console=console, transient=True) as progress:
+        console.show_cursor()  # Hidden, it would stay so after Ctrl+Z or a kill.
         progress.add_task(text, total=total)
         yield Bar(progress)

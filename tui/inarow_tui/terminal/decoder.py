@@ -12,17 +12,16 @@ from textual import constants, events
 from textual._xterm_parser import XTermParser
 from textual.message import Message
 
-MAX_PASTE_BYTES = 64 * 1024
-MAX_SEQUENCE_BYTES = 32  # Textual replays anything longer as keys.
+from inarow_tui.terminal import paste
+from inarow_tui.terminal.keys import KITTY_KEY, kitty_keys
+from inarow_tui.terminal.paste import Paste, PasteStalled
+
+MAX_SEQUENCE_BYTES = 4096  # An input method may send a sentence as one key.
+MAX_PARSED_BYTES = 32  # Textual replays anything longer as keys.
 MAX_SIDE = 2000  # A terminal that reports more rows or columns is not believed.
-# Seconds of silence after which the rest of a sequence, or of a paste, is given up.
-SEQUENCE_PATIENCE = 0.5
-PASTE_PATIENCE = 3.0
+SEQUENCE_PATIENCE = 0.5  # Seconds of silence after which keys no longer finish a sequence.
 
 _ESC = b"\x1b"
-_PASTE_START = b"\x1b[200~"
-_PASTE_END = b"\x1b[201~"
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 # Matches at any Esc. `end` is unset if the input runs out, or a control byte cuts in, first.
 _SHAPES = [
     re.compile(rb"\x1b" + start + rb"(?P<end>" + end + rb")?")
@@ -34,9 +33,14 @@ _SHAPES = [
         (rb"[\[O][ -?\x7f-\xff]*", rb"[@-~]"),  # CSI and SS3: most keys and replies
         (rb"[\]PX^_][^\x00-\x1f]*(?:\x1b\Z)?", rb"\x07|\x1b\\"),  # a string: OSC, DCS and the like
         (rb"[()*+#%N]", rb"[ -~]"),  # a choice of character set
-        (rb"", rb"[ -\x7f]"),  # Alt and a key
+        (rb"", rb"[^\x1b\x03\x11]"),  # Alt and a key; Ctrl+C and Ctrl+Q always get through
     ]
 ]
+# Sequences with digits in them, which must be put together again if a stall has split them.
+_NUMBERED = re.compile(rb"\x1b\[[<\d;:]+[~uMmt]")
+_MOUSE = re.compile(r"\x1b\[<(\d+);-?\d+;-?\d+[Mm]")
+_EXTRA_BUTTONS = 128  # Back, Forward and the like, which Textual takes for the first three.
+_QUIT_KEYS = ("ctrl+c", "ctrl+q")
 
 
 class Decoder:
@@ -44,73 +48,113 @@ class Decoder:
 
     def __init__(self) -> None:
         self._parser = XTermParser()
+        # A parser that has seen a size report divides the mouse's cells as if they were pixels.
+        self._mouse_parser = XTermParser()
         self._text = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         self._held = b""
-        self._paste: bytearray | None = None
+        self._expired = b""
+        self._paste: Paste | None = None
+        self._given_up: Paste | None = None
 
     @property
     def patience(self) -> float | None:
         """How long to wait for the rest of what has begun; None if nothing has."""
         if self._paste is not None:
-            return PASTE_PATIENCE
-        if self._held == _ESC:
-            return constants.ESCAPE_DELAY
-        return SEQUENCE_PATIENCE if self._held else None
+            return paste.PAUSE_SECONDS
+        if not self._held:
+            return None
+        return SEQUENCE_PATIENCE if self._held.strip(_ESC) else constants.ESCAPE_DELAY
 
     def feed(self, data: bytes) -> list[Message]:
+        expired, self._expired = self._expired, b""
+        if self._given_up is not None and _resumes(self._given_up, expired, data):
+            self._paste, self._given_up = self._given_up, None
+            self._paste.stalled = False
+        elif _continues(expired, data):
+            self._held = expired
+        if self._given_up is not None:
+            self._given_up.keys = b""
         self._held += data
         return list(self._drain())
 
     def expire(self) -> list[Message]:
-        held, self._held = self._held, b""
         if self._paste is not None:
-            return [self._end_paste(self._paste + held)]
-        return [events.Key("escape", "\x1b")] if held == _ESC else []
+            return self._pause(self._paste)
+        held, self._held = self._held, b""
+        if held:
+            self._expired = held[1:] if held.startswith(_ESC * 2) else held
+        return [] if held.strip(_ESC) else [_escape() for _ in held]
+
+    def _pause(self, pending: Paste) -> list[Message]:
+        was_stalled = pending.stalled
+        pending.pause()
+        if not pending.stalled:
+            return []
+        if not pending.keys:
+            return [] if was_stalled else [PasteStalled(True)]
+        self._paste, self._given_up = None, pending
+        self._expired = _ESC if pending.keys.endswith(_ESC) else b""
+        keys = Decoder().feed(pending.keys)
+        quits = [key for key in keys if isinstance(key, events.Key) and key.key in _QUIT_KEYS]
+        return [PasteStalled(False), *quits]
 
     def _drain(self) -> Iterator[Message]:
         while self._held:
             if self._paste is not None:
-                text, end, rest = self._held.partition(_PASTE_END)
-                if not end:  # The last bytes may be the start of the closing marker.
-                    text, rest = text[: -len(_PASTE_END)], text[-len(_PASTE_END) :]
-                self._paste += text[: MAX_PASTE_BYTES - len(self._paste)]
-                self._held = rest
-                if not end:
-                    return
-                yield self._end_paste(self._paste)
+                rest = self._paste.add(self._held)
+                self._held = rest or b""
+                if rest is not None:
+                    ended, self._paste = self._paste, None
+                    if ended.stalled:
+                        yield PasteStalled(False)
+                    yield ended.event()
             elif self._held.startswith(_ESC):
                 self._text.reset()
-                found = next(filter(None, (shape.match(self._held) for shape in _SHAPES)))
+                # Some terminals send Alt and an arrow as Esc and that arrow's own sequence.
+                prefix = _ESC if self._held.startswith(_ESC * 2) else b""
+                matches = (shape.match(self._held, len(prefix)) for shape in _SHAPES)
+                found = next(filter(None, matches))
                 sequence, rest = found[0], self._held[found.end() :]
                 if not found["end"] and not rest:
                     # Only its two ends matter once it is too long to mean anything.
-                    self._held = sequence[:MAX_SEQUENCE_BYTES] + sequence[MAX_SEQUENCE_BYTES:][-2:]
+                    start, overflow = sequence[:MAX_SEQUENCE_BYTES], sequence[MAX_SEQUENCE_BYTES:]
+                    self._held = prefix + start + overflow[-2:]
                     return
+                if prefix and sequence == _ESC:
+                    self._held = self._held[1:]
+                    yield _escape()
+                    continue
                 self._held = rest
-                if found["end"] or sequence == _ESC:
-                    yield from self._sequence(sequence)
+                messages = self._sequence(sequence) if found["end"] or sequence == _ESC else []
+                yield from _after_escape(sequence, messages) if prefix else messages
             else:
                 text, escape, rest = self._held.partition(_ESC)
                 self._held = escape + rest
                 if characters := self._text.decode(text):
                     yield from self._parse(characters)
 
-    def _end_paste(self, data: bytearray) -> Message:
-        self._paste = None
-        return events.Paste(_CONTROLS.sub("", data[:MAX_PASTE_BYTES].decode(errors="ignore")))
-
     def _sequence(self, sequence: bytes) -> list[Message]:
         if sequence == _ESC:
-            return [events.Key("escape", "\x1b")]
-        if sequence == _PASTE_START:
-            self._paste = bytearray()
+            return [_escape()]
+        if sequence == paste.START:
+            self._paste, self._given_up = Paste(), None
             return []
         if len(sequence) > MAX_SEQUENCE_BYTES or not sequence.isascii():
             return []
         text = sequence.decode()
-        if len(text) == 2 and text[1].isalnum():
+        if report := KITTY_KEY.fullmatch(text):
+            return [*kitty_keys(report)]
+        if len(text) > MAX_PARSED_BYTES:
+            return []
+        if report := _MOUSE.fullmatch(text):
+            known = int(report[1]) < _EXTRA_BUTTONS
+            event = self._mouse_parser.parse_mouse_code(text) if known else None
+            return [] if event is None else [event]
+        if len(text) == 2:
             shift = "shift+" if text[1].isupper() else ""
-            return [events.Key(f"alt+{shift}{text[1].lower()}", None)]
+            return [events.Key(f"alt+{shift}{text[1].lower()}", None)] if text[1].isalnum() else []
+        if text.startswith("\x1b[") and text.endswith(("u", "~")):
+            return []  # A malformed key, of which Textual would make a digit.
         return self._parse(text)
 
     def _parse(self, text: str) -> list[Message]:
@@ -119,15 +163,35 @@ class Decoder:
         except (ValueError, ArithmeticError):  # Such as a key code beyond Unicode.
             messages = []
         if not messages:
-            self._restart_parser()
+            self._parser = XTermParser()  # The old one is stuck in the sequence.
         return [message for message in messages if _believable(message)]
 
-    def _restart_parser(self) -> None:
-        """Drop the sequence that the parser is stuck in, but not what it knows of the mouse."""
-        old, new = self._parser, XTermParser()
-        new.last_x, new.last_y, new.mouse_pixels = old.last_x, old.last_y, old.mouse_pixels
-        new.terminal_size, new.terminal_pixel_size = old.terminal_size, old.terminal_pixel_size
-        self._parser = new
+
+def _escape() -> events.Key:
+    return events.Key("escape", "\x1b")
+
+
+def _resumes(given_up: Paste, expired: bytes, data: bytes) -> bool:
+    """Whether the key that gave a paste up turns out to have been part of it."""
+    if expired and given_up.keys and data.startswith(b"["):
+        return True
+    return paste.END in data.partition(paste.START)[0]
+
+
+def _continues(expired: bytes, data: bytes) -> bool:
+    """Whether `data` is the rest of a sequence that a stall has split, and not typing."""
+    joined = expired + data
+    if not expired or joined == b"\x1b[":  # The keys Esc and `[`.
+        return False
+    return paste.START.startswith(joined) or bool(_NUMBERED.match(joined))
+
+
+def _after_escape(sequence: bytes, messages: list[Message]) -> list[Message]:
+    """An Esc before an arrow or a function key is Alt. Before anything else it is itself."""
+    match messages:
+        case [events.Key(key=name)] if len(sequence) > 2 and not sequence.endswith(b"u"):
+            return [events.Key(f"alt+{name.removeprefix('alt+')}", None)]
+    return [_escape(), *messages]
 
 
 def _believable(message: Message) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import asdict, dataclass, fields
 
 from inarow_saves import Store
+from inarow_tui.terminal.charset import shows_unicode
 
 
 @dataclass(frozen=True)
@@ -18,11 +18,16 @@ class Settings:
     @classmethod
     def recall(cls, store: Store) -> Settings:
         stored = store.setting("look", {})
-        values = {"ascii": "utf" not in (getattr(sys.__stdout__, "encoding", "") or "utf").lower()}
+        values = {"ascii": not shows_unicode()}
         if isinstance(stored, dict):
             names = (field.name for field in fields(cls))
             values |= {name: stored[name] for name in names if isinstance(stored.get(name), bool)}
         return cls(**values)
 
     def remember(self, store: Store) -> None:
-        store.set_setting("look", asdict(self))
+        """Symbols follow each terminal until the user chooses them."""
+        values, stored = asdict(self), store.setting("look", {})
+        chosen_before = isinstance(stored, dict) and "ascii" in stored
+        if not chosen_before and self.ascii != shows_unicode():
+            del values["ascii"]
+        store.set_setting("look", values)

@@ -70,6 +70,9 @@ class Choice(Widget, can_focus=True):
         self.refresh()
         self.post_message(self.Changed(self))
 
+    def repeats_click(self, x: int) -> bool:
+        return True
+
     def on_click(self, event: events.Click) -> None:
         if event.x >= self._label_width - 1:
             self.action_turn(-1 if event.x <= self._label_width + 1 else 1)

@@ -11,6 +11,7 @@ from inarow_tui.ui.keymap import Keymap, declared
 from inarow_tui.ui.text import Line
 
 _MIN_GAP = 2
+_STEPPING_ACTIONS = ("look", "undo", "redo", "step", "speed")
 
 
 def _width(labels: list[Content], gap: int) -> int:
@@ -77,6 +78,11 @@ class KeyBar(Line):
     def _label(self, binding: Binding, words: str) -> Content:
         key = "enter" if binding.key == "enter" else self.app.get_key_display(binding)
         return Content.assemble((key, "bold $accent"), (f" {words}".rstrip(), "$muted"))
+
+    def repeats_click(self, x: int) -> bool:
+        """Quick clicks step through a game, but a double click never deletes two."""
+        pressed = (binding.action for columns, binding in self._buttons if x in columns)
+        return any(action.partition("(")[0] in _STEPPING_ACTIONS for action in pressed)
 
     async def on_click(self, event: events.Click) -> None:
         for columns, binding in self._buttons:

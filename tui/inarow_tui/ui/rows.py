@@ -100,6 +100,9 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         if self._hover and (index := self._row_at(event)) not in (None, self.index):
             self.select(index or 0)
 
+    def repeats_click(self, x: int) -> bool:
+        return not self._hover
+
     def on_click(self, event: events.Click) -> None:
         if (index := self._row_at(event)) is not None:
             if self._hover or index == self.index:

@@ -12,33 +12,33 @@ from textual.widget import Widget
 
 from inarow_tui.boards.canvas import Canvas, Cell
 
-_MOST_KEPT = 256
+_MAX_CACHED_LINES = 256
 
 
-class Slat(Widget):
+class BoardColumn(Widget):
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Slat { width: 0; height: 1fr; }"
+    DEFAULT_CSS = "BoardColumn { width: 0; height: 1fr; }"
 
     def __init__(self, canvas: Callable[[], Canvas], strip: Callable[[int, slice], Strip]) -> None:
         super().__init__()
-        self.columns = slice(0, 0)
+        self.span = slice(0, 0)
         self._canvas = canvas
         self._strip = strip
-        self._kept: dict[tuple[Cell, ...], Strip] = {}
+        self._cache: dict[tuple[Cell, ...], Strip] = {}
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._kept.clear()
+        self._cache.clear()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Every frame asks every slat for all its lines, so a line is known by its cells."""
-        if len(self._kept) > _MOST_KEPT:
-            self._kept.clear()
+        """Every frame asks every column for all its lines, so a line is known by its cells."""
+        if len(self._cache) > _MAX_CACHED_LINES:
+            self._cache.clear()
         rows, strips = self._canvas().rows, []
         for y in crop.line_range[: max(0, len(rows) - crop.y)]:
-            cells = tuple(rows[y][self.columns])
-            if (strip := self._kept.get(cells)) is None:
-                strip = self._kept[cells] = self._filtered(self._strip(y, self.columns))
+            cells = tuple(rows[y][self.span])
+            if (strip := self._cache.get(cells)) is None:
+                strip = self._cache[cells] = self._filtered(self._strip(y, self.span))
             whole = not crop.x and crop.width == len(cells)
             strips.append(strip if whole else strip.crop_extend(crop.x, crop.right, None))
         return strips
