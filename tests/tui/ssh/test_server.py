@@ -257,7 +257,10 @@ def test_a_slow_log_in_and_an_idle_visitor_are_told(serve):
 
 
 def test_authorized_keys_let_in_no_other_key_and_no_guest(serve, tmp_path):
-    host = serve("--authorized-keys", Host(tmp_path).key("ada").with_suffix(".key.pub"))
+    key = Host(tmp_path).key("ada").with_suffix(".key.pub").read_text()
+    (tmp_path / "keys").write_text(f"# Friends\nno-ptty {key}{key}")
+    host = serve("--authorized-keys", tmp_path / "keys")
+    assert "keys, line 2 lets nobody in: 'no-ptty' is not an option" in host.log
     assert told(host.ssh("bo"), "Permission denied (publickey)")
     assert told(host.ssh("gus", key=None), "Permission denied (publickey)")
     host.visit("ada")
@@ -276,6 +279,26 @@ def test_sigterm_tells_visitors_and_the_host_key_outlasts_it(serve):
     assert "Traceback" not in host.log
     with closing(Home(host.data, max_keys=1)) as home:
         assert home.host_key().get_fingerprint() == fingerprint
+
+
+def test_packets_for_a_client_that_has_hung_up_are_not_logged():
+    code = """
+import asyncio, logging, socket
+from inarow_tui.ssh.server import start_log
+
+async def main():
+    ours, theirs = socket.socketpair()
+    _, writer = await asyncio.open_connection(sock=ours)
+    theirs.close()
+    for _ in range(20):
+        writer.write(b"packet")
+    logging.getLogger("asyncio").warning("a real fault")
+
+start_log()
+asyncio.run(main())
+"""
+    [line] = run(sys.executable, "-Wignore", "-c", code).stderr.splitlines()
+    assert line.endswith("a real fault")
 
 
 def test_a_second_server_is_refused_the_folder_and_the_port(host):

@@ -62,7 +62,6 @@ def serve(
     if sys.platform == "win32":
         raise InarowError("the server needs Unix terminals; on Windows, run it in WSL")
     import asyncio
-    import logging
 
     with warnings.catch_warnings():
         # asyncssh names ciphers that its own dependency has deprecated.
@@ -82,7 +81,6 @@ def serve(
         input_rate=input_rate,
         input_burst=input_burst,
     )
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    logging.getLogger("inarow_tui.ssh").setLevel(logging.INFO)
+    server.start_log()
     os.umask(0o077)
     asyncio.run(server.serve(host, port, authorized_keys, public, limits))

@@ -7,6 +7,7 @@ MAX_ROWS = 200
 MAX_ARRIVALS = 200  # Connections that have no app yet, from all addresses together.
 MAX_UNSENT_BYTES = 1 << 22
 MAX_ENVIRONMENT_BYTES = 1 << 16
+MAX_KEYS_FILE_BYTES = 1 << 24
 KEEPALIVE_SECONDS = 15
 KEEPALIVES_MISSED = 3
 EXIT_SECONDS = 4.0  # Longer than an app gives itself to exit.

@@ -8,8 +8,9 @@ import logging
 import time
 
 import asyncssh
-from asyncssh.auth_keys import SSHAuthorizedKeys
 
+from inarow_tui.ssh.authorized_keys import AuthorizedKeys
+from inarow_tui.ssh.key_check import KeyCheck, restriction
 from inarow_tui.ssh.limits import (
     EXIT_SECONDS,
     MAX_ARRIVALS,
@@ -34,7 +35,7 @@ class Login(asyncssh.SSHServer):
     connection: asyncssh.SSHServerConnection
 
     def __init__(
-        self, services: Services, authorized: SSHAuthorizedKeys | None, logins: set["Login"]
+        self, services: Services, authorized: AuthorizedKeys | None, logins: set["Login"]
     ) -> None:
         """It is among `logins` for as long as its connection is open."""
         self._services = services
@@ -43,6 +44,7 @@ class Login(asyncssh.SSHServer):
         self._came = time.monotonic()
         self._finished: float | None = None
         self._key: asyncssh.SSHKey | None = None
+        self._key_check: KeyCheck | None = None
         self._address = ""
         self._crowded = False
         self.origin = ""
@@ -62,6 +64,9 @@ class Login(asyncssh.SSHServer):
             conn.abort()
         else:
             self._logins.add(self)
+        if self._authorized is not None and not self._crowded:
+            self._key_check = KeyCheck(self._authorized, conn, self._note_key)
+            conn.set_authorized_keys(self._key_check)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._logins.discard(self)
@@ -70,6 +75,7 @@ class Login(asyncssh.SSHServer):
         if self._crowded:
             limit = self._services.limits.per_address
             self.refuse(f"Too many connections from your address; the limit is {limit}.")
+        self.connection.set_authorized_keys(self._key_check)  # Each new user name resets it.
         return True
 
     # Each attempt cancels the one before and sets `_key` anew, so after a success `_key` is the
@@ -78,9 +84,12 @@ class Login(asyncssh.SSHServer):
         return not self._crowded
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """Asked about any key that `KeyCheck` has not accepted."""
+        self._note_key(key)
+        return self._authorized is None
+
+    def _note_key(self, key: asyncssh.SSHKey) -> None:
         self._key = key
-        listed = self._authorized
-        return listed is None or listed.validate(key, self._address, self._address) is not None
 
     def kbdint_auth_supported(self) -> bool:
         return self._authorized is None and not self._crowded
@@ -94,6 +103,9 @@ class Login(asyncssh.SSHServer):
             raise asyncssh.ChannelOpenError(
                 asyncssh.OPEN_ADMINISTRATIVELY_PROHIBITED, "A connection has only one session."
             )
+        if self._authorized is not None and (reason := restriction(self.connection)):
+            log.info("%s refused: %s", self._address, reason)
+            raise asyncssh.ChannelOpenError(asyncssh.OPEN_ADMINISTRATIVELY_PROHIBITED, reason)
         self.session = Session(self._services, self._address, self._key)
         return self.session
 

@@ -11,9 +11,9 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 import asyncssh
-from asyncssh.auth_keys import SSHAuthorizedKeys
 
 from inarow_saves import data_folder
+from inarow_tui.ssh.authorized_keys import AuthorizedKeys
 from inarow_tui.ssh.home import Home, ServeError
 from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from inarow_tui.ssh.login import Login
@@ -21,12 +21,13 @@ from inarow_tui.ssh.services import STOPPING, Services
 
 log = logging.getLogger(__name__)
 
+_SENT_TOO_LATE = "socket.send() raised exception."
 _CHECK_SECONDS = 0.25
 _WINDOW = 1 << 16  # What a client may send ahead of an app that is not reading.
 
 
 class Server:
-    def __init__(self, home: Home, limits: Limits, authorized: SSHAuthorizedKeys | None) -> None:
+    def __init__(self, home: Home, limits: Limits, authorized: AuthorizedKeys | None) -> None:
         self.services = Services(home, limits)
         self.authorized = authorized
         self.logins: set[Login] = set()
@@ -123,21 +124,18 @@ def addresses_of(host: str, may_be_public: bool) -> list[str]:
     return addresses
 
 
-def _read_keys(path: Path) -> SSHAuthorizedKeys:
-    try:
-        return asyncssh.read_authorized_keys(str(path))
-    except OSError as error:
-        cause = error.strerror
-    except ValueError:
-        cause = "it should hold public keys, one a line, as in ~/.ssh/id_ed25519.pub"
-    raise ServeError(f"cannot read keys from {path}: {cause}")
+def start_log() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("inarow_tui").setLevel(logging.INFO)
+    # asyncio warns of each packet that was still being sent when a client hung up.
+    logging.getLogger("asyncio").addFilter(lambda record: record.msg != _SENT_TOO_LATE)
 
 
 async def serve(host: str, port: int, keys: Path | None, public: bool, limits: Limits) -> None:
     if public and keys is not None:
         raise ServeError("--public lets in anyone and --authorized-keys does not: give only one")
     addresses = addresses_of(host, public or keys is not None)
-    authorized = None if keys is None else _read_keys(keys)
+    authorized = None if keys is None else AuthorizedKeys(keys)
     home = Home(data_folder() / "server", limits.known_keys)
     try:
         await Server(home, limits, authorized).run(addresses, port)
