@@ -9,4 +9,4 @@ async def test_random_input_neither_crashes_nor_hangs_the_app(seed, tmp_path, mo
     seen = await walk(tmp_path, seed, 200)
     assert seen.total() == 200
     assert len(seen) > 1
-    assert ("TableScreen" in seen) == bool(seed)
+    assert ("RemoteMatchScreen" in seen) == bool(seed)

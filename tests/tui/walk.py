@@ -22,6 +22,7 @@ from inarow import game_names
 from inarow_saves import Store, import_games, read_file
 from inarow_tui.app import InarowApp
 from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.messages import Accept, Challenge
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh.visit import Visit
@@ -123,10 +124,10 @@ async def sit_down(pilot, client, game):
     """Two walkers would seldom come to one table by luck. The one with a `game` offers it."""
     await pilot.press("o")
     if game:
-        client.ask("challenge", game=game, side=0, private=False)
+        client.ask(Challenge(game, side=0, private=False))
     else:
-        await until(lambda: client.hall and client.hall["challenges"])
-        client.ask("accept", id=client.hall["challenges"][0]["id"])
+        await until(lambda: client.overview and client.overview.challenges)
+        client.ask(Accept(client.overview.challenges[0].id))
     await until(lambda: client.table)
 
 
@@ -162,7 +163,7 @@ async def walk(folder, seed, steps):
     """An even seed is a local user, and an odd one two visitors who share a lobby."""
     if seed % 2 == 0:
         return await wander(folder / "local", None, seed, steps)
-    lobby = Lobby(folder / "lobby")
+    lobby = Lobby(folder / "lobby", claim_after=60, max_games=1000)
     try:
         walks = (wander(folder / f"v{n}", lobby, 2 * seed + n, steps // 2) for n in (0, 1))
         return sum(await asyncio.gather(*walks), Counter())

@@ -1,40 +1,58 @@
-"""A lobby in this process, and bare clients that reach it over socket pairs."""
+"""A lobby in this process, on a timer that tests move, and bare clients on socket pairs."""
 
 import asyncio
 import socket
+import time
 
-from inarow_saves import Store
+from inarow_saves import Record, Seat, Store
 from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.messages import Accept, Challenge, Enter, Move, Watch, encode
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
-from tests.tui.user import until
+from tests.tui.timer import FakeTimer
 
 
 class Caller(LobbyClient):
-    def __init__(self, sock, visitor, served):
-        super().__init__(sock)
+    def __init__(self, sock, visitor, served, timer):
+        super().__init__(sock, timer)
         self.visitor, self.served, self.heard = visitor, served, []
         self.listeners.append(self.heard.append)
 
+    @property
+    def transcript(self):
+        return b"".join(map(encode, self.heard)).decode()
+
+    @property
+    def notices(self):
+        return [news.notice for news in self.heard if news.notice]
+
+    @property
+    def refusals(self):
+        return [news.refused for news in self.heard if news.refused]
+
     async def until(self, condition):
-        await until(condition, lambda: str(self.heard[-3:]), timeout=5)
+        end = time.monotonic() + 20
+        while not condition():
+            assert time.monotonic() < end, f"timed out after {self.heard[-3:]}"
+            await asyncio.sleep(0.001)
 
-    def act(self, do, **details):
-        self.ask(do, table=self.table["id"], **details)
+    def act(self, kind, *details):
+        self.ask(kind(self.table.id, *details))
 
-    async def refusal(self, do, **details):
-        start = len(self.heard)
-        self.ask(do, **details)
-        await self.until(lambda: any("refused" in m for m in self.heard[start:]))
-        return next(m["refused"] for m in self.heard[start:] if "refused" in m)
+    async def refusal(self, request):
+        """`request` may also be a dict, which is sent as it is."""
+        before = len(self.refusals)
+        self.ask(request)
+        await self.until(lambda: len(self.refusals) > before)
+        return self.refusals[before]
 
-    async def refused_here(self, do, **details):
-        return await self.refusal(do, table=self.table["id"], **details)
+    async def refused_here(self, kind, *details):
+        return await self.refusal(kind(self.table.id, *details))
 
     async def offer(self, game="tictactoe", side=0, private=False):
-        self.ask("challenge", game=game, side=side, private=private)
-        await self.until(lambda: self.hall["mine"])
-        return self.hall["mine"]
+        self.ask(Challenge(game, side, private))
+        await self.until(lambda: self.overview.mine)
+        return self.overview.mine
 
     async def hang_up(self):
         await self.close()
@@ -42,40 +60,61 @@ class Caller(LobbyClient):
 
 
 class House:
-    def __init__(self, folder):
+    def __init__(self, folder, calendar_start=0.0):
         self.folder, self.callers = folder, []
-        self.lobby = Lobby(folder / "lobby")
+        self.timer = FakeTimer()
+        self.calendar_start = calendar_start
+        self.open()
 
-    async def restart(self, **options):
+    def open(self, max_games=1000):
+        self.lobby = Lobby(self.folder / "lobby", 60.0, max_games, self.timer, self.calendar)
+
+    def calendar(self):
+        return self.calendar_start + self.timer.now()
+
+    async def restart(self, downtime=0, **options):
         await self.close()
-        self.lobby = Lobby(self.folder / "lobby", **options)
+        await self.timer.advance(downtime)
+        self.open(**options)
 
     async def close(self):
         await self.lobby.close()
         while self.callers:
             await self.callers.pop().hang_up()
 
-    async def connect(self, key, name=None, guest=False):
-        visitor = Visitor(f"secret-{key}", name or key.title(), guest, self.folder / key)
+    async def settle(self, caller):
+        """Wait until all that `caller` has asked for is on disk, and it has heard the outcome."""
+        await caller.refusal(Watch("nothing"))
+        await self.lobby._archive.settled()
+        await caller.refusal(Watch("nothing"))
+
+    async def connect(self, key, name=None, guest=False, id=None):
+        visitor = Visitor(id or f"secret-{key}", name or key.title(), guest, self.folder / key)
         ours, theirs = socket.socketpair()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         streams = await asyncio.open_connection(sock=ours)
         return theirs, visitor, asyncio.create_task(self.lobby.serve(visitor, *streams))
 
     async def enter(self, *arguments, **options):
-        caller = Caller(*await self.connect(*arguments, **options))
+        caller = Caller(*await self.connect(*arguments, **options), self.timer)
         self.callers.append(caller)
         caller.start()
-        caller.ask("enter")
-        await caller.until(lambda: caller.hall)
+        caller.ask(Enter())
+        await caller.until(lambda: caller.overview)
         return caller
 
     async def game(self, moves="", guest=False):
         ada, bo = await self.enter("ada"), await self.enter("bo", guest=guest)
-        bo.ask("accept", id=(await ada.offer())["id"])
+        bo.ask(Accept((await ada.offer()).id))
         await ada.until(lambda: ada.table and bo.table)
         await play(ada, bo, moves)
         return ada, bo
+
+    async def fill(self, key):
+        """Start again with a limit of one past game, which this visitor has reached."""
+        with Store(self.folder / key) as store:
+            store.save(Record("connect4", Seat("A"), Seat("B"), ("4",)))
+        await self.restart(max_games=1)
 
     def games(self, key):
         with Store(self.folder / key) as store:
@@ -84,6 +123,6 @@ class House:
 
 async def play(first, second, moves):
     for move in moves:
-        ply = len(first.table["moves"])
-        (first, second)[ply % 2].act("move", ply=ply, move=move)
-        await first.until(lambda n=ply: all(len(c.table["moves"]) > n for c in (first, second)))
+        ply = len(first.table.moves)
+        (first, second)[ply % 2].act(Move, ply, move)
+        await first.until(lambda n=ply: all(len(c.table.moves) > n for c in (first, second)))

@@ -1,22 +1,31 @@
 """The lobby's two forms: offering a game, and joining one by its code."""
 
+from dataclasses import replace
+
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from inarow import game_names, load_game
 from inarow.spec import join_spec
-from inarow_tui.engine.wire import Message
 from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.messages import Challenge, Join, News
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
-from inarow_tui.ui.page import BACK, Page
+from inarow_tui.ui.keys import BACK, HELP, SUBMIT
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.side_form import option_values
 from inarow_tui.ui.text import Line
+
+_OFFER = replace(SUBMIT, action="offer", description="offer", tooltip="offer the game")
+_JOIN = replace(SUBMIT, action="join", description="join", tooltip="join the match")
+_ABOUT = (
+    "Anyone in the lobby can take your offer, unless you keep it for whoever has the code. It "
+    "stands until you withdraw it or leave the lobby."
+)
 
 
 class ChallengeScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "offer", "offer"), BACK]
+    BINDINGS = [*FORM_BINDINGS, _OFFER, HELP, BACK]
 
     def __init__(self, lobby: LobbyClient, private: bool) -> None:
         super().__init__()
@@ -35,6 +44,9 @@ class ChallengeScreen(Page):
 
     def heading(self) -> tuple[str, str]:
         return "New challenge", ""
+
+    def about(self) -> tuple[str, str]:
+        return "New challenge", _ABOUT
 
     def compose_body(self) -> ComposeResult:
         with Vertical(classes="form"):
@@ -58,13 +70,13 @@ class ChallengeScreen(Page):
         name = self._game.value
         options = {key: c.value for (game, key), c in self._options.items() if game == name}
         spec = join_spec(name, options)
-        self._lobby.ask("challenge", game=spec, side=self._side.value, private=self._private.value)
+        self._lobby.ask(Challenge(spec, self._side.value, self._private.value))
         self.action_back()
 
 
 class CodeScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [*FORM_BINDINGS, Binding("enter", "join", "join"), BACK]
+    BINDINGS = [*FORM_BINDINGS, _JOIN, BACK]
 
     def __init__(self, lobby: LobbyClient) -> None:
         super().__init__()
@@ -86,13 +98,13 @@ class CodeScreen(Page):
     def on_unmount(self) -> None:
         self._lobby.listeners.remove(self._hear)
 
-    def _hear(self, message: Message) -> None:
-        if "refused" in message:
-            self.say(message["refused"], "bold $warning")
+    def _hear(self, news: News) -> None:
+        if news.refused:
+            self.say(news.refused, "bold $warning")
 
     def on_input_submitted(self) -> None:
         self.action_join()
 
     def action_join(self) -> None:
         if self._code.input.value.strip():
-            self._lobby.ask("join", code=self._code.input.value)
+            self._lobby.ask(Join(self._code.input.value))

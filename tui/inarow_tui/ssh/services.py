@@ -15,7 +15,7 @@ class Services:
     def __init__(self, home: Home, limits: Limits) -> None:
         self.home = home
         self.limits = limits
-        self.lobby = Lobby(home.lobby, claim_after=limits.claim_after, most_games=limits.games)
+        self.lobby = Lobby(home.lobby, claim_after=limits.claim_after, max_games=limits.games)
         self.pool = Pool(limits.engines, is_playing=self.lobby.is_playing)
         self.stopping = asyncio.Event()
         self._visits: dict[asyncio.Task[None], Callable[[str], None]] = {}

@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack, suppress
 import asyncssh
 
 from inarow_tui.engine.wire import MAX_LINE
-from inarow_tui.lobby.server.rate_limit import Allowance
+from inarow_tui.lobby.server.rate_limit import TokenBucket
 from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh.app_process import AppProcess
 from inarow_tui.ssh.environment import environment
@@ -43,7 +43,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._key = key
         self._limits = limits = services.limits
         self._heard = time.monotonic()
-        self._input_limit = Allowance(limits.input_burst, limits.input_rate)
+        self._input_limit = TokenBucket(limits.input_burst, limits.input_rate)
         self._stalled: float | None = None
         self._app: AppProcess | None = None
         self._early = bytearray()

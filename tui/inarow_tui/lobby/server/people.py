@@ -1,68 +1,28 @@
-"""Who is connected, and how much each may send and leave unread."""
+"""Visitors as the lobby knows them: a name that nobody else has, and their rate limits."""
 
-import asyncio
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 from itertools import chain, count
 
 from rich.cells import set_cell_size
 
-from inarow import InarowError
 from inarow_saves import clean_name
-from inarow_tui.engine.wire import Message, encode
-from inarow_tui.lobby.server.rate_limit import Allowance
+from inarow_tui.lobby.server.rate_limit import TokenBucket
 from inarow_tui.lobby.server.visitor import Visitor
 
-MOST_UNREAD = 1 << 18
 _NAME_LENGTH = 32
 _NAMESAKE_CELLS = 8  # With its number, a name then fits the narrowest column whole.
 
 
-class RefusedError(InarowError):
-    """A request that the lobby turns down. Its text is a sentence for the visitor."""
-
-
-@dataclass(eq=False)
 class Person:
     """A visitor, however many times they are connected."""
 
-    visitor: Visitor
-    name: str
-    messages: Allowance = field(default_factory=lambda: Allowance(60, 20))
-    guesses: Allowance = field(default_factory=lambda: Allowance(5, 1 / 12))
-    games: Allowance = field(default_factory=lambda: Allowance(10, 1 / 6))
-
-
-class Link:
-    """One connection of a person's."""
-
-    def __init__(self, person: Person, writer: asyncio.StreamWriter) -> None:
-        self.person = person
-        self.in_lobby = False
-        self.table_id: str | None = None
-        self._writer = writer
-        self._told: Message = {"playing": False, "table": None}
-
-    @property
-    def id(self) -> str:
-        return self.person.visitor.id
-
-    def send(self, message: Message) -> None:
-        if not self._writer.is_closing():
-            self._writer.write(encode(message))
-            if self._writer.transport.get_write_buffer_size() > MOST_UNREAD:
-                self.drop()
-
-    def update(self, **topics: object) -> None:
-        """Send those of the topics that have changed."""
-        news = {key: value for key, value in topics.items() if self._told.get(key) != value}
-        if news:
-            self._told |= news
-            self.send(news)
-
-    def drop(self) -> None:
-        self._writer.transport.abort()
+    def __init__(self, visitor: Visitor, name: str, now: Callable[[], float]) -> None:
+        self.visitor = visitor
+        self.name = name
+        self.requests = TokenBucket(60, 20, now)
+        self.wrong_codes = TokenBucket(5, 1 / 12, now)
+        self.new_games = TokenBucket(10, 1 / 6, now)
 
 
 def _as_read(name: str) -> str:

@@ -1,14 +1,15 @@
 """How fast a visitor may do something."""
 
 import time
+from collections.abc import Callable
 
 
-class Allowance:
-    """A token bucket: `burst` at once, and `rate` more each second."""
+class TokenBucket:
+    """Allows `burst` at once, and `rate` more each second."""
 
-    def __init__(self, burst: int, rate: float) -> None:
-        self._burst, self._rate = burst, rate
-        self._left, self._when = float(burst), time.monotonic()
+    def __init__(self, burst: int, rate: float, now: Callable[[], float] = time.monotonic) -> None:
+        self._burst, self._rate, self._now = burst, rate, now
+        self._left, self._when = float(burst), now()
 
     @property
     def wait(self) -> float:
@@ -17,12 +18,12 @@ class Allowance:
         return max(0.0, (1 - self._left) / self._rate)
 
     def spend(self, amount: int = 1) -> bool:
-        """Whether `amount` was within the allowance. If not, it is owed."""
+        """Whether the bucket held `amount`. If not, it is owed."""
         self._refill()
         self._left -= amount
         return self._left >= 0
 
     def _refill(self) -> None:
-        now = time.monotonic()
+        now = self._now()
         self._left = min(self._burst, self._left + (now - self._when) * self._rate)
         self._when = now

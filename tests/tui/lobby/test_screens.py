@@ -4,9 +4,10 @@ import contextlib
 
 import pytest
 
-from inarow_saves import Record, Seat, Store
+from inarow_saves import Store
 from inarow_tui.app import InarowApp
 from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.messages import Accept, Decline, Move, Rematch, Stand
 from inarow_tui.ssh.visit import Visit
 from tests.tui.user import User, until
 
@@ -19,7 +20,8 @@ def in_lobby(house):
     async def in_lobby():
         sock, visitor, served = await house.connect("ada")
         with Store(visitor.folder) as store:
-            app = InarowApp(store, visit=Visit(visitor.name, False, LobbyClient(sock)))
+            client = LobbyClient(sock, house.timer)
+            app = InarowApp(store, visit=Visit(visitor.name, False, client))
             async with app.run_test() as pilot:
                 user = User(pilot)
                 await user.press("o")
@@ -33,28 +35,26 @@ def in_lobby(house):
 async def test_a_player_hears_of_a_declined_draw_a_game_not_kept_and_an_opponent_gone(
     house, in_lobby
 ):
-    with Store(house.folder / "ada") as store:
-        store.save(Record("connect4", Seat("A"), Seat("B"), ("4",)))
-    await house.restart(most_games=1)
+    await house.fill("ada")
     bo = await house.enter("bo", LONG)
     await bo.offer()
     async with in_lobby() as user:
         await user.click("as O")
-        await user.sees("offer a draw")
+        await user.sees("d draw")
         await user.press("d")
-        await bo.until(lambda: bo.table["offer"] == 1)
-        bo.act("decline")
+        await bo.until(lambda: bo.table.offer == 1)
+        bo.act(Decline)
         await user.sees("Your offer of a draw was declined.")
         for ply, theirs, mine in (0, "1", "4"), (2, "2", "5"):
-            bo.act("move", ply=ply, move=theirs)
+            bo.act(Move, ply, theirs)
             await user.sees("Your move")
             await user.press(mine)
-            await bo.until(lambda n=ply: len(bo.table["moves"]) == n + 2)
-        bo.act("move", ply=4, move="3")
+            await bo.until(lambda n=ply: len(bo.table.moves) == n + 2)
+        bo.act(Move, 4, "3")
         await user.sees("Game not kept")
-        bo.act("rematch")
+        bo.act(Rematch)
         await user.sees("wants a rematch: Space accepts.")
-        bo.ask("stand")
+        bo.ask(Stand())
         await user.sees("has left.")
         await user.press("escape")
         await user.sees("Game not kept")
@@ -62,7 +62,7 @@ async def test_a_player_hears_of_a_declined_draw_a_game_not_kept_and_an_opponent
 
 async def test_a_refusal_outlasts_the_next_news_and_goes_with_the_next_key(house, in_lobby):
     async with in_lobby() as user:
-        user.app.visit.lobby.ask("accept", id="withdrawn")
+        user.app.visit.lobby.ask(Accept("withdrawn"))
         await user.sees("no longer open")
         await house.enter("bo")
         await user.sees("Here: 2")
@@ -73,7 +73,7 @@ async def test_a_refusal_outlasts_the_next_news_and_goes_with_the_next_key(house
 
 async def test_a_watcher_is_offered_no_players_keys(house, in_lobby):
     bo, cy = await house.enter("bo"), await house.enter("cy")
-    cy.ask("accept", id=(await bo.offer("ultimate"))["id"])
+    cy.ask(Accept((await bo.offer("ultimate")).id))
     async with in_lobby() as user:
         await user.click("Bo v Cy")
         await user.sees("You are watching")
@@ -81,3 +81,25 @@ async def test_a_watcher_is_offered_no_players_keys(house, in_lobby):
         await user.press("question_mark")
         await user.sees("look back and forth")
         assert "resign" not in user.text
+
+
+async def test_a_table_has_keys_to_resign_and_to_claim_but_no_aids(house, in_lobby):
+    bo = await house.enter("bo")
+    await bo.offer(side=1)
+    async with in_lobby() as user:
+        await user.click("as X")
+        await user.sees("Your move")
+        for key in "u", "i", "v":
+            await user.press(key)
+            await user.sees("No hints, scores, review or undo")
+        for no in "n", "escape":
+            await user.press("r")
+            await user.sees("Resign this game?")
+            await user.press(no)
+            await user.sees("Your move")
+        bo.ask(Stand())
+        await user.sees("Claim the win in 60 s.")
+        await house.timer.advance(61)
+        await user.sees("c claims the win.")
+        await user.press("c")
+        await user.sees("Bo left the game.")
