@@ -117,6 +117,7 @@ AT_FAULT = {
     "KEY!": "damaged",
     "KEY=": "damaged",
     "KEY#comment": "damaged",
+    "# Ada\rKEY": "a CR alone ends no line",
     "OTHER Bo KEY": "needs a line of its own",
     "OTHER\rKEY": "needs a line of its own",
     made_of("ssh-rsa", MPInt(65537), MPInt((1 << 767) + 1)): "at least 1024 bits",

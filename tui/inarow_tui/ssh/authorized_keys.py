@@ -68,8 +68,11 @@ class AuthorizedKeys:
     ) -> KeyOptions | None:
         """Likewise for a certificate, whose signature, dates and own options asyncssh checks."""
         for options in self._in_force(certificate.signing_key, address):
-            wanted = {user} if options.principals is None else options.principals
-            if options.cert_authority and not wanted.isdisjoint(certificate.principals):
+            if options.principals is None:
+                is_named = user in certificate.principals or not certificate.principals
+            else:
+                is_named = not options.principals.isdisjoint(certificate.principals)
+            if options.cert_authority and is_named:
                 return _if_usable(certificate.key, options)
         return None
 
@@ -101,7 +104,7 @@ class AuthorizedKeys:
         for number, raw in enumerate(self._text().split("\n"), 1):
             # Files that were joined with `cat` have their byte-order marks on later lines.
             line = raw.removeprefix("\ufeff").lstrip(" \t")
-            if not line.strip() or line.startswith("#"):
+            if not line.strip() or (line.startswith("#") and "\r" not in line.rstrip()):
                 continue
             try:
                 entry = _parse_line(line)
@@ -133,6 +136,8 @@ class AuthorizedKeys:
 
 def _parse_line(line: str) -> _Entry:
     """Raises ValueError with a cause that never quotes the line, which may be a private key's."""
+    if line.startswith("#"):
+        raise ValueError("it is all one comment, since a CR alone ends no line; use LF or CRLF")
     found = _LINE.fullmatch(line)
     if found is None:
         if "\0" in line:
