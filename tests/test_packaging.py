@@ -7,6 +7,7 @@ from importlib.metadata import Distribution
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = {"inarow": "core", "inarow_saves": "saves", "inarow_tui": "tui"}
@@ -36,6 +37,29 @@ def test_a_package_ships_its_code_type_marker_and_stylesheets(site, package, fol
 
     assert files(site / package) == files(ROOT / folder / package)
     assert (site / package / "py.typed").exists()
+
+
+@pytest.mark.parametrize(
+    ("machine", "python", "numba", "cryptography"),
+    [
+        ("x86_64", "3.13", "0.62.1", "48.0.1"),
+        ("x86_64", "3.14", None, "48.0.1"),
+        ("arm64", "3.14", "0.63.0", "49.0.0"),
+    ],
+)
+def test_a_mac_is_offered_no_version_past_its_last_wheels(
+    site, machine, python, numba, cryptography
+):
+    mac = {"sys_platform": "darwin", "platform_machine": machine, "python_version": python}
+    listed = map(Requirement, Distribution.at(next(site.glob("*.dist-info"))).requires)
+    needs = [need for need in listed if need.marker is None or need.marker.evaluate(mac)]
+
+    def newest(name, *versions):
+        bounds = [need.specifier for need in needs if need.name == name]
+        return next((v for v in versions if bounds and all(v in bound for bound in bounds)), None)
+
+    assert newest("numba", "0.63.0", "0.62.1") == numba
+    assert newest("cryptography", "49.0.0", "48.0.1") == cryptography
 
 
 def test_the_wheels_command_runs_outside_the_checkout(site):
