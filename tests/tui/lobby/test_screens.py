@@ -71,6 +71,13 @@ async def test_a_refusal_outlasts_the_next_news_and_goes_with_the_next_key(house
         await until(lambda: "no longer open" not in user.text)
 
 
+async def test_the_help_gives_the_keys_of_the_lobby_and_of_its_lists(in_lobby):
+    async with in_lobby() as user:
+        await user.press("question_mark")
+        await user.sees("join with a code")
+        assert "accept, or watch" in user.text and "choose a line" in user.text
+
+
 async def test_a_watcher_is_offered_no_players_keys(house, in_lobby):
     bo, cy = await house.enter("bo"), await house.enter("cy")
     cy.ask(Accept((await bo.offer("ultimate")).id))

@@ -7,6 +7,8 @@ from textual.content import Content
 from inarow import load_game
 from inarow_tui.lobby.messages import ChallengeListing, TableListing
 from inarow_tui.match.wording import rule_words
+from inarow_tui.ui.keymap import declared
+from inarow_tui.ui.keys import CHOOSE, grouped
 from inarow_tui.ui.rows import FormRows
 from inarow_tui.ui.text import fit, spread
 
@@ -20,6 +22,11 @@ class Item(NamedTuple):
 
 
 class TitledList(FormRows):
+    BINDINGS = [
+        *(binding for binding in declared(FormRows) if binding.id != CHOOSE.id),
+        *grouped("accept, or watch", CHOOSE),
+    ]
+
     def __init__(self, id: str) -> None:
         super().__init__(self._row)
         self.id = id
