@@ -42,6 +42,8 @@ class Draft:
     results: list[tuple[int, str]] = field(default_factory=list)
     sides: list[str] = field(default_factory=list)
     """Who is said to have made each move. Only a transcript says."""
+    board: tuple[int, str] | None = None
+    """One that stands before the moves, and not in a tag."""
     clocks: list[float] = field(default_factory=list)
     """The seconds in each `%clk` comment."""
     game: str | None = None

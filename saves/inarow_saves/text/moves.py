@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
-from inarow import Game, InarowError, Match, game_names, load_game
+from inarow import Game, InarowError, Match, Player, game_names, load_game
 from inarow.registry import GAMES
 from inarow.spec import split_spec
 from inarow_saves.record import UNFINISHED
+from inarow_saves.text.boards import first_position, games_for_board, passes_through, position_of
 from inarow_saves.text.draft import Draft, RejectedError
 
 _WORD = re.compile(r"([0-9]{1,4}) ?(?:\.+|[):…])|[^\s,;|]+")
@@ -73,11 +75,33 @@ def _words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
 
 def play(draft: Draft, game: Game) -> Match:
     """The draft's game, if its moves are legal and agree with all else that it says."""
-    match, played = Match(game), 0
+    match = first_position(draft, game)
+    try:
+        return _play_on(draft, match)
+    except RejectedError:
+        # A tag that shows where the moves lead is a note on the game, and not its start.
+        if match.start and not draft.board:
+            with suppress(RejectedError):
+                whole = _play_on(draft, Match(game))
+                if passes_through(whole, position_of(draft)[1]):
+                    return whole
+        raise
+
+
+def _numbers(match: Match, played: int) -> tuple[int, ...]:
+    """What the next move may be numbered: by pairs or singly, and from a board, from its start."""
+    if not match.start:
+        return played // 2 + 1, played + 1
+    late = match.game.turn(match.states[0]) == Player.SECOND
+    counts = played, len(match.moves), match.stones
+    return (played + late) // 2 + 1, *(n // 2 + 1 for n in counts), *(n + 1 for n in counts)
+
+
+def _play_on(draft: Draft, match: Match) -> Match:
+    game, played = match.game, 0
     for line, word in _words(draft, game):
         if isinstance(word, int):
-            # Numbers may count pairs of moves or single ones. Any other betrays a lost move.
-            if word not in (played // 2 + 1, played + 1):
+            if word not in _numbers(match, played):
                 reason = f"it is numbered {word}, so a move is missing or one too many"
                 raise RejectedError(line, reason, played + 1)
             continue
@@ -114,11 +138,14 @@ def identify(draft: Draft) -> Match:
     """The one game that the draft's moves fit."""
     fits: list[Match] = []
     faults: list[tuple[int, str, RejectedError]] = []
-    for name in game_names():
+    games = games_for_board(draft, [find_game(name) for name in game_names()])
+    if len(games) == 1:
+        return play(draft, games[0])
+    for game in games:
         try:
-            fits.append(play(draft, find_game(name)))
+            fits.append(play(draft, game))
         except RejectedError as error:
-            faults.append((error.rejection.move or 0, name, error))
+            faults.append((error.rejection.move or 0, game.name, error))
     # Loose digits can pair up into two-part moves by chance, which is no evidence.
     fits = [match for match in fits if _is_usual_spelling(draft, match)] or [
         match for match in fits if _parts(match.game) == 1

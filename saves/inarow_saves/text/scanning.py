@@ -8,6 +8,7 @@ from urllib.parse import unquote_plus
 from inarow import game_names
 from inarow.errors import quoted
 from inarow_saves.record import clean_text
+from inarow_saves.text.boards import split_board
 from inarow_saves.text.clocks import find_clocks
 from inarow_saves.text.decoding import MAX_LINE
 from inarow_saves.text.draft import Draft
@@ -110,7 +111,7 @@ class _Scanner:
         tags, rest = read_tags(text)
         for name, value in tags:
             draft = self._open
-            if not draft or draft.moves or name.lower() in draft.tags:
+            if not draft or draft.moves or draft.board or name.lower() in draft.tags:
                 draft = self._start(line)
             draft.add_tag(line, name, value)
         if rest.startswith("[") and not self._comment and not _LINK.search(rest):
@@ -153,11 +154,23 @@ class _Scanner:
             if not draft or draft.moves or not draft.tags:
                 draft = self._start(line)
             draft.game = next((name for name in game_names() if squash(name) in squash(word)), None)
-            draft.add_moves(line, unquote_plus(link[1]))
+            board, moves = split_board(unquote_plus(link[1]))
+            draft.board = (line, board) if board else None
+            draft.add_moves(line, moves)
             self.close()
         return bool(links)
 
+    def _board(self, line: int, board: str) -> None:
+        """A board begins a game, unless the game's tags have."""
+        draft = self._open
+        if not draft or draft.moves or draft.board or "position" in draft.tags:
+            draft = self._start(line)
+        draft.board = line, board
+
     def _moves(self, line: int, text: str) -> None:
+        board, text = split_board(text)
+        if board:
+            self._board(line, board)
         if not self._begun and _is_prose(_COMMENT.sub(" ", text)):
             return
         clocks = find_clocks(text)
@@ -175,7 +188,8 @@ class _Scanner:
                 draft = self._start(line)
         elif not draft or (draft.moves and not draft.tags and text):
             draft = self._start(line)
-        if not draft.tags and not draft.moves and (scored := _SCORED.fullmatch(text)):
+        bare = not (draft.tags or draft.moves or draft.board)
+        if bare and (scored := _SCORED.fullmatch(text)):
             draft.add_tag(line, "Score", scored[2])
             draft.add_moves(line, scored[1])
             self.close()

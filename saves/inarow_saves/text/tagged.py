@@ -4,11 +4,12 @@ import re
 import textwrap
 from contextlib import suppress
 
-from inarow import Game, InarowError, Match, Player
+from inarow import Game, InarowError, Match, Player, load_game
 from inarow.errors import quoted
 from inarow.registry import resolve_agent
 from inarow.spec import split_spec
 from inarow_saves.record import PERSON, UNFINISHED, Record, Seat, clean_text
+from inarow_saves.text.boards import is_board, would_move_the_start
 from inarow_saves.text.clocks import format_clock
 from inarow_saves.text.dates import date_and_time, read_date, read_time
 from inarow_saves.text.draft import Draft, RejectedError
@@ -69,18 +70,43 @@ def format_record(record: Record) -> str:
             tags.append((name, seat.player))
     for name, value in record.tags.items():
         name = re.sub(r"\W", "_", name)
-        taken = name.lower() in _OWN or not name or read_field(name, value)
-        tags.append((f"{name}_" if taken else name, value))
+        tags.append((f"{name}_" if _is_taken(record, name, value) else name, value))
     extras, clocks = write_extras(record)
     tags += extras
     # A NUL holds each number to its moves while the lines are wrapped.
     moves = [clean_text(move) for move in record.moves]
     for ply, seconds in enumerate(clocks):
         moves[ply] += f" {format_clock(seconds)}".replace(" ", "\0")
-    pairs = ["\0".join([f"{n // 2 + 1}.", *moves[n : n + 2]]) for n in range(0, len(moves), 2)]
+    pairs = [f"1...\0{moves.pop(0)}"] if moves and _second_begins(record) else []
+    for number, ply in enumerate(range(0, len(moves), 2), len(pairs) + 1):
+        pairs.append("\0".join([f"{number}.", *moves[ply : ply + 2]]))
     body = textwrap.fill(" ".join([*pairs, record.result]), _WIDTH, break_on_hyphens=False)
     head = "".join(f'[{name} "{_escape(value)}"]\n' for name, value in tags)
     return head + "\n" + body.replace("\0", " ") + "\n"
+
+
+def _is_taken(record: Record, name: str, value: str) -> bool:
+    """Whether a plain tag would be read as something else, unless its name is changed."""
+    if name.lower() == "position" and not record.start:
+        return would_move_the_start(record.game, value)
+    return not name or name.lower() in _OWN or read_field(name, value) is not None
+
+
+def _second_begins(record: Record) -> bool:
+    with suppress(InarowError):
+        if record.start:
+            return Match(load_game(record.game), record.start).turn == Player.SECOND
+    return False
+
+
+def _plain_tags(draft: Draft, match: Match) -> dict[str, str]:
+    tags = {}
+    for key, (_, name, value) in draft.tags.items():
+        if key == "position_" and is_board(match.game, value) and not match.start:
+            tags[name.removesuffix("_")] = value
+        elif key not in _OWN:
+            tags[name] = value
+    return tags
 
 
 def to_record(draft: Draft, default: Game | None) -> Record:
@@ -97,8 +123,7 @@ def to_record(draft: Draft, default: Game | None) -> Record:
         draft.results.insert(0, (line, result))
     match = _match(draft, values.get("game"), default)
     game = match.game
-    tags = {name: value for key, (_, name, value) in draft.tags.items() if key not in _OWN}
-    tags, fields = read_extras(tags, match, draft.clocks)
+    tags, fields = read_extras(_plain_tags(draft, match), match, draft.clocks)
     date, unread = _date(values.get("date", ""), values.get("time", ""))
     return Record(
         game.spec,
@@ -108,6 +133,7 @@ def to_record(draft: Draft, default: Game | None) -> Record:
         result_of(draft, match),
         date,
         tags | unread,
+        start=match.start,
         **fields,
     )
 
