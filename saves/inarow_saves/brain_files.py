@@ -16,7 +16,7 @@ from inarow.errors import quoted
 from inarow.games.tictactoe import Marks
 from inarow.learning import Brain, BrainError
 from inarow.learning.boards import GAME
-from inarow.learning.rule import MAX_WEIGHT
+from inarow.learning.rule import MAX_READ_WEIGHT
 from inarow_saves.text.decoding import ReadError, decode, lines
 
 __all__ = ["read_brain", "write_brain"]
@@ -71,7 +71,17 @@ def read_brain(folder: Path) -> Brain:
             raise BrainError(f"{_label(folder)} is not a folder; give the files' folder") from None
         except (OSError, ValueError, ReadError) as error:
             raise BrainError(f"{_label(folder / name)}: {_cause(error)}") from None
+    if not any(map(brain.boards, Player)):
+        raise BrainError(f"{_label(folder)}: {' and '.join(FILE_NAMES)} are both empty")
     return brain
+
+
+def empty_file_note(brain: Brain) -> str:
+    """What to say of a brain just read, if one learner has never played or its file was cut."""
+    for side, name in zip(Player, FILE_NAMES, strict=True):
+        if not brain.boards(side):
+            return f"{name} is empty, so {GAME.sides[side]} starts untrained."
+    return ""
 
 
 def _label(path: Path) -> str:
@@ -122,8 +132,8 @@ def _read_line(brain: Brain, side: Player, line: str) -> None:
             if flag not in (None, "null"):
                 raise BrainError(f"{where} flag is null, not {quoted(flag)}")
             continue
-        if not re.fullmatch("[0-9]{1,3}", weight):
-            raise BrainError(f"{where} weight is from 0 to {MAX_WEIGHT}, not {quoted(weight)}")
+        if not re.fullmatch("[0-9]{1,4}", weight) or int(weight) > MAX_READ_WEIGHT:
+            raise BrainError(f"{where} weight is from 0 to {MAX_READ_WEIGHT}, not {quoted(weight)}")
         if flag not in (None, "true", "false"):
             raise BrainError(f"{where} flag is true or false, not {quoted(flag)}")
         weights[cell] = int(weight)

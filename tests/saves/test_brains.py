@@ -6,7 +6,14 @@ import pytest
 from inarow import Player, load_game
 from inarow.learning import Brain, BrainError, Rewards, train
 from inarow_saves import Store, brains, database
-from inarow_saves.brain_files import FILE_NAMES, MAX_BYTES, brain_texts, read_brain, write_brain
+from inarow_saves.brain_files import (
+    FILE_NAMES,
+    MAX_BYTES,
+    brain_texts,
+    empty_file_note,
+    read_brain,
+    write_brain,
+)
 from inarow_saves.brains import (
     brain_names,
     forget_brain,
@@ -196,7 +203,7 @@ def test_without_flags_every_cell_counts_as_tried(tmp_path):
     [
         (LINE[1:], "nine digits"),
         (LINE[:-5], "not 17 values"),
-        (LINE.replace(" 6 ", " 1000 "), "from 0 to 999"),
+        (LINE.replace(" 6 ", " 1001 "), "from 0 to 1000"),
         (LINE.replace("-1", "4"), "taken"),
         (LINE.replace("false", "no"), "true or false"),
         (LINE.replace("12", "11"), "cannot arise"),
@@ -208,6 +215,21 @@ def test_without_flags_every_cell_counts_as_tried(tmp_path):
 def test_a_bad_file_is_refused_by_line(tmp_path, line, cause):
     with pytest.raises(BrainError, match=f"MLplayer_1.txt: line 3: .*{cause}"):
         read_brain(files(tmp_path, f"{LINE}\n\n{line}\n"))
+
+
+def test_a_weight_of_1000_is_read_stored_and_written_again(tmp_path, store):
+    line = LINE.replace(" 6 ", " 1000 ")
+    save_brain(store, "a", read_brain(files(tmp_path, line)))
+    assert brain_texts(load_brain(store, "a"))[FILE_NAMES[0]] == line + "\n"
+
+
+@pytest.mark.parametrize("nothing", ["", "\ufeff\r\n \n"], ids=["no bytes", "blank"])
+def test_two_empty_files_are_refused_and_one_is_named(tmp_path, nothing):
+    with pytest.raises(BrainError, match="both empty"):
+        read_brain(files(tmp_path, nothing, nothing))
+    note = empty_file_note(read_brain(files(tmp_path, LINE, nothing)))
+    assert note == "MLplayer_2.txt is empty, so O starts untrained."
+    assert empty_file_note(trained()) == ""
 
 
 def test_a_missing_or_huge_file_is_named(tmp_path):

@@ -10,7 +10,7 @@ from inarow.game import Player
 from inarow.games.square import FULL
 from inarow.games.tictactoe import Marks
 from inarow.learning.boards import GAME, ending, mover, view
-from inarow.learning.rule import MAX_WEIGHT, BrainError, Memory, Rewards
+from inarow.learning.rule import MAX_READ_WEIGHT, BrainError, Memory, Rewards
 
 
 class Change(NamedTuple):
@@ -113,8 +113,10 @@ class Brain:
         if set(weights) != set(cells):
             raise BrainError("the free cells, and only they, have weights")
         for cell, weight in weights.items():
-            if type(weight) is not int or not 0 <= weight <= MAX_WEIGHT:
-                raise BrainError(f"the weight of cell {cell + 1} is not from 0 to {MAX_WEIGHT}")
+            if type(weight) is not int or not 0 <= weight <= MAX_READ_WEIGHT:
+                raise BrainError(
+                    f"the weight of cell {cell + 1} is not from 0 to {MAX_READ_WEIGHT}"
+                )
         memory = Memory(state, [weights[c] for c in cells], [c in untried for c in cells])
         if self.memories.setdefault(board, memory) != memory:
             raise BrainError("this board, or a rotation of it, came before with other values")

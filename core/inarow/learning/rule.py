@@ -8,6 +8,8 @@ from inarow.games.tictactoe import Marks
 
 FIRST_WEIGHT = 3
 MAX_WEIGHT = 999
+MAX_READ_WEIGHT = 1000
+"""Learning never gives this, but the files of tictactoe-machine can hold it."""
 CURIOSITY = 50
 
 
@@ -73,7 +75,7 @@ class Memory:
         flags = zip(self.untried, before.untried, after.untried, strict=True)
         return Memory(
             self.facing,
-            [min(max(own + new - old, 0), MAX_WEIGHT) for own, old, new in weights],
+            [min(max(own + new - old, 0), max(own, MAX_WEIGHT)) for own, old, new in weights],
             [own if new == old else new for own, old, new in flags],
         )
 

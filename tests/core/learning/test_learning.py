@@ -153,7 +153,7 @@ def test_a_stopped_run_plays_no_more():
 
 @pytest.mark.parametrize(
     "data",
-    [None, [1], [[0, 0]], [[0, 0, 0, 3]], [[0, 0, 0, *[1000] * 9]], [[0, 0, 0, *[True] * 9]],
+    [None, [1], [[0, 0]], [[0, 0, 0, 3]], [[0, 0, 0, *[1001] * 9]], [[0, 0, 0, *[True] * 9]],
      [[1, 1, 0, *[3] * 8]], [[512, 0, 0, *[3] * 9]], [[-1, 0, 0]], [[7, 24, 0, 3, 3, 3, 3]]],
 )  # fmt: skip
 def test_bad_packed_values_are_refused(data):

@@ -111,7 +111,7 @@ def undo(name: BrainName = DEFAULT_BRAIN) -> None:
 def import_(folder: Folder, name: BrainName = DEFAULT_BRAIN) -> None:
     """Replace a brain with the one in a folder's two files."""
     from inarow_saves import Store
-    from inarow_saves.brain_files import read_brain
+    from inarow_saves.brain_files import empty_file_note, read_brain
     from inarow_saves.brains import replace_brain
 
     brain = read_brain(folder)
@@ -120,6 +120,8 @@ def import_(folder: Folder, name: BrainName = DEFAULT_BRAIN) -> None:
         require_saved(store)
     first, second = map(brain.boards, Player)
     print(f"{quoted(name)} now knows {first} boards as X and {second} as O. {_undo_hint(name)}")
+    if note := empty_file_note(brain):
+        print(note, file=sys.stderr)
 
 
 @commands.command(cls=Command)

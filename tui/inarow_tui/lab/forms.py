@@ -9,6 +9,7 @@ from textual.containers import Horizontal, Vertical
 
 from inarow import InarowError
 from inarow.learning import Rewards
+from inarow_saves.brain_files import empty_file_note
 from inarow_saves.brains import brain_names
 from inarow_tui.lab.controller import LabController
 from inarow_tui.lab.places import Places
@@ -132,5 +133,8 @@ class LoadScreen(PlaceForm):
     TOPIC, BUTTON = "Load a brain", "Load"
 
     def use(self, place: str) -> bool:
-        self.lab.adopt(self.places.load(place))
+        brain = self.places.load(place)
+        self.lab.adopt(brain)
+        if note := empty_file_note(brain):
+            self.notify(note, severity="warning", markup=False)
         return True
