@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from inarow.lazy import defer
-from inarow_saves.deleted import Deleted as Deleted
-from inarow_saves.filter import Filter as Filter
+from inarow_saves.deleted import Deleted
+from inarow_saves.filter import Filter
 from inarow_saves.folder import data_folder
 from inarow_saves.record import Record, Seat, clean_name
 from inarow_saves.store import Store
@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from inarow_saves.text.reading import read_file, read_stream, read_text
     from inarow_saves.text.tagged import format_record
 
-# The names imported with `as` are for inarow's own use, and may change.
 __all__ = [
+    "Deleted",
+    "Filter",
     "ImportReport",
     "ReadError",
     "Record",

@@ -11,9 +11,11 @@ from weakref import WeakKeyDictionary
 from inarow import Agent, Game, Player, load_agent
 from inarow.agents.learner import Learner
 from inarow.errors import quoted
+from inarow.games.tictactoe import Marks
 from inarow.learning import Brain, BrainError, Change, Rewards, check_brain_name
-from inarow_saves.database import Database, NotWrittenError
+from inarow_saves.database import Database
 from inarow_saves.store import Store
+from inarow_saves.trouble import NotWrittenError
 
 __all__ = [
     "brain_names",
@@ -88,14 +90,19 @@ def save_brain(store: Store, name: str, brain: Brain) -> None:
 
 
 def teach_brain(
-    store: Store, name: str, moves: Sequence[int], sides: Collection[Player], rewards: Rewards
+    store: Store,
+    name: str,
+    moves: Sequence[int],
+    sides: Collection[Player],
+    rewards: Rewards,
+    start: Marks | None = None,
 ) -> list[Change]:
     """Let the stored brain learn from a finished game, with no other writer in between."""
     changes: list[Change] = []
 
     def edit(row: _Row) -> _Row:
         brain = _parse(name, row.data)
-        changes[:] = brain.learn(moves, sides, rewards)
+        changes[:] = brain.learn(moves, sides, rewards, start)
         return _Row(_text(brain), row.previous, learnt=True)
 
     _change(store, name, edit)

@@ -1,6 +1,5 @@
-"""The SQLite file: opening it with care, and turning its failures into messages."""
+"""The SQLite file: opening it with care, and carrying on when it fails."""
 
-import errno
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +7,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from inarow_saves import journal, trouble
 from inarow_saves.schema import APPLICATION_ID, MIGRATIONS, OLDEST_SQLITE
+from inarow_saves.search import add_fold
+from inarow_saves.trouble import TROUBLE, NotWrittenError, RefusedError, UnusableError
 
 # Seconds to wait for another app's lock: at first, and once a write has failed.
 PATIENCE = 2.0
@@ -17,55 +19,23 @@ RETRY_PATIENCE = 0.02
 MAX_CHECKED_BYTES = 4 << 20
 SMALLEST_PAGE = 512
 
-_DAMAGED = "is damaged"
-_FULL = "cannot be written: the disk is full"
-_READ_ONLY = "cannot be written: it or its folder is read-only"
-_LOCKED = "is locked by another program"
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: _LOCKED,
-    sqlite3.SQLITE_LOCKED: _LOCKED,
-    sqlite3.SQLITE_PROTOCOL: _LOCKED,  # It lost the race for the log's locks many times over.
-    sqlite3.SQLITE_FULL: _FULL,
-    sqlite3.SQLITE_IOERR: "cannot be written: the disk is full or failing",
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_PERM: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened: its folder is read-only or out of reach",
-}
-_OS_CAUSES = {
-    errno.ENOSPC: _FULL,
-    errno.EDQUOT: _FULL,
-    errno.EROFS: _READ_ONLY,
-    errno.EACCES: _READ_ONLY,
-}
-
-
-class NotWrittenError(Exception):
-    """A transaction changed nothing. `Database.problem` says why."""
-
-
-class _UnusableError(Exception):
-    """The file holds something that must not be written to."""
-
-
-# sqlite3 raises UnicodeDecodeError when its own message quotes a damaged schema.
-_TROUBLE = (sqlite3.Error, OSError, UnicodeDecodeError, _UnusableError)
-
 
 class Database:
     """One SQLite file. Reads give what they can; writes happen whole or not at all."""
 
-    def __init__(self, path: Path, most_games: int | None = None) -> None:
-        self._most_games = most_games
+    def __init__(self, path: Path, max_games: int | None = None) -> None:
+        self.max_games = max_games
         self.path = path.absolute()
         self.problem: str | None = None
         self.before_close: list[Callable[[], None]] = []
         """Each is a last try at writing something that waits in memory."""
         self._connection: sqlite3.Connection | None = None
+        self._copy: sqlite3.Connection | None = None
         self._writable = False
         self._off_limits = False
         try:
             self._open()
-        except _TROUBLE as error:
+        except TROUBLE as error:
             self._fail(error)
 
     def read(self, query: str, values: Sequence[Any] = ()) -> Iterator[Any]:
@@ -73,48 +43,72 @@ class Database:
         if self._connection is not None:
             try:
                 yield from self._connection.execute(query, values)
-            except _TROUBLE as error:
+            except TROUBLE as error:
                 self._fail(error)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """A connection that holds the write lock. Raises `NotWrittenError` for disk trouble."""
         if self._off_limits:
-            raise NotWrittenError
+            raise NotWrittenError(self.problem or "The library is closed.")
+        begun = False
         try:
             connection = self._connection if self._connection and self._writable else self._open()
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 _version(connection)  # A newer app may have upgraded the file meanwhile.
+                begun = True
                 yield connection
-            if self.problem:
-                self.problem = None
-                connection.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000:.0f}")
-        except _TROUBLE as error:
+            self._recover(connection)
+        except (*TROUBLE, OverflowError, UnicodeEncodeError) as error:
+            if begun and trouble.is_refusal(error):
+                self._recover(connection)
+                raise RefusedError(self.refusal(error)) from error
             self._fail(error)
-            raise NotWrittenError from error
+            # A disk that is nearly full may still take a smaller change.
+            if begun and trouble.passing_cause(error) in (trouble.FULL, trouble.FAILING):
+                raise RefusedError(self.problem) from error
+            raise NotWrittenError(self.problem) from error
+
+    def refusal(self, error: Exception) -> str:
+        """Why one change was refused, in words for the user."""
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CONSTRAINT_TRIGGER:
+            return (
+                f"The saves file {self.path} holds the {self.max_games:,} games that it may:"
+                " delete some past games. You can play on; new games are saved once there is room."
+            )
+        return f"The saves file {self.path} cannot take one change ({error}). All else is saved."
 
     def close(self) -> None:
         for flush in self.before_close:
             flush()
         self._off_limits = True
         self._use(None)
+        self._drop_copy()
+
+    def _recover(self, connection: sqlite3.Connection) -> None:
+        if self.problem:
+            self.problem = None
+            connection.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000:.0f}")
 
     def _use(self, connection: sqlite3.Connection | None, writable: bool = False) -> None:
-        if self._connection is not None:
+        if self._connection is not None and self._connection is not self._copy:
             self._connection.close()
+        if writable:
+            self._drop_copy()
         self._connection, self._writable = connection, writable
+
+    def _drop_copy(self) -> None:
+        if self._copy is not None:
+            self._copy.close()
+            self._copy = None
 
     @property
     def _patience(self) -> float:
         return RETRY_PATIENCE if self.problem else PATIENCE
 
     def _connect(self, mode: str) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            f"{self.path.as_uri()}?{mode}", timeout=self._patience, isolation_level=None, uri=True
-        )
-        connection.text_factory = lambda data: data.decode(errors="replace")
-        return connection
+        return _connect(f"{journal.file_uri(self.path)}?{mode}", self._patience)
 
     def _has(self, suffix: str) -> bool:
         return Path(f"{self.path}{suffix}").exists()
@@ -123,27 +117,48 @@ class Database:
         self._use(None)
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             oldest = ".".join(map(str, OLDEST_SQLITE))
-            raise _UnusableError(
+            raise UnusableError(
                 f"needs SQLite {oldest} or later, and this Python has {sqlite3.sqlite_version}"
             )
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            return self._open_writer(logged=not journal.is_on_network(self.path))
+        except sqlite3.Error as error:
+            if not journal.lacks_shared_memory(error):
+                raise
+            try:
+                self._end_log()
+            except sqlite3.Error:
+                raise error from None
+            return self._open_writer(logged=False)
+
+    def _open_writer(self, logged: bool) -> sqlite3.Connection:
         if self.path.exists():
             self._inspect()
         connection = self._connect("mode=rwc")
         try:
-            self._prepare(connection)
+            self._prepare(connection, logged)
         except BaseException:
             connection.close()
             raise
         self._use(connection, writable=True)
         return connection
 
+    def _end_log(self) -> None:
+        """Leave WAL mode, with all that the log holds. Its only user needs no shared memory."""
+        with closing(self._connect("mode=ro&immutable=1")) as reader:
+            _version(reader)
+        with closing(self._connect("mode=rw")) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            _version(connection)
+            connection.execute("PRAGMA journal_mode = DELETE")
+
     def _inspect(self) -> None:
         """Judge the file without the right to write: merely closing a writer can change it."""
         size = self.path.stat().st_size
         # SQLite takes a file of one byte for an empty one, and pads a torn page with zeros.
         if size % SMALLEST_PAGE and not self._has("-wal") and not self._has("-journal"):
-            raise _UnusableError(_DAMAGED)
+            raise UnusableError(trouble.DAMAGED)
         with closing(self._connect("mode=ro")) as reader:
             try:
                 _version(reader)
@@ -154,46 +169,36 @@ class Database:
             if size <= MAX_CHECKED_BYTES and reader.execute("PRAGMA quick_check(1)").fetchall() != [
                 ("ok",)
             ]:
-                raise _UnusableError(_DAMAGED)
+                raise UnusableError(trouble.DAMAGED)
 
-    def _prepare(self, connection: sqlite3.Connection) -> None:
-        outdated = _version(connection) < len(MIGRATIONS)
+    def _prepare(self, connection: sqlite3.Connection, logged: bool) -> None:
+        _version(connection)
         deadline = time.monotonic() + self._patience
         while True:
             try:
-                connection.execute("PRAGMA journal_mode = WAL")
+                connection.execute(f"PRAGMA journal_mode = {'WAL' if logged else 'DELETE'}")
                 break
             except sqlite3.OperationalError as error:
                 # When two apps make the file at once, this fails without waiting for the lock.
-                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                busy = trouble.result_code(error) == sqlite3.SQLITE_BUSY
+                if not busy or time.monotonic() > deadline:
                     raise
                 time.sleep(0.005)
-        # A commit then outlives the process without waiting for the disk.
-        connection.execute("PRAGMA synchronous = NORMAL")
-        if outdated:
-            with connection:
-                connection.execute("BEGIN IMMEDIATE")
-                for migration in MIGRATIONS[_version(connection) :]:
-                    for statement in migration:
-                        connection.execute(statement)
-                connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-        if self._most_games is not None:
+        if logged:
+            # A commit then outlives the process without waiting for the disk.
+            connection.execute("PRAGMA synchronous = NORMAL")
+        if _version(connection) < len(MIGRATIONS):
+            _migrate(connection)
+        if self.max_games is not None:
             connection.execute(
-                f"""CREATE TEMP TRIGGER most_games BEFORE INSERT ON main.games
-                WHEN (SELECT count(*) FROM games) >= {self._most_games:d}
+                f"""CREATE TEMP TRIGGER max_games BEFORE INSERT ON main.games
+                WHEN (SELECT count(*) FROM games) >= {self.max_games:d}
                 BEGIN SELECT RAISE(ABORT, 'full'); END"""
             )
 
     def _fail(self, error: Exception) -> None:
-        if isinstance(error, OSError):
-            cause = _OS_CAUSES.get(error.errno or 0, f"cannot be opened: {error.strerror}")
-        elif getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CONSTRAINT_TRIGGER:
-            cause = f"holds the {self._most_games:,} games that it may: delete some past games"
-        elif _code(error) in _CAUSES:
-            cause = _CAUSES[_code(error)]
-        else:
-            cause = str(error) if isinstance(error, _UnusableError) else _DAMAGED
+        if not (cause := trouble.passing_cause(error)):
+            cause = str(error) if isinstance(error, UnusableError) else trouble.DAMAGED
             self._off_limits = True
         if self._off_limits:
             effect = "It is left untouched, and new games last only until you quit."
@@ -204,36 +209,64 @@ class Database:
             self._use(self._reader())
         elif self._off_limits and self._writable:
             # A writer that is the last to close copies its log into the file, so it is not last.
-            with suppress(*_TROUBLE), closing(self._connect("mode=ro")) as witness:
+            with suppress(*TROUBLE), closing(self._connect("mode=ro")) as witness:
                 witness.execute("PRAGMA user_version")
                 self._use(None)
             self._use(self._reader())
         elif self._writable:
-            if cause == _READ_ONLY:
+            if cause == trouble.READ_ONLY:
                 self._writable = False  # SQLite fell back to reading, and only a reopen undoes it.
             self._connection.execute(f"PRAGMA busy_timeout = {RETRY_PATIENCE * 1000:.0f}")
 
     def _reader(self) -> sqlite3.Connection | None:
-        """A read-only connection, if the file is a store of this version."""
+        """A read-only connection, if the file is a store. An older one is upgraded in memory."""
+        if self._copy is not None:
+            return self._copy
         modes = ["mode=ro"]
         with suppress(OSError):
             log = Path(f"{self.path}-wal")
             # Readers of a logged file share an index, which a full or read-only disk cannot hold.
-            if not log.exists() or not log.stat().st_size:
+            if not (log.exists() and log.stat().st_size) and not self._has("-journal"):
                 modes.append("mode=ro&immutable=1")
         for mode in modes:
-            with suppress(*_TROUBLE):
+            with suppress(*TROUBLE):
                 connection = self._connect(mode)
-                with suppress(*_TROUBLE):
-                    if _version(connection) == len(MIGRATIONS):
+                with suppress(*TROUBLE):
+                    version = _version(connection)
+                    if version == len(MIGRATIONS):
                         return connection
+                    if version:
+                        self._copy = in_memory(connection)
                 connection.close()
+            if self._copy is not None:
+                return self._copy
         return None
 
 
-def _code(error: Exception) -> int:
-    """SQLite's primary result code, or 0 for an error from elsewhere."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+def _migrate(connection: sqlite3.Connection) -> None:
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        for migration in MIGRATIONS[_version(connection) :]:
+            for statement in migration:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _connect(uri: str, patience: float = 0) -> sqlite3.Connection:
+    connection = sqlite3.connect(uri, timeout=patience, isolation_level=None, uri=True)
+    connection.text_factory = lambda data: data.decode(errors="replace")
+    add_fold(connection)
+    return connection
+
+
+def in_memory(source: sqlite3.Connection | None = None) -> sqlite3.Connection:
+    """A store of this version that is in memory: a copy of `source`, or empty."""
+    connection = _connect(":memory:")
+    if source is not None:
+        source.backup(connection)
+    _migrate(connection)
+    return connection
 
 
 def _version(connection: sqlite3.Connection) -> int:
@@ -243,9 +276,9 @@ def _version(connection: sqlite3.Connection) -> int:
         " FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if owner != APPLICATION_ID and (owner or version or tables):
-        raise _UnusableError("belongs to another program")
+        raise UnusableError("belongs to another program")
     if version > len(MIGRATIONS):
-        raise _UnusableError("was made by a newer version of inarow")
+        raise UnusableError("was made by a newer version of inarow")
     if owner and version < 1:
-        raise _UnusableError(_DAMAGED)
+        raise UnusableError(trouble.DAMAGED)
     return int(version)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from inarow.errors import NotationError, quoted
 from inarow_saves.record import MAX_NAME_LENGTH, PERSON
+from inarow_saves.search import fold, holding
 
 _FIRST_ALONE = f"first_player = '{PERSON}' AND second_player != '{PERSON}'"
 _SECOND_ALONE = f"second_player = '{PERSON}' AND first_player != '{PERSON}'"
@@ -23,7 +25,7 @@ class Filter:
     `game` is a game's name, whatever its options. `result` is `won` or `lost` (by a person,
     against an agent), `drawn`, `first` or `second` (the side that won), or `unfinished`.
     `opponent` is an agent's name, or `human` for games between people. Each word of `search`
-    must be part of either side's name, in any letter case.
+    must be part of either side's name, in any letter case and however its accents are encoded.
     """
 
     game: str = ""
@@ -31,33 +33,34 @@ class Filter:
     opponent: str = ""
     search: str = ""
 
-    def condition(self) -> tuple[list[str], list[str]]:
-        """SQL terms that must all hold, and the values for their marks."""
-        terms, values = [], []
-        if self.game:
-            terms.append(_named("game"))
-            values.append(self.game)
-        if self.result:
-            terms.append(_RESULTS[self.result])
-        if self.opponent:
-            joint = " AND " if self.opponent == PERSON else " OR "
-            terms.append(_named("first_player") + joint + _named("second_player"))
-            values += [self.opponent] * 2
-        words = set(self.search.encode(errors="replace").decode().replace("\0", " ").split())
-        if sum(map(len, words)) > 4 * MAX_NAME_LENGTH:
-            return ["0"], []  # Far more than two names hold, and SQLite limits a query's size.
-        for word in words:
-            terms.append("first_name GLOB ? OR second_name GLOB ?")
-            values += [f"*{''.join(map(_any_case, word))}*"] * 2
-        return terms, values
+    def __post_init__(self) -> None:
+        if self.result and self.result not in _RESULTS:
+            known = ", ".join(_RESULTS)
+            raise NotationError(f"a filter's result is one of {known}, not {quoted(self.result)}")
+
+
+def condition(wanted: Filter) -> tuple[list[str], list[str]]:
+    """SQL terms that must all hold, and the values for their marks."""
+    terms, values = [], []
+    if wanted.game:
+        terms.append(_named("game"))
+        values.append(wanted.game)
+    if wanted.result:
+        terms.append(_RESULTS[wanted.result])
+    if wanted.opponent:
+        joint = " AND " if wanted.opponent == PERSON else " OR "
+        terms.append(_named("first_player") + joint + _named("second_player"))
+        values += [wanted.opponent] * 2
+    words = set(fold(wanted.search.encode(errors="replace").decode().replace("\0", " ")).split())
+    if sum(map(len, words)) > 4 * MAX_NAME_LENGTH:
+        return ["0"], []  # Far more than two names hold, and SQLite limits a query's size.
+    for word in words:
+        (first, marks), (second, _) = holding("first_name", word), holding("second_name", word)
+        terms.append(f"{first} OR {second}")
+        values += marks * 2
+    return terms, values
 
 
 def _named(column: str) -> str:
     """Whether the spec in `column` has the given name, with or without options."""
     return f"replace({column}, ' ', '') || ':' LIKE ? || ':%'"
-
-
-def _any_case(character: str) -> str:
-    """A GLOB pattern for the character, because LIKE knows the cases of ASCII only."""
-    cases = {case for case in (character, character.lower(), character.upper()) if len(case) == 1}
-    return f"[{''.join(cases)}]" if len(cases) > 1 or character in "*?[" else character

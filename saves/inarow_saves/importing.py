@@ -6,13 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from inarow.wording import plural
 from inarow_saves import games
-from inarow_saves.database import NotWrittenError
 from inarow_saves.record import Record
 from inarow_saves.store import Store
 from inarow_saves.text.decoding import ReadError
 from inarow_saves.text.draft import Rejection
+from inarow_saves.trouble import NotWrittenError, is_refusal
 
 BATCH = 1000
+BATCH_BYTES = 4_000_000
+"""A batch ends at this much memory, or at `BATCH` games."""
+_STRING_BYTES = 64
 MAX_REJECTIONS_KEPT = 100
 
 
@@ -50,40 +53,53 @@ def import_games(
     report = ImportReport()
     fresh = True
     for batch in _batches(items, report):
+        refusal = None
         if batch:
             try:
                 with store.database.transaction() as connection:
                     if fresh:
                         _start_counting(connection)
-                    added = sum(_add(connection, record) for record in batch)
-            except NotWrittenError:
-                report.problem = store.problem or "The library is closed."
+                    added, refusal = _add_all(connection, batch)
+            except NotWrittenError as error:
+                report.problem = str(error)
                 break
             fresh = False
-            report.added += added
-            report.known += len(batch) - added
+            report.added += added.count(True)
+            report.known += added.count(False)
         if progress:
             progress(report)
+        if refusal:
+            report.problem = store.database.refusal(refusal)
+            break
     return report
 
 
 def _batches(items: Iterable[Record | Rejection], report: ImportReport) -> Iterator[list[Record]]:
     """Games are read between transactions, so a slow source never holds the write lock."""
     batch: list[Record] = []
+    size = 0
     try:
         for count, item in enumerate(items, 1):
             if isinstance(item, Record):
                 batch.append(item)
+                size += _size(item)
             else:
                 report.rejected += 1
                 if len(report.rejections) < MAX_REJECTIONS_KEPT:
                     report.rejections.append(item)
-            if count % BATCH == 0:
+            if count % BATCH == 0 or size >= BATCH_BYTES:
                 yield batch
-                batch = []
+                batch, size = [], 0
     except ReadError as error:
         report.problem = str(error)
     yield batch
+
+
+def _size(record: Record) -> int:
+    """Roughly the bytes that the record takes in memory."""
+    texts = [*record.moves, *record.tags, *record.tags.values()]
+    texts += record.game, record.first.player, record.second.player
+    return _STRING_BYTES * (len(texts) + len(record.times)) + sum(map(len, texts))
 
 
 def _start_counting(connection: sqlite3.Connection) -> None:
@@ -93,6 +109,21 @@ def _start_counting(connection: sqlite3.Connection) -> None:
         " (fingerprint BLOB PRIMARY KEY, copies INTEGER) WITHOUT ROWID"
     )
     connection.execute("DELETE FROM unmatched")
+
+
+def _add_all(
+    connection: sqlite3.Connection, batch: list[Record]
+) -> tuple[list[bool], Exception | None]:
+    """Whether each game was new, up to one that the store refuses, and the error that it gave."""
+    added = []
+    try:
+        for record in batch:
+            added.append(_add(connection, record))
+    except sqlite3.Error as error:
+        if not is_refusal(error):
+            raise
+        return added, error
+    return added, None
 
 
 def _add(connection: sqlite3.Connection, record: Record) -> bool:

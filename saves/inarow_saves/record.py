@@ -93,8 +93,8 @@ class Record:
     """None if the game is unfinished, or if its `Termination` tag has words that are not known."""
     assisted: bool = False
     """Whether undo, hints or scores were used."""
-    owner: Player | None = None
-    """The side of the person whose store this is."""
+    owner: Player | None = field(default=None, compare=False)
+    """The side of the person whose store this is. Both players' copies of a game are equal."""
     rated: bool = False
 
     def __post_init__(self) -> None:
@@ -156,6 +156,8 @@ class Record:
     def match(self) -> inarow.Match:
         """The game played through, with every move checked."""
         match = inarow.Match(inarow.load_game(self.game), self.start)
+        if match.moves:
+            raise inarow.BoardError("a record's start is a board, not moves")
         for move in self.moves:
             match.play(move)
         return match

@@ -5,12 +5,12 @@ them, since the game may be undone or played on afterwards.
 """
 
 import json
+import sqlite3
 from contextlib import suppress
 from typing import Any
 
 from inarow import Review, Thought
 from inarow.packing import pack_thought, unpack_thought
-from inarow_saves.database import NotWrittenError
 from inarow_saves.record import Record
 from inarow_saves.store import Store
 
@@ -21,38 +21,41 @@ _MAX_PLIES = 100_000
 def load_review(store: Store, record: Record) -> Review:
     """The game's review, with every stored thought that still applies and can be read."""
     review = Review(record.match())
-    rows = store.database.read("SELECT data FROM reviews WHERE game_id = ?", [record.id])
-    for (text,) in list(rows) if _is_stored(record) else ():
+    for text in _texts(store, record):
         with suppress(*_DAMAGE):
-            _fill(review, json.loads(text))
+            _fill(review, record.start, json.loads(text))
     return review
 
 
 def save_review(store: Store, record: Record, review: Review) -> None:
-    """Keep the review, if the game is in the store and the disk allows."""
-    if not _is_stored(record) or not review.thoughts:
+    """Keep the review, if the game is in the store."""
+    if not review.thoughts:
         return
     game = review.game
     thoughts = {ply: pack_thought(game, thought) for ply, thought in review.thoughts.items()}
-    data = {"game": game.spec, "moves": _spelt(review), "thoughts": thoughts}
-    with suppress(NotWrittenError), store.database.transaction() as connection:
-        connection.execute(
-            "REPLACE INTO reviews (game_id, data) SELECT id, ? FROM games WHERE id = ?",
-            [json.dumps(data, separators=(",", ":")), record.id],
-        )
+    data = {"game": game.spec, "start": record.start, "moves": _spelt(review), "thoughts": thoughts}
+    store.backlog.put_for_game(_write, record, json.dumps(data, separators=(",", ":")))
 
 
-def _is_stored(record: Record) -> bool:
-    return record.id is not None and record.id > 0
+def _write(connection: sqlite3.Connection, game_id: int, text: str) -> None:
+    query = "REPLACE INTO reviews (game_id, data) SELECT id, ? FROM games WHERE id = ?"
+    connection.execute(query, [text, game_id])
+
+
+def _texts(store: Store, record: Record) -> list[Any]:
+    if waiting := store.backlog.waiting_for_game(_write, record):
+        return [waiting]
+    query = "SELECT data FROM reviews WHERE game_id = ?"
+    return [text for (text,) in store.database.read(query, [store.backlog.current(record).id])]
 
 
 def _spelt(review: Review) -> list[str]:
     return [review.game.format_move(move) for move in review.moves]
 
 
-def _fill(review: Review, data: Any) -> None:
+def _fill(review: Review, start: str, data: Any) -> None:
     game, moves = review.game, _spelt(review)
-    if data["game"] != game.spec:
+    if data["game"] != game.spec or data.get("start", "") != start:
         return
     for ply in review.pending():
         if data["moves"][:ply] == moves[:ply]:

@@ -3,6 +3,8 @@
 APPLICATION_ID = int.from_bytes(b"inar")
 # Pragmas are read as tables, which came with this version; row values came with 3.15.
 OLDEST_SQLITE = (3, 16)
+GAME_TABLES = ("reviews", "summaries", "annotations")
+"""Those with a row for a game, by `game_id`, which is deleted and restored with the game."""
 
 # MIGRATIONS[n] takes a store from version n to n + 1. Append steps; never edit a released one.
 MIGRATIONS: list[tuple[str, ...]] = [
@@ -47,6 +49,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "CREATE INDEX own_by_played ON games (played) WHERE imported = 0",
     ),
     (
+        # A record's keyword fields. `control` is spelt as its tag; spaces part the `times`.
         "ALTER TABLE games ADD COLUMN start TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE games ADD COLUMN control TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE games ADD COLUMN times TEXT NOT NULL DEFAULT ''",
@@ -55,5 +58,107 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "ALTER TABLE games ADD COLUMN assisted INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE games ADD COLUMN owner INTEGER",
         "ALTER TABLE games ADD COLUMN rated INTEGER NOT NULL DEFAULT 0",
+        """UPDATE games SET owner = (second_player = 'human')
+        WHERE imported = 0 AND (first_player = 'human') != (second_player = 'human')""",
+        # The owner's results are counted from this index alone, and an import never touches it.
+        """CREATE INDEX own_results
+        ON games (game, first_player, second_player, owner, result, assisted, imported)
+        WHERE owner IS NOT NULL AND imported = 0""",
+        # What lists and plots need of a finished review. `coach` is the version of the judging,
+        # and `motifs` is JSON.
+        """CREATE TABLE summaries (
+            game_id INTEGER PRIMARY KEY,
+            coach INTEGER NOT NULL,
+            first_accuracy REAL,
+            second_accuracy REAL,
+            motifs TEXT NOT NULL
+        )""",
+        """CREATE TRIGGER summaries_go_with_moves AFTER UPDATE OF game, start, moves ON games
+        WHEN (old.game, old.start, old.moves) != (new.game, new.start, new.moves) BEGIN
+            DELETE FROM summaries WHERE game_id = old.id;
+        END""",
+        # A game's side lines and comments. Changing them is not playing the game.
+        "CREATE TABLE annotations (game_id INTEGER PRIMARY KEY, data TEXT NOT NULL)",
+        """CREATE TRIGGER notes_go_with_games AFTER DELETE ON games BEGIN
+            DELETE FROM summaries WHERE game_id = old.id;
+            DELETE FROM annotations WHERE game_id = old.id;
+        END""",
+        # A row for each change of a rating, which outlasts the game's deletion. `player` is empty
+        # for the owner, or a visitor's id on a server; `pool` is what is rated, such as a game;
+        # `source` names the result, which can therefore count only once.
+        """CREATE TABLE ratings (
+            id INTEGER PRIMARY KEY,
+            player TEXT NOT NULL,
+            pool TEXT NOT NULL,
+            source TEXT NOT NULL,
+            opponent TEXT NOT NULL,
+            score REAL NOT NULL,
+            rating REAL NOT NULL,
+            deviation REAL NOT NULL,
+            volatility REAL,
+            date TEXT NOT NULL,
+            UNIQUE (player, pool, source)
+        )""",
+        "CREATE INDEX ratings_in_order ON ratings (pool, player, id)",
+        """CREATE TABLE puzzle_attempts (
+            id INTEGER PRIMARY KEY,
+            game TEXT NOT NULL,
+            puzzle TEXT NOT NULL,
+            mode TEXT NOT NULL,
+            solved INTEGER NOT NULL,
+            hints INTEGER NOT NULL,
+            date TEXT NOT NULL
+        )""",
+        "CREATE INDEX attempts_by_puzzle ON puzzle_attempts (game, puzzle)",
+        # The owner's mistakes, as puzzles. `streak` counts the times solved in a row.
+        """CREATE TABLE own_puzzles (
+            game TEXT NOT NULL,
+            position TEXT NOT NULL,
+            data TEXT NOT NULL,
+            streak INTEGER NOT NULL,
+            due TEXT,
+            PRIMARY KEY (game, position)
+        )""",
+        "CREATE INDEX own_puzzles_by_due ON own_puzzles (due)",
+        """CREATE TABLE lessons (
+            name TEXT PRIMARY KEY,
+            step INTEGER NOT NULL,
+            finished TEXT
+        ) WITHOUT ROWID""",
+        # The results after each move from a position, whose key is a hash of rules and state.
+        # `owner` is a side, or -1. Saving and importing count nothing: the table holds the
+        # finished games up to `last_id`, but for `explorer_changes`, and its reader catches up.
+        """CREATE TABLE explorer (
+            position INTEGER NOT NULL,
+            move TEXT NOT NULL,
+            owner INTEGER NOT NULL,
+            first_wins INTEGER NOT NULL,
+            draws INTEGER NOT NULL,
+            second_wins INTEGER NOT NULL,
+            PRIMARY KEY (position, move, owner)
+        ) WITHOUT ROWID""",
+        "CREATE TABLE explorer_progress (last_id INTEGER NOT NULL)",
+        "INSERT INTO explorer_progress VALUES (0)",
+        # `sign` is 1 for a game to count in, and -1 for one to take out.
+        "CREATE TABLE explorer_changes (sign, game, start, moves, result, owner, imported)",
+        """CREATE TRIGGER explorer_sees_restore AFTER INSERT ON games
+        WHEN new.id <= (SELECT last_id FROM explorer_progress) AND new.result != '*' BEGIN
+            INSERT INTO explorer_changes
+            VALUES (1, new.game, new.start, new.moves, new.result, new.owner, new.imported);
+        END""",
+        """CREATE TRIGGER explorer_sees_delete AFTER DELETE ON games
+        WHEN old.id <= (SELECT last_id FROM explorer_progress) AND old.result != '*' BEGIN
+            INSERT INTO explorer_changes
+            VALUES (-1, old.game, old.start, old.moves, old.result, old.owner, old.imported);
+        END""",
+        """CREATE TRIGGER explorer_sees_update AFTER UPDATE ON games
+        WHEN old.id <= (SELECT last_id FROM explorer_progress) BEGIN
+            INSERT INTO explorer_changes
+            SELECT -1, old.game, old.start, old.moves, old.result, old.owner, old.imported
+            WHERE old.result != '*';
+            INSERT INTO explorer_changes
+            SELECT 1, new.game, new.start, new.moves, new.result, new.owner, new.imported
+            WHERE new.result != '*';
+        END""",
     ),
 ]

@@ -9,10 +9,10 @@ from typing import Any
 
 from inarow.spec import split_spec
 from inarow_saves import games
-from inarow_saves.database import Database
-from inarow_saves.filter import Filter
+from inarow_saves.database import Database, in_memory
+from inarow_saves.filter import Filter, condition
 from inarow_saves.record import PERSON, Record
-from inarow_saves.schema import MIGRATIONS, OLDEST_SQLITE
+from inarow_saves.schema import OLDEST_SQLITE
 
 _OUTCOMES = {"1-0": ("won", "lost"), "0-1": ("lost", "won"), "1/2-1/2": ("drawn", "drawn")}
 
@@ -28,7 +28,7 @@ class Selection:
         hidden: Collection[int | None],
     ) -> None:
         self._database = database
-        self._terms, self._values = wanted.condition()
+        self._terms, self._values = condition(wanted)
         self._unsaved = self._passing(unsaved) if unsaved else []
         if hidden:
             self._terms.append(games.other_than(hidden))
@@ -84,9 +84,7 @@ class Selection:
         """Unsaved games go through a table in memory, so that one condition judges all games."""
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             return list(reversed(records))
-        with closing(sqlite3.connect(":memory:")) as scratch:
-            for migration in MIGRATIONS:
-                scratch.executescript(";".join(migration))
+        with closing(in_memory()) as scratch:
             by_row = {games.write(scratch, replace(r, id=None)).id: r for r in records}
             rows = scratch.execute(f"{self._query('id')} ORDER BY id DESC", self._values)
             return [by_row[row] for (row,) in rows]

@@ -108,7 +108,7 @@ def test_every_field_comes_back_from_text_and_from_the_store(tmp_path_factory, f
     with Store(tmp_path_factory.getbasetemp() / "fields") as store:
         stored = replace(store.get(store.save(record).id), id=None, revision=0)
     for copy in (reread(record), stored):
-        assert (copy, copy.control) == (record, record.control)
+        assert (copy, copy.control, copy.owner) == (record, record.control, record.owner)
 
 
 @pytest.mark.parametrize(

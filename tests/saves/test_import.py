@@ -40,3 +40,11 @@ def test_an_imported_game_comes_after_the_users_own_until_it_is_played_on(tmp_pa
         store.restore(deleted)
         played_on = store.save(imported)
         assert store.unfinished() == store.last_played() == played_on
+
+
+def test_large_games_are_written_in_small_batches(tmp_path):
+    large = Record("connect4", Seat("Ada"), Seat("Bo"), tags={f"T{n}": "" for n in range(10_000)})
+    seen = []
+    with Store(tmp_path) as store:
+        import_games(store, [large] * 7, lambda report: seen.append(report.added))
+    assert seen == [4, 7]

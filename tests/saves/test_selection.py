@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from inarow import NotationError
 from inarow_saves import Filter, Record, Seat, Store
 
 ADA, ZOE, ODD = Seat("Ada"), Seat("Zoë"), Seat("[b] 100%*")
@@ -124,3 +125,26 @@ def test_a_damaged_game_keeps_its_place_in_a_page(home):
         with store.database.transaction() as connection:
             connection.execute("UPDATE games SET moves = '[' WHERE id = ?", [second.id])
         assert listed(store) == [None, first]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("Zo\u00eb", "Zoe\u0308", "ZOE\u0308"),
+        ("Strauß", "STRAUSS"),
+        ("Οδυσσέας", "ΟΔΥΣΣΈΑΣ"),
+        ("\ubbfc", "\u1106\u1175\u11ab"),
+        ("I\u015f\u0131k", "\u0131s\u0327\u0131k"),
+        ("\uff2d\uff49\uff4f", "mio"),
+    ],
+)
+def test_a_search_finds_a_name_in_any_of_its_spellings(store, spellings):
+    for name in spellings:
+        store.save(Record("connect4", Seat("New"), Seat(name)))
+    for name in spellings:
+        assert len(listed(store, search=f"new {name}")) == len(spellings)
+
+
+def test_an_unknown_result_is_refused_with_the_choices():
+    with pytest.raises(NotationError, match="won, lost"):
+        Filter(result="1-0")

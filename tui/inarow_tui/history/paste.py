@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from inarow import InarowError
+from inarow.wording import plural
 from inarow_saves import Record, Store, import_games, read_text
 
 # Below the size at which the terminal driver cuts a paste short, which would make up a game.
 MAX_BYTES = 60_000
 # Without a disk, each game added is one more try at writing them all.
 MAX_UNSAVED = 50
+_FULL = "the library is full; delete some games"
 
 
 class Pasted(NamedTuple):
@@ -36,18 +38,27 @@ def paste(store: Store, text: str, game: str) -> Pasted:
         return Pasted(f"Not added: {rejections[0]}.")
 
     report = import_games(store, records)
-    added = report.added
-    if unwritten := records[added + report.known :]:
-        if len(unwritten) > MAX_UNSAVED:
-            return Pasted(f"{len(unwritten):,} games were not added: the saves file takes none.")
-        new = [record for record in unwritten if not store.find(record)]
-        added += len([store.save(record) for record in new])
+    unwritten = [r for r in records[report.added + report.known :] if not store.find(r)]
+    waiting = unwritten[: store.room]
+    if len(waiting) > MAX_UNSAVED:
+        return Pasted(f"{len(unwritten):,} games were not added: the saves file takes none.")
+    for record in waiting:
+        store.save(record)
+    added, refused = report.added + len(waiting), len(unwritten) - len(waiting)
+    known = len(records) - added - refused
+    if refused and not added:
+        return Pasted(f"Not added: {_FULL}.")
 
-    words = f"Added {added:,} game{'' if added == 1 else 's'}."
+    words = f"Added {plural(added, 'game')}."
     if len(records) == 1 and not added:
         words = "That game is already here."
-    elif added < len(records):
-        words += f" {len(records) - added:,} already here."
+    elif known:
+        words += f" {known:,} already here."
+    if waiting and not store.saving:
+        words += " Not saved to disk yet."
+    if refused:
+        words += f" Left out {refused:,}: {_FULL}."
     if rejections:
         words += f" Left out {len(rejections):,}: {rejections[0]}."
-    return Pasted(words, store.find(records[-1]), whole=not rejections)
+    last = next(filter(None, map(store.find, reversed(records))), None)
+    return Pasted(words, last, whole=not (rejections or refused))

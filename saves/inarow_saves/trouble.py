@@ -1,0 +1,62 @@
+"""What can go wrong with the file, and what to tell the user of it."""
+
+import errno
+import sqlite3
+
+DAMAGED = "is damaged"
+FULL = "cannot be written: the disk is full"
+FAILING = "cannot be written: the disk is full or failing"
+READ_ONLY = "cannot be written: it or its folder is read-only"
+_LOCKED = "is locked by another program"
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_PROTOCOL: _LOCKED,  # It lost the race for the log's locks many times over.
+    sqlite3.SQLITE_FULL: FULL,
+    sqlite3.SQLITE_IOERR: FAILING,
+    sqlite3.SQLITE_READONLY: READ_ONLY,
+    sqlite3.SQLITE_PERM: READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened: its folder is read-only or out of reach",
+}
+_OS_CAUSES = {
+    errno.ENOSPC: FULL,
+    errno.EDQUOT: FULL,
+    errno.EROFS: READ_ONLY,
+    errno.EACCES: READ_ONLY,
+}
+
+
+class NotWrittenError(Exception):
+    """A transaction changed nothing. The message says why, in words for the user."""
+
+
+class RefusedError(NotWrittenError):
+    """This change cannot be written, but others may be."""
+
+
+class UnusableError(Exception):
+    """The file holds something that must not be written to."""
+
+
+# sqlite3 raises UnicodeDecodeError when its own message quotes a damaged schema.
+TROUBLE = (sqlite3.Error, OSError, UnicodeDecodeError, UnusableError)
+
+
+def result_code(error: Exception) -> int:
+    """SQLite's primary result code, or 0 for an error from elsewhere."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def passing_cause(error: Exception) -> str | None:
+    """The cause, if it is one that the user can put right while the app runs."""
+    if isinstance(error, OSError):
+        return _OS_CAUSES.get(error.errno or 0, f"cannot be opened: {error.strerror}")
+    return _CAUSES.get(result_code(error))
+
+
+def is_refusal(error: Exception) -> bool:
+    """Whether the fault lies with what was to be written, and not with the file."""
+    if isinstance(error, sqlite3.IntegrityError):
+        # The one CHECK is on a value worked out from stored ones, so it fails only for damage.
+        return error.sqlite_errorcode != sqlite3.SQLITE_CONSTRAINT_CHECK
+    return isinstance(error, sqlite3.DataError | OverflowError | UnicodeEncodeError)

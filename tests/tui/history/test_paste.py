@@ -1,0 +1,19 @@
+from inarow_saves import Store
+from inarow_tui.history.paste import paste
+
+
+def test_a_paste_past_the_limit_says_what_was_left_out():
+    with Store(most_games=2) as store:
+        some = paste(store, "4453\n4454\n4455", "")
+        assert some.words == "Added 2 games. Left out 1: the library is full; delete some games."
+        assert (some.record.moves[-1], some.whole) == ("4", False)
+        none = paste(store, "4456", "")
+        assert (none.words[:10], none.record) == ("Not added:", None)
+        assert paste(store, "4453", "").words == "That game is already here."
+        assert (len(store.games()), store.problem) == (2, None)
+
+
+def test_a_paste_that_only_memory_holds_says_so(tmp_path):
+    (tmp_path / "inarow.db").write_text("damaged")
+    with Store(tmp_path) as store:
+        assert paste(store, "4453", "").words == "Added 1 game. Not saved to disk yet."
