@@ -88,7 +88,7 @@ class Referee:
         if self.control is None:
             return None
         cells = self.match.game.cells
-        moves_left = max(1, (cells - len(self._movers) + 1) // 2) if cells else _USUAL_MOVES_LEFT
+        moves_left = max(1, (cells - self.match.stones + 1) // 2) if cells else _USUAL_MOVES_LEFT
         return think_time(self.remaining(self.match.turn, now), self.control.increment, moves_left)
 
     def tick(self, now: float) -> None:
