@@ -15,13 +15,7 @@ from pathlib import Path
 
 from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 
-# Textual draws on `sys.__stderr__`. That is made the pty, and tracebacks still go to the server.
-_COMMAND = (
-    sys.executable,
-    "-P",
-    "-c",
-    "import sys; sys.__stderr__ = sys.__stdout__; from inarow_tui.ssh.visit import main; main()",
-)
+_COMMAND = sys.executable, "-P", "-c", "from inarow_tui.ssh.visit import main; main()"
 _CHUNK = 1 << 16
 _MAX_ERROR_BYTES = 4000
 
