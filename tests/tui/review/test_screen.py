@@ -2,10 +2,11 @@ import pytest
 
 from inarow_saves.reviews import load_review
 from inarow_tui.match.setup import Setup
-from inarow_tui.review import controller as study
+from inarow_tui.review.controller import AUTOPLAY_PAUSE
 from inarow_tui.review.graph import Graph
 from inarow_tui.review.screen import ReviewScreen
 from inarow_tui.review.wording import percents
+from tests.tui.timer import FakeTimer
 from tests.tui.user import match, until
 
 # O's reply to the corner loses by force: only the centre draws.
@@ -51,11 +52,12 @@ async def test_a_click_on_the_graph_or_a_move_steps_there(reviewing):
         await user.sees("Move 5")
 
 
-async def test_autoplay_runs_through_the_game(reviewing, monkeypatch):
-    monkeypatch.setattr(study, "AUTOPLAY_PAUSE", 0.2)
+async def test_autoplay_runs_through_the_game(reviewing):
     async with reviewing("1 2 5") as user:
+        user.app.screen.controller.timer = timer = FakeTimer()
         await user.press("a")
-        assert user.app.screen.controller.ply < 3
+        await user.sees("The start")
+        await timer.advance(3 * AUTOPLAY_PAUSE + 0.01)
         await user.sees("Move 3")
 
 
@@ -67,7 +69,6 @@ async def test_try_again_refutes_a_wrong_move_and_accepts_a_right_one(reviewing)
         assert user.app.screen.board.picture.scores == {}
         await user.press("9")
         await user.sees(" No ")
-        await until(lambda: len(user.app.screen.controller.side_line) > 1)
         await user.click("space go on")
         await user.press("2")
         await user.sees(" No ")

@@ -44,7 +44,9 @@ def key_table(bindings: Iterable[Binding], keymap: Keymap, usable: set[str]) -> 
     rows: dict[str, list[Binding]] = {}
     for binding in bindings:
         words = binding.group.description if binding.group else binding.tooltip
-        rows.setdefault(words, []).append(binding)
+        row = rows.setdefault(words, [])
+        if all(other.id != binding.id for other in row):
+            row.append(binding)
     lines = []
     for words, row in rows.items():
         label = _label(row, keymap, usable)

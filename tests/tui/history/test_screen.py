@@ -14,7 +14,7 @@ GAMES = [
 ]
 
 
-def library(app):
+def history(app):
     app.push_screen(HistoryScreen())
 
 
@@ -28,8 +28,8 @@ async def paste(user, text):
     await user.pilot.pause()
 
 
-async def test_an_empty_library_says_what_to_do_and_its_keys_are_harmless(open_app):
-    async with open_app(library) as user:
+async def test_an_empty_history_says_what_to_do_and_its_keys_are_harmless(open_app):
+    async with open_app(history) as user:
         await user.press("enter", *"rduc")
         await user.sees("No games yet.")
         await user.press("?")
@@ -37,7 +37,7 @@ async def test_an_empty_library_says_what_to_do_and_its_keys_are_harmless(open_a
 
 
 async def test_filters_and_search_narrow_the_table(open_app, saved):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await user.sees("[b v [/]")
         await user.press("/", *"ZO")
         await user.sees("to the list")
@@ -53,7 +53,7 @@ async def test_filters_and_search_narrow_the_table(open_app, saved):
 
 
 async def test_deletions_are_undone_one_by_one(open_app, store, saved):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await user.press("down", "d", "d", "d")
         await user.sees("No games yet.")
         assert store.games() == []
@@ -64,7 +64,7 @@ async def test_deletions_are_undone_one_by_one(open_app, store, saved):
 
 
 async def test_only_an_unfinished_game_with_its_rules_is_resumed(open_app, saved):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await user.press("r")
         await user.sees("Bo to move")
         await user.press("escape", "down", "r")
@@ -74,7 +74,7 @@ async def test_only_an_unfinished_game_with_its_rules_is_resumed(open_app, saved
 
 
 async def test_a_second_click_reviews_the_game(open_app, saved):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await user.click("Ada v Easy")
         await user.click("Ada v Easy")
         await user.sees("Review")
@@ -84,7 +84,7 @@ async def test_the_record_is_shown_by_game(open_app, saved):
     def easy(user):
         return next(line for line in user.text.split("\n") if "Easy" in line).split()[2:5]
 
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await user.click("s record")
         await user.sees("100%")
         assert easy(user) == ["1", "0", "0"]
@@ -93,7 +93,7 @@ async def test_the_record_is_shown_by_game(open_app, saved):
 
 
 async def test_a_copied_game_pastes_back_once(open_app, store, saved):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await user.press("down", "c")
         await user.sees("Copied the game.")
         text = user.app.clipboard
@@ -111,7 +111,7 @@ async def test_a_copied_game_pastes_back_once(open_app, store, saved):
 
 
 async def test_moves_that_fit_two_games_are_asked_about(open_app, store):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await paste(user, "1 2 3")
         await user.sees("Which game")
         await user.press("right", "enter")
@@ -120,7 +120,7 @@ async def test_moves_that_fit_two_games_are_asked_about(open_app, store):
 
 
 async def test_typed_moves_stay_in_the_box_until_they_are_legal(open_app, store):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await user.press("g", "p", *"155", "enter")
         await user.sees("move 3")
         await user.press("backspace")
@@ -130,17 +130,17 @@ async def test_typed_moves_stay_in_the_box_until_they_are_legal(open_app, store)
 
 
 async def test_a_paste_that_may_have_been_cut_short_is_refused(open_app, store):
-    async with open_app(library) as user:
+    async with open_app(history) as user:
         await paste(user, "4453\n" * 13_000)
         await user.sees("inarow import")
     assert store.games() == []
 
 
-async def test_the_library_works_without_a_disk(home):
+async def test_the_history_works_without_a_disk(home):
     home.mkdir(exist_ok=True)
     (home / "inarow.db").write_bytes(b"not a database")
     with Store(home) as store:
-        async with InarowApp(store, opening=library).run_test() as pilot:
+        async with InarowApp(store, opening=history).run_test() as pilot:
             user = User(pilot)
             await user.sees("No games yet.")
             await paste(user, format_record(GAMES[1]))

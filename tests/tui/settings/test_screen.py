@@ -1,0 +1,20 @@
+import pytest
+
+from inarow_tui.terminal.settings import Settings
+from tests.tui.user import match
+
+
+async def test_settings_take_effect_and_are_kept(open_app, store):
+    async with open_app() as user:
+        await user.press("s", "right", "down", "right", "down", "down", "right", "escape")
+        await user.sees("New match")
+        assert user.text.isascii()
+        assert not user.app.current_theme.dark
+    assert Settings.recall(store) == Settings(dark=False, ascii=True, animate=False, numpad=True)
+
+
+@pytest.mark.parametrize("game", ["tictactoe", "ultimate", "connect4"])
+async def test_the_ascii_setting_holds_for_a_whole_match_screen(open_app, game):
+    async with open_app(match(game, "human:name=Zoë 囲"), ascii=True) as user:
+        await user.sees("Zoe ?? to move")
+        assert user.text.isascii()
