@@ -19,9 +19,9 @@ def bind(keys, binding, key, adding=False):
 
 def test_a_key_is_replaced_added_reset_and_kept(keys, store):
     bind(keys, UNDO, "z")
-    bind(keys, UNDO, "ctrl+z", adding=True)
-    assert keys.notice == '"undo" is now z or Ctrl+Z.'
-    assert Keymap.recall(store).rebound == {"undo": ["z", "ctrl+z"]}
+    bind(keys, UNDO, "ctrl+u", adding=True)
+    assert keys.notice == '"undo" is now z or Ctrl+U.'
+    assert Keymap.recall(store).rebound == {"undo": ["z", "ctrl+u"]}
     keys.reset(UNDO)
     assert Keymap.recall(store).rebound == {}
 

@@ -11,8 +11,8 @@ async def test_a_key_is_rebound_in_settings_and_holds_at_once(open_app, store):
         await user.sees('↓ is taken by "move down"')
         await user.press("f9")
         await user.sees('"go back" is now F9')
-        await user.press("escape", "f9")
+        await user.press("a", "Z", "escape", "Z")
         await user.sees("Number keys")
         await user.click("f9 back")
         await user.sees("New match")
-    assert Keymap.recall(store).rebound == {"back": ["f9"]}
+    assert Keymap.recall(store).rebound == {"back": ["f9", "Z"]}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from textual import actions
+from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 
@@ -13,7 +14,6 @@ import inarow_tui
 from inarow_tui import routes
 from inarow_tui.settings.actions import Actions
 from inarow_tui.ui.keymap import Keymap, can_bind
-from inarow_tui.ui.keys import QUIT
 from inarow_tui.ui.page import Page
 
 
@@ -43,7 +43,7 @@ def test_every_binding_has_an_id_a_tooltip_and_an_action_that_exists(nodes):
 
 def test_an_action_has_the_same_keys_everywhere_and_by_their_long_names(nodes):
     keys = defaultdict(set)
-    for binding in (b for node in nodes for b in node.BINDINGS if b.id != QUIT.id):
+    for binding in (b for node in nodes if not issubclass(node, App) for b in node.BINDINGS):
         keys[binding.id].add(binding.key)
         assert all(map(can_bind, binding.key.split(","))), binding
     assert {id: found for id, found in keys.items() if len(found) > 1} == {}
@@ -60,7 +60,8 @@ def test_no_screen_or_widget_gives_one_key_to_two_actions(nodes):
 
 def test_every_action_can_be_rebound_and_is_checked_against_its_whole_screen(nodes):
     actions = Actions.of_the_app()
-    assert {b.id for b in actions.bindings} == {b.id for n in nodes for b in n.BINDINGS} - {QUIT.id}
+    declared = {b.id for node in nodes if not issubclass(node, App) for b in node.BINDINGS}
+    assert {b.id for b in actions.bindings} == declared
     assert not any(actions.clash(Keymap(), binding) for binding in actions.bindings)
     routed = [{b.id for b in routes.screen_class(name).BINDINGS} for name in routes.SCREENS]
     for screen in (node for node in nodes if issubclass(node, Page)):

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, repeat
 from time import monotonic
-from typing import ClassVar
 
 from rich.style import Style
 from rich.text import Text
@@ -53,7 +52,6 @@ class Board(Widget, can_focus=True):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Board { width: 1fr; height: 1fr; layout: horizontal; }"
     BINDINGS = board_bindings("move the cursor", "play there; or click", "play that cell")
-    KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     @dataclass
     class Note(Message):

@@ -23,7 +23,7 @@ that has the action. A star marks the actions that you have changed.
 A key that another action has on the same screen is refused, and that action is named. Give it \
 another key first.
 
-While you type in a box, letters go to the box. Ctrl+Q, Ctrl+C and Tab cannot be rebound."""
+While you type in a box, letters go to the box. Ctrl+Q, Ctrl+C, Ctrl+Z and Tab cannot be rebound."""
 
 
 class KeysScreen(Page):
@@ -100,6 +100,8 @@ class KeysScreen(Page):
             event.stop().prevent_default()
             if event.key == "escape":
                 self.controller.stop_waiting()
+            elif len(event.key) == 1 and (event.character or "").isupper():
+                self.controller.press(event.key.upper())  # The app took it for Caps Lock.
             else:
                 self.controller.press(event.key)
 

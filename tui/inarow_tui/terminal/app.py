@@ -21,7 +21,7 @@ _UNTIL_REMOVED = 365 * 24 * 3600
 
 
 class TerminalApp(App[None]):
-    BINDINGS = [Binding("ctrl+z", "suspend_process", "suspend", show=False)]
+    BINDINGS = [Binding("ctrl+z", "suspend_process", id="suspend", tooltip="back to the shell")]
 
     def __init__(self, **options: Any) -> None:
         super().__init__(driver_class=driver_class(), **options)

@@ -4,8 +4,6 @@ import textwrap
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, zip_longest
-from pkgutil import resolve_name
-from typing import Any
 
 from textual import events
 from textual.app import ComposeResult
@@ -65,7 +63,7 @@ class TextHelpScreen(Page):
     BODY_CLASSES = "centred"
     BINDINGS = [BACK, replace(HELP, action="back", show=False)]
 
-    def __init__(self, title: str, text: str, _keys: object = None) -> None:
+    def __init__(self, title: str, text: str) -> None:
         super().__init__()
         assert isinstance(self.app.screen, Page)
         self.below = self.app.screen
@@ -106,7 +104,3 @@ class TextHelpScreen(Page):
         if self.app.screen is self and action in self._usable():
             self.action_back()
             self.below.call_later(self.app.run_action, action, self.below)
-
-
-def HelpScreen(game: Any) -> Any:
-    return resolve_name("inarow_tui.home.rules_screen:RulesScreen")(game)

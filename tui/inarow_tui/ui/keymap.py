@@ -12,8 +12,8 @@ from textual.keys import format_key
 from inarow_saves import Store
 from inarow_tui.ui.keys import QUIT
 
-RESERVED = ("ctrl+q", "ctrl+c", "tab", "shift+tab")
-"""Quitting, and moving between controls, which work the same everywhere."""
+RESERVED = ("ctrl+q", "ctrl+c", "ctrl+z", "tab", "shift+tab")
+"""Quitting, suspending and moving between controls, which work the same everywhere."""
 _KEY = re.compile(r"(\w{1,8}\+){0,4}\w{1,80}")
 _NAMES = {"enter": "Enter", "backspace": "Backspace", "pageup": "PgUp", "pagedown": "PgDn"}
 

@@ -16,8 +16,6 @@ from textual.widget import Widget
 
 from inarow_tui.ui.keybar import KeyBar
 from inarow_tui.ui.keymap import Keymap, declared
-from inarow_tui.ui.keys import BACK as BACK
-from inarow_tui.ui.keys import HELP as HELP
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, spread
 
