@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when run, and Textual only to draw."""
 
+import gc
 import io
 import os
 import sys
@@ -68,6 +69,7 @@ def _prepare_streams() -> None:
 
 def _dispatch(words: list[str]) -> None:
     if arguments := plain_arguments(words):
+        gc.disable()  # Until `launch` has made its imports, which these come before.
         start_match(**arguments)
     else:
         # Only the command that is asked for need be imported.
