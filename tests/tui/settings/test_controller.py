@@ -30,9 +30,9 @@ def test_a_key_is_replaced_added_reset_and_kept(keys, store):
     ("binding", "key", "notice"),
     [
         (TRAIN, "u", 'u is taken by "undo".'),
-        (UNDO, "t", 't is taken by "train, on or off".'),
+        (UNDO, "t", 't is taken by "train, on or off" in Lab.'),
         (TRAIN, "j", 'j is taken by "move down".'),
-        (LEFT, "b", 'b is taken by "show me how to beat it".'),
+        (LEFT, "b", 'b is taken by "show me how to beat it" in Lab.'),
         (UNDO, "ctrl+c", "Ctrl+C cannot be rebound."),
     ],
 )

@@ -28,7 +28,8 @@ class Clash:
     other: Binding
 
     def __str__(self) -> str:
-        return f'{key_name(self.key)} is taken by "{action_words(self.other)}"'
+        where = f" in {place.title()}" if (place := place_of(self.other)) else ""
+        return f'{key_name(self.key)} is taken by "{action_words(self.other)}"{where}'
 
 
 class Actions:

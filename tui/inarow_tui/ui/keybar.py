@@ -33,9 +33,6 @@ class KeyBar(Line):
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._arrange())
 
-    def on_resize(self) -> None:
-        self._arrange()
-
     def keep_up(self, keymap: Keymap) -> None:
         """Repaint if the offer or its keys have changed. It is cheap enough for every frame."""
         if not (self.is_mounted and self.is_attached):
@@ -58,22 +55,25 @@ class KeyBar(Line):
         active = [a.binding for a in self.screen.active_bindings.values() if a.binding.show]
         first_keys = {binding.action: binding for binding in reversed(active)}
         bindings = [first_keys[action] for action in self._on_offer() if action in first_keys]
+        self.show(lambda width: self._draw(list(bindings), width))
+
+    def _draw(self, bindings: list[Binding], width: int) -> Content:
         labels = [self._label(binding, binding.description) for binding in bindings]
         # The help offers every key, so a crowded line drops those that come just before it.
         ids = [binding.id for binding in bindings]
         for number in reversed(range(ids.index("help") if "help" in ids else 0)):
-            if _width(labels, _MIN_GAP) > self.size.width:
+            if _width(labels, _MIN_GAP) > width:
                 del bindings[number], labels[number]
         for number in reversed(range(len(labels))):  # Failing that, the last lose their words.
-            if _width(labels, 1) > self.size.width:
+            if _width(labels, 1) > width:
                 labels[number] = self._label(bindings[number], "")
-        spare = self.size.width - _width(labels, 0)
+        spare = width - _width(labels, 0)
         gap = max(1, min(3, spare // max(1, len(labels) - 1)))
         self._buttons, x = [], self.styles.padding.left
         for binding, label in zip(bindings, labels, strict=True):
             self._buttons.append((range(x, x + label.cell_length), binding))
             x += label.cell_length + gap
-        self.show(Content(" " * gap).join(labels))
+        return Content(" " * gap).join(labels)
 
     def _label(self, binding: Binding, words: str) -> Content:
         key = "enter" if binding.key == "enter" else self.app.get_key_display(binding)
