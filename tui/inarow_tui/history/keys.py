@@ -17,7 +17,7 @@ PASTE = Binding("p", "paste", "paste", id="history.paste", tooltip="paste or typ
 TALLY = Binding("s", "tally", "record", id="history.record", tooltip="your record")
 _ENTER = replace(keys.SUBMIT, priority=True)
 BINDINGS = [
-    replace(_ENTER, action="review", description="review", tooltip="review"),
+    replace(_ENTER, action="review", description="review", tooltip="review the game"),
     replace(_ENTER, action="end_search", description="to the list", tooltip="end the search"),
     Binding("r", "resume", "resume", id="history.resume", tooltip="resume, if unfinished"),
     *grouped(

@@ -58,7 +58,11 @@ class HistoryScreen(Page):
         }
         self._search = Field("", hint="a player's name")
         self._headings = Line()
-        self._rows = Rows(lambda at, width: game_row(self.history.at(at), width), hover=False)
+        self._rows = Rows(
+            lambda at, width: game_row(self.history.at(at), width),
+            hover=False,
+            does="review the game",
+        )
         self._empty = Line(id="empty")
         self._opened: Record | None = None
 

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, zip_longest
 
 from textual import events
 from textual.app import ComposeResult
@@ -14,23 +13,23 @@ from textual.style import Style
 from textual.widgets import Static
 
 from inarow_tui.ui.keymap import Keymap, key_name
-from inarow_tui.ui.keys import BACK, HELP, QUIT
+from inarow_tui.ui.keys import BACK, DOWN, HELP, QUIT, UP
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import fit
 
-_KEY_WIDTH, _MEANING_WIDTH = 10, 23
+_KEY_WIDTH, _MEANING_WIDTH = 12, 23
 _DIGITS = list("123456789")
 
 
 def _label(bindings: list[Binding], keymap: Keymap, usable: set[str]) -> Content:
     """The main key of each binding, then their others. A click on a usable one runs it."""
-    keys = [[(key, binding) for key in keymap.keys(binding)] for binding in bindings]
-    in_order = [pair for pair in chain(*zip_longest(*keys)) if pair]
-    if [key for key, _ in in_order] == _DIGITS:
+    main = {keymap.keys(binding)[0]: binding for binding in bindings}
+    others = {key: b for b in bindings for key in keymap.keys(b) if key not in main}
+    if list(main | others) == _DIGITS:
         return Content.styled("1-9", "bold $accent")
     names = []
-    for number, (key, binding) in enumerate(in_order):
-        name = Content.styled(key_name(key), "bold $accent" if number < len(keys) else "$accent")
+    for key, binding in (main | others).items():
+        name = Content.styled(key_name(key), "bold $accent" if key in main else "$accent")
         if binding.action in usable:
             name = name.stylize(Style.from_meta({"action": binding.action}))
         names.append(name)
@@ -38,17 +37,18 @@ def _label(bindings: list[Binding], keymap: Keymap, usable: set[str]) -> Content
 
 
 def key_table(bindings: Iterable[Binding], keymap: Keymap, usable: set[str]) -> Content:
-    """A line for each binding or group. Keys too long for their column get a line to themselves."""
+    """A line for each binding or group. Keys that leave no room get a line to themselves."""
     rows: dict[str, list[Binding]] = {}
     for binding in bindings:
         words = binding.group.description if binding.group else binding.tooltip
-        row = rows.setdefault(words, [])
-        if all(other.id != binding.id for other in row):
-            row.append(binding)
+        rows.setdefault(words, []).append(binding)
     lines = []
     for words, row in rows.items():
         label = _label(row, keymap, usable)
         if len(label) >= _KEY_WIDTH:
+            if len(label) + 1 + len(words) <= _KEY_WIDTH + _MEANING_WIDTH:
+                lines.append(label + f" {words}")
+                continue
             lines.append(label)
             label = Content()
         for part in textwrap.wrap(words, _MEANING_WIDTH):
@@ -61,7 +61,12 @@ class TextHelpScreen(Page):
     """An explanation on the left, and on the right the keys of the screen below."""
 
     BODY_CLASSES = "centred"
-    BINDINGS = [BACK, replace(HELP, action="back", show=False)]
+    BINDINGS = [
+        replace(UP, priority=True),
+        replace(DOWN, description="scroll", priority=True),
+        BACK,
+        replace(HELP, action="back", show=False),
+    ]
 
     def __init__(self, title: str, text: str) -> None:
         super().__init__()
@@ -98,6 +103,10 @@ class TextHelpScreen(Page):
         """The actions that would work now on the screen that this one explains."""
         active = self.below.active_bindings.values()
         return {a.binding.action for a in active if a.node is self.below and a.enabled}
+
+    def action_move(self, by: int) -> None:
+        for column in self.query(VerticalScroll):
+            column.scroll_relative(y=by, animate=False)
 
     def on_click(self, event: events.Click) -> None:
         action = event.style.meta.get("action")
