@@ -26,10 +26,11 @@ class LearnerBot(Bot):
         return learner.think(match.state)
 
     def game_over(self, match: Match, side: Player) -> None:
-        """Reward its moves. It learns only from whole games, from the empty board to the end."""
-        if match.outcome and match.states[0] == match.game.start():
+        """Reward its moves. It learns only from games that are played to the end."""
+        if match.outcome:
             name = self._learner(match.game).brain_name
-            teach_brain(self._store, name, match.moves, [side], stored_rewards(self._store))
+            rewards = stored_rewards(self._store)
+            teach_brain(self._store, name, match.moves, [side], rewards, match.states[0])
 
     def _learner(self, game: Game, seed: int | None = None) -> Learner:
         agent = load_agent(self._spec, game, seed)
