@@ -9,12 +9,21 @@ import sqlite3
 from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from inarow import Review, Thought
-from inarow.packing import pack_thought, unpack_thought
+from inarow.packing import PackedThought, pack_thought, unpack_thought
 from inarow_saves.record import Record
 from inarow_saves.store import Store
 
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+_DAMAGE = (
+    msgspec.ValidationError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    RecursionError,
+)
 _MAX_PLIES = 100_000
 
 
@@ -34,7 +43,7 @@ def save_review(store: Store, record: Record, review: Review) -> None:
     game = review.game
     thoughts = {ply: pack_thought(game, thought) for ply, thought in review.thoughts.items()}
     data = {"game": game.spec, "start": record.start, "moves": _spelt(review), "thoughts": thoughts}
-    store.backlog.put_for_game(_write, record, json.dumps(data, separators=(",", ":")))
+    store.backlog.put_for_game(_write, record, msgspec.json.encode(data).decode())
 
 
 def _write(connection: sqlite3.Connection, game_id: int, text: str) -> None:
@@ -61,7 +70,8 @@ def _fill(review: Review, start: str, data: Any) -> None:
         if data["moves"][:ply] == moves[:ply]:
             with suppress(*_DAMAGE):
                 state = review.states[ply]
-                thought = unpack_thought(game, state, data["thoughts"][str(ply)])
+                packed = msgspec.convert(data["thoughts"][str(ply)], PackedThought)
+                thought = unpack_thought(game, state, packed)
                 if len(thought.scores) == len(game.moves(state)) and _is_sound(thought):
                     review.add(ply, thought)
 
@@ -70,9 +80,6 @@ def _is_sound(thought: Thought) -> bool:
     """Whether every number is of the kind and size that an engine gives."""
     effort = (thought.depth, thought.nodes, thought.seconds)
     return all(spent >= 0 for spent in effort) and all(
-        -1 <= score.value <= 1
-        and type(score.plies) is int
-        and 0 <= score.plies <= _MAX_PLIES
-        and 0 <= (score.draws or 0) <= 1
+        -1 <= score.value <= 1 and 0 <= score.plies <= _MAX_PLIES and 0 <= (score.draws or 0) <= 1
         for score in thought.scores.values()
     )

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from inarow.arena.venue import Answer, Job, Venue
+from inarow.cores import cores
 
 __all__ = ["processes"]
 
@@ -19,11 +20,6 @@ GRACE_SECONDS = 3.0
 # A worker process's own state.
 _ending = threading.Event()
 _working = threading.Lock()
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

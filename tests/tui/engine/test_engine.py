@@ -1,9 +1,12 @@
 import asyncio
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from inarow import Match, Score, load_game
+from inarow.kernels.cache import VARIABLE
+from inarow_tui.engine import connection
 from inarow_tui.engine.client import Engine, EngineError
 from tests.tui.user import until
 
@@ -76,9 +79,50 @@ async def test_pondering_gives_way_to_any_request(engine):
 
 
 async def test_a_shared_engine_is_never_asked_to_ponder():
+    connected = []
+
     async def connect():
-        raise AssertionError
+        connected.append(True)
+        raise OSError
 
     engine = Engine(connect, shared=True)
     assert await engine.ponder(Match(load_game("ultimate")), "master") is None
-    assert engine._reading is None
+    assert not connected
+
+
+async def test_a_position_keeps_its_start_board(engine):
+    match = Match(load_game("tictactoe"), "xx./oo./... 9")
+    assert (await engine.think(match, ply=0)).score == Score.win(1)
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+async def test_closing_ends_a_stopped_engine_with_its_stopped_compile_helper(
+    engine, tmp_path, monkeypatch
+):
+    monkeypatch.setenv(VARIABLE, str(tmp_path / "cache"))
+    search = asyncio.create_task(engine.think(Match(load_game("connect4")), "master"))
+    await until(lambda: engines() and engines()[0].children())
+    processes = [*engines(), *engines()[0].children()]
+    for process in processes:
+        process.suspend()
+    await asyncio.wait_for(engine.close(), 10)
+    with pytest.raises(EngineError, match="closed"):
+        await search
+    await until(lambda: all(map(has_ended, processes)))
+    assert not engines()
+
+
+async def test_a_stopped_engine_costs_one_quick_move_and_is_replaced(engine, monkeypatch):
+    monkeypatch.setattr(connection, "STOP_GRACE", 0)
+    match = Match(load_game("connect4"), "1 2 1 2 1")
+    await engine.think(match, "random")
+    (process,) = engines()
+    process.suspend()
+    assert (await engine.think(match, "medium", time=0.01)).move == 0
+    assert (await engine.think(match, "medium")).move == 0
+    assert has_ended(process)

@@ -6,7 +6,8 @@ from inarow import InarowError, Player
 from inarow.learning import DEFAULT_BRAIN, Brain, Rewards, beatable, train
 from inarow_saves.brain_files import read_brain
 from inarow_saves.brains import load_brain, save_brain
-from inarow_tui.engine.jobs import JOBS, Context
+from inarow_tui.engine.messages import Train
+from inarow_tui.engine.training import train_batch
 from inarow_tui.lab import controller as flow
 from inarow_tui.lab import plots
 from inarow_tui.lab.controller import LabController, Mode
@@ -97,10 +98,10 @@ async def test_show_me_how_beats_each_learner_in_turn_and_teaches_nothing(lab):
     assert lab.brain == Brain()
 
 
-@pytest.mark.parametrize("games", [0, -1, 10**9, 1.5, "9"])
+@pytest.mark.parametrize("games", [0, -1, 10**9])
 def test_the_engine_refuses_a_batch_out_of_bounds(games):
     with pytest.raises(InarowError, match="a batch is from 1"):
-        JOBS["train"](Context(Event(), print, None, ()), [], games, "self", [3, 1, -1], 1)
+        train_batch(Train([], games, "self", (3, 1, -1), 1), Event())
 
 
 def test_the_history_stays_short_and_loses_no_game():

@@ -2,10 +2,12 @@ import asyncio
 import socket
 from pathlib import Path
 
+import psutil
 import pytest
 
 from inarow import Match, load_game
 from inarow_tui.engine.client import Engine, EngineError, Link
+from inarow_tui.engine.messages import Think
 from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh import pool as pools
 from tests.tui.user import until
@@ -13,17 +15,20 @@ from tests.tui.user import until
 START = Match(load_game("connect4"))
 
 
+def job(player):
+    return Think("connect4", "", player)
+
+
 class CountingEngine(Engine):
-    """Notes whose job it was given, by its seed."""
+    """Notes whose job it was given, by its player."""
 
     def __init__(self, served):
         super().__init__()
         self.served = served
 
-    async def ask(self, job, progress=None, /, **args):
-        self.served.append(args["seed"])
+    async def ask(self, job, progress=None):
+        self.served.append(job.player)
         await asyncio.sleep(0.01)
-        return {}
 
 
 @pytest.fixture
@@ -54,23 +59,23 @@ async def test_a_busy_visitor_cannot_starve_another(visit):
     served = []
     pool = pools.Pool(1, lambda _: False, lambda: CountingEngine(served))
     busy, other = await visit(pool, "busy"), await visit(pool, "other")
-    jobs = [asyncio.create_task(busy.ask("think", seed="busy")) for _ in range(8)]
+    jobs = [asyncio.create_task(busy.ask(job("busy"))) for _ in range(8)]
     await until(lambda: served)
     before = len(served)
-    await other.ask("think", seed="other")
+    await other.ask(job("other"))
     await asyncio.gather(*jobs)
     assert served.index("other") <= before + 1 < len(served) - 1
 
 
 async def test_requests_past_the_limit_are_refused(visit):
     busy = await visit(pools.Pool(1, lambda _: False, lambda: CountingEngine([])), "busy")
-    jobs = [busy.ask("think", seed=n) for n in range(pools.MOST_WAITING + 1)]
+    jobs = [busy.ask(job("busy")) for _ in range(pools.MAX_WAITING + 1)]
     *answers, last = await asyncio.gather(*jobs, return_exceptions=True)
-    assert (answers, str(last)) == ([{}] * pools.MOST_WAITING, "too many requests are waiting")
+    assert (answers, str(last)) == ([None] * pools.MAX_WAITING, "too many requests are waiting")
 
 
 async def test_an_endless_search_is_cut_short_and_still_moves(visit, monkeypatch):
-    monkeypatch.setattr(pools, "MOST_SECONDS", 0.2)
+    monkeypatch.setattr(pools, "MAX_SECONDS", 0.2)
     engine = await visit(pools.Pool(1, lambda _: False), "a")
     thought = await engine.think(START, "alphabeta:depth=40")
     assert thought.move in range(7) and 0 < thought.depth < 40
@@ -83,6 +88,37 @@ async def test_a_stopped_search_frees_the_engine(visit):
     await until(lambda: reports)
     search.cancel()
     assert (await engine.think(START, "random")).move in range(7)
+
+
+async def test_a_timed_move_does_not_wait_for_its_turn(visit):
+    class Occupied(Engine):
+        async def ask(self, job, progress=None):
+            await asyncio.Event().wait()
+
+    pool = pools.Pool(1, lambda _: False, Occupied)
+    busy, hurried = await visit(pool, "busy"), await visit(pool, "hurried")
+    search = asyncio.create_task(busy.think(START, "master"))
+    threatened = Match(START.game, "1 2 1 2 1")
+    assert (await hurried.think(threatened, "master", time=0.02)).move == 0
+    assert not search.done()
+    search.cancel()
+
+
+async def test_a_timed_move_survives_engines_that_keep_dying(visit):
+    async def fail_to_start():
+        raise OSError
+
+    engine = await visit(pools.Pool(1, lambda _: False, lambda: Engine(fail_to_start)), "a")
+    assert (await engine.think(Match(START.game, "1 2 1 2 1"), "master", time=600)).move == 0
+
+
+async def test_closing_does_not_wait_for_a_stopped_engine(visit):
+    pool = pools.Pool(1, lambda _: False)
+    await (await visit(pool, "a")).think(START, "random")
+    (process,) = (p for p in psutil.Process().children() if "inarow_tui.engine" in p.cmdline())
+    process.suspend()
+    await asyncio.wait_for(pool.close(), 10)
+    assert not process.is_running()
 
 
 async def test_no_engine_helps_someone_who_is_playing_a_person(visit):

@@ -69,7 +69,7 @@ class StandingsScreen(Page):
         self._show()
 
     async def _run_tournament(self) -> None:
-        async with self.app.engine.crew() as engines:
+        async with self.app.engine.one_per_core() as engines:
             await self.tournament.run(engines)
 
     def _show_soon(self) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from inarow import InarowError
+from inarow.cores import cores
 from inarow_tui.cli.options import seconds_option
 from inarow_tui.ssh.limits import Limits
 
@@ -69,7 +70,7 @@ def serve(
         from inarow_tui.ssh import server
 
     limits = Limits(
-        engines=engines or min(os.cpu_count() or 1, _MAX_DEFAULT_ENGINES),
+        engines=engines or min(cores(), _MAX_DEFAULT_ENGINES),
         visitors=max_visitors,
         per_address=max_per_address,
         known_keys=max_keys,

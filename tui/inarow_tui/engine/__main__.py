@@ -10,13 +10,25 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from inarow import InarowError
 from inarow.errors import ForfeitError
-from inarow_tui.engine.jobs import JOBS, Context
+from inarow.packing import PackedThought
+from inarow_tui.engine.jobs import Context, perform
+from inarow_tui.engine.link import SHARED
+from inarow_tui.engine.messages import (
+    Done,
+    Failed,
+    FromEngine,
+    Ponder,
+    Progress,
+    Request,
+    Started,
+    Status,
+    decode_request,
+    encode,
+)
 from inarow_tui.engine.warmup import Warmup
-from inarow_tui.engine.wire import SHARED, Message, decode, encode
 
 PROGRESS_INTERVAL = 0.1
 
@@ -30,58 +42,58 @@ class Worker:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._sending = threading.Lock()
-        self._queue: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[Request] = queue.SimpleQueue()
         self._stops: dict[int, threading.Event] = {}
-        self._warmup = Warmup(lambda status: self._send({"status": status}))
+        self._warmup = Warmup(lambda status: self._send(Status(status)))
 
     def run(self) -> None:
+        self._send(Started())
         threading.Thread(target=self._listen, daemon=True).start()
         self._warmup.begin()
         while True:
             request = self._queue.get()
-            self._send({"id": request["id"], **self._perform(request)})
-            del self._stops[request["id"]]
+            self._send(self._perform(request))
+            del self._stops[request.id]
 
     def _listen(self) -> None:
         pondering = threading.Event()
         try:
-            for line in self._requests:
-                request = decode(line)
-                if "job" in request:
+            for message in map(decode_request, self._requests):
+                if isinstance(message, Request):
                     pondering.set()
-                    self._stops[request["id"]] = threading.Event()
-                    if request["job"] == "ponder":
-                        pondering = self._stops[request["id"]]
-                    self._queue.put(request)
-                elif stop := self._stops.get(request["id"]):
+                    self._stops[message.id] = threading.Event()
+                    if isinstance(message.job, Ponder):
+                        pondering = self._stops[message.id]
+                    self._queue.put(message)
+                elif stop := self._stops.get(message.id):
                     stop.set()
         finally:
             os._exit(0)  # The app is gone, and a search must not outlive it.
 
-    def _perform(self, request: Message) -> Message:
-        stop = self._stops[request["id"]]
+    def _perform(self, request: Request) -> Done | Failed:
+        stop = self._stops[request.id]
         reported = 0.0
 
-        def report(progress: Any) -> None:
+        def report(so_far: PackedThought) -> None:
             nonlocal reported
             if time.monotonic() - reported >= PROGRESS_INTERVAL:
                 reported = time.monotonic()
-                self._send({"id": request["id"], "progress": progress})
+                self._send(Progress(request.id, so_far))
 
         if stop.is_set():
-            return {"error": "stopped"}
+            return Failed(request.id, "stopped")
         try:
-            return {
-                "result": JOBS[request["job"]](
-                    Context(stop, report, self._warmup, sys.argv[1:]), **request["args"]
-                )
-            }
-        except InarowError as error:
-            return {"error": str(error), "forfeit": isinstance(error, ForfeitError)}
+            context = Context(stop, report, self._warmup, sys.argv[1:])
+            return Done(request.id, perform(context, request.job))
         except Exception as error:
-            return {"error": f"{type(error).__name__}: {error}"}
+            text = str(error)
+            if not isinstance(error, InarowError):
+                text = f"{type(error).__name__}: {text}"
+            # A file's name in it may be no valid Unicode, which JSON cannot hold.
+            reason = text.encode(errors="replace").decode()
+            return Failed(request.id, reason, isinstance(error, ForfeitError))
 
-    def _send(self, message: Message) -> None:
+    def _send(self, message: FromEngine) -> None:
         with self._sending:
             self._replies.write(encode(message))
             self._replies.flush()

@@ -1,36 +1,64 @@
-"""What an engine can be asked to do. A job takes its `Context` and the request's arguments."""
+"""Doing what an engine is asked."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from threading import Event
-from typing import Any
+from time import monotonic
 
 from inarow import Agent, Budget, Game, InarowError, Limits, Match, kernels, load_agent, load_game
+from inarow.agents.alphabeta import AlphaBeta
 from inarow.agents.external import External, command_of
 from inarow.analysis.analyst import REVIEW_LIMITS, analyst
-from inarow.packing import pack_thought
+from inarow.packing import PackedThought, pack_thought
 from inarow.spec import split_spec
+from inarow_tui.engine.messages import Chosen, Job, Ponder, Result, Think, Train
+from inarow_tui.engine.training import train_batch
 from inarow_tui.engine.warmup import Warmup
-from inarow_tui.engine.wire import Message
-from inarow_tui.lab.job import train_batch
 
 PONDER_SECONDS = 20.0
 """After that the engine rests, rather than run a core flat out beside an empty chair."""
+STAND_IN_SECONDS = 0.3
+"""Under a deadline, this much is kept for a Python search, in case the kernels come too late."""
+_MIN_SECONDS = 0.001
+
+
+@dataclass(frozen=True)
+class _StopAt:
+    """A stop signal that also comes by itself. It ends searches that ignore their time limit."""
+
+    stop: Event
+    deadline: float | None
+
+    def is_set(self) -> bool:
+        return self.stop.is_set() or (self.deadline is not None and monotonic() >= self.deadline)
 
 
 @dataclass(frozen=True)
 class Context:
     stop: Event
-    report: Callable[[Any], None]
+    report: Callable[[PackedThought], None]
     warmup: Warmup
     programs: Sequence[str]
 
-    def prepare(self, game: Game, player: str) -> None:
-        """Wait for the kernels that `player` needs, if any, for as long as the job is wanted."""
+    def prepare(self, game: Game, player: str, until: float | None = None) -> bool:
+        """Wait for the kernels that `player` needs, if any. False if `until` came first."""
         needed = kernels.needed_by(game, split_spec(player)[0])
-        if needed and not self.warmup.wait_for(game.kernel, self.stop):
+        ready = not needed or self.warmup.wait_for(game.kernel, _StopAt(self.stop, until))
+        if self.stop.is_set():
             raise InarowError("stopped")
+        return ready
+
+
+def perform(context: Context, job: Job) -> Result:
+    match job:
+        case Think():
+            return _think(context, job)
+        case Train():
+            return train_batch(job, context.stop)
+        case Ponder():
+            _ponder(context, job)
+            return None
 
 
 _game = lru_cache(maxsize=16)(load_game)
@@ -46,41 +74,36 @@ def _agent(game: str, player: str | None, side: int) -> Agent:
     return load_agent(player, _game(game))
 
 
-def think(
-    context: Context,
-    game: str,
-    position: str,
-    player: str | None,
-    seed: int,
-    review: bool,
-    most_seconds: float | None = None,
-) -> Message:
-    """A move by `player`, or with None the best engine's score for every move."""
-    match = Match(_game(game), position)
-    if command_of(player or "") not in (None, *context.programs):
+def _think(context: Context, job: Think) -> Chosen:
+    match = Match(_game(job.game), job.position)
+    if command_of(job.player or "") not in (None, *context.programs):
         raise InarowError("a program plays only if inarow play names it")
-    context.prepare(match.game, player or "analyst")
-    agent = _agent(game, player, 0 if player is None else match.turn)
+    until = None
+    if job.deadline is not None:
+        until = job.deadline - min(STAND_IN_SECONDS, (job.deadline - monotonic()) * 3 / 4)
+    if context.prepare(match.game, job.player or "analyst", until):
+        agent = _agent(job.game, job.player, 0 if job.player is None else match.turn)
+    else:
+        agent = AlphaBeta(match.game, time=STAND_IN_SECONDS)
     agent.follow(match)
-    agent.random.seed(seed)
-    limits = REVIEW_LIMITS if review else agent.limits
-    if most_seconds:
-        limits = replace(limits, time=min(limits.time or most_seconds, most_seconds))
+    agent.random.seed(job.seed)
     thought = agent.think(
         match.state,
-        limits,
-        stop=context.stop,
+        _tightened(REVIEW_LIMITS if job.review else agent.limits, job),
+        stop=_StopAt(context.stop, job.deadline),
         progress=lambda so_far: context.report(pack_thought(match.game, so_far)),
     )
-    return pack_thought(match.game, thought)
+    return Chosen(pack_thought(match.game, thought))
 
 
-def ponder(context: Context, game: str, position: str, player: str) -> None:
-    """Let `player` think while its opponent is to move. Any other request stops this one."""
-    match = Match(_game(game), position)
-    context.prepare(match.game, player)
+def _tightened(limits: Limits, job: Think) -> Limits:
+    left = None if job.deadline is None else max(_MIN_SECONDS, job.deadline - monotonic())
+    bounds = [seconds for seconds in (limits.time, job.max_seconds, left) if seconds is not None]
+    return replace(limits, time=min(bounds, default=None))
+
+
+def _ponder(context: Context, job: Ponder) -> None:
+    match = Match(_game(job.game), job.position)
+    context.prepare(match.game, job.player)
     budget = Budget(Limits(time=PONDER_SECONDS), context.stop)
-    _agent(game, player, match.turn.other).ponder(match.state, budget)
-
-
-JOBS: dict[str, Callable[..., Any]] = {"think": think, "ponder": ponder, "train": train_batch}
+    _agent(job.game, job.player, match.turn.other).ponder(match.state, budget)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 
 from inarow import kernels
+from inarow.agent import Stop
 from inarow.kernels import cache
 
 COMPILING = "compiling the engines, once"
@@ -31,7 +32,7 @@ class Warmup:
         """Compile whatever is not in the cache."""
         threading.Thread(target=self._compile_all, daemon=True).start()
 
-    def wait_for(self, package: str, stop: threading.Event) -> bool:
+    def wait_for(self, package: str, stop: Stop) -> bool:
         """Load a package. False if `stop` came first."""
         if package not in self._loading:
             self._loading[package] = threading.Thread(
@@ -40,7 +41,7 @@ class Warmup:
             self._loading[package].start()
         while self._loading[package].is_alive() and not stop.is_set():
             self._loading[package].join(0.01)
-        return not stop.is_set()
+        return not self._loading[package].is_alive()
 
     def _compile_all(self) -> None:
         for package in kernels.PACKAGES:

@@ -20,7 +20,8 @@ from inarow.learning import (
 from inarow_saves import Store, brains
 from inarow_tui.controller import Controller, Timer
 from inarow_tui.engine.client import Engine
-from inarow_tui.lab.job import MOST_GAMES
+from inarow_tui.engine.messages import Train
+from inarow_tui.engine.training import MAX_BATCH_GAMES
 from inarow_tui.lab.snapshot import GAME, Count, History, Snapshot, openings
 
 BEAT = 0.6
@@ -271,28 +272,23 @@ class LabController(Controller):
         games, saved, packed = _FIRST_BATCH, self.timer.now(), self.brain.pack()
         while True:
             began = self.timer.now()
-            batch = await self._engine.ask(
-                "train",
-                brain=packed,
-                games=games,
-                against=self.partner,
-                rewards=[self.rewards.win, self.rewards.draw, self.rewards.loss],
-                seed=self._random.getrandbits(32),
-            )
-            packed = batch["brain"]
+            rewards = self.rewards.win, self.rewards.draw, self.rewards.loss
+            job = Train(packed, games, self.partner, rewards, self._random.getrandbits(32))
+            batch = await self._engine.train(job)
+            packed = batch.brain
             self.brain, self._unsaved = Brain.unpack(packed), True
-            count = Count(*batch["count"])
-            self._record(count, tuple(batch["risks"]))
+            count = Count(*batch.count)
+            self._record(count, batch.risks)
             self._clear_board()
-            self.match = Match(GAME, batch["sample"])
+            self.match = Match(GAME, batch.sample)
             if self.timer.now() - saved >= CHECKPOINT_SECONDS:
                 self._checkpoint()
                 saved = self.timer.now()
             self.on_change()
             await self.timer.sleep(max(0.0, began + _FRAME_SECONDS - self.timer.now()))
             self.speed = count.games / max(self.timer.now() - began, _FRAME_SECONDS)
-            growth = min(_GROWTH, BATCH_SECONDS / max(batch["seconds"], 0.001))
-            games = max(_FIRST_BATCH, min(MOST_GAMES, round(games * growth)))
+            growth = min(_GROWTH, BATCH_SECONDS / max(batch.seconds, 0.001))
+            games = max(_FIRST_BATCH, min(MAX_BATCH_GAMES, round(games * growth)))
 
     async def _show(self) -> None:
         for move in beating_line(self.brain, self.victim):

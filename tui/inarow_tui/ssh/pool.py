@@ -4,21 +4,36 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import Any
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
 from inarow import InarowError
+from inarow.packing import PackedThought
 from inarow_tui.engine.client import Engine, start_process
-from inarow_tui.engine.wire import Message, decode, encode
+from inarow_tui.engine.errors import EngineLostError
+from inarow_tui.engine.messages import (
+    UNREADABLE,
+    Done,
+    Failed,
+    FromEngine,
+    Ponder,
+    Progress,
+    Request,
+    Result,
+    Status,
+    Think,
+    decode_request,
+    encode,
+)
 from inarow_tui.lobby.server.visitor import Visitor
 
-MOST_SECONDS = 3.0
+MAX_SECONDS = 3.0
 """The longest that any one search may think."""
 GIVE_UP_SECONDS = 120.0
 """For a job that never answers. It allows for the wait on a first compile."""
-MOST_WAITING = 8
-MOST_BUFFERED = 1 << 22
-_JOBS = ("think", "train")
+MAX_WAITING = 8
+MAX_BUFFERED = 1 << 22
 
 
 def _engine() -> Engine:
@@ -53,26 +68,26 @@ class Pool:
         self, visitor: Visitor, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         """Answer one app until it goes, or sends something that no app would."""
-        tasks: dict[int, asyncio.Task[Any]] = {}
+        tasks: dict[int, asyncio.Task[Result]] = {}
 
-        def finish(number: int, task: asyncio.Task[Any]) -> None:
+        def finish(number: int, task: asyncio.Task[Result]) -> None:
             del tasks[number]
-            _send(writer, {"id": number, **_reply(task)})
+            _send(writer, _reply(number, task))
 
         self._writers.add(writer)
         if self._status:
-            _send(writer, {"status": self._status})
+            _send(writer, Status(self._status))
         try:
-            with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+            with suppress(OSError, *UNREADABLE):
                 async for line in reader:
-                    request = decode(line)
-                    number = request["id"]
+                    message = decode_request(line)
+                    number = message.id
                     if number in tasks:
                         tasks[number].cancel()
-                    elif "job" in request and len(tasks) >= MOST_WAITING:
-                        _send(writer, {"id": number, "error": "too many requests are waiting"})
-                    elif "job" in request:
-                        tasks[number] = asyncio.create_task(self._run(visitor, request, writer))
+                    elif isinstance(message, Request) and len(tasks) >= MAX_WAITING:
+                        _send(writer, Failed(number, "too many requests are waiting"))
+                    elif isinstance(message, Request):
+                        tasks[number] = asyncio.create_task(self._run(visitor, message, writer))
                         tasks[number].add_done_callback(partial(finish, number))
         finally:
             self._writers.discard(writer)
@@ -80,20 +95,22 @@ class Pool:
             for task in tasks.values():
                 task.cancel()
 
-    async def _run(self, visitor: Visitor, request: Message, writer: asyncio.StreamWriter) -> Any:
-        job, args = request["job"], dict(request["args"])
-        if job not in _JOBS:
+    async def _run(
+        self, visitor: Visitor, request: Request, writer: asyncio.StreamWriter
+    ) -> Result:
+        job = request.job
+        if isinstance(job, Ponder):
             raise InarowError("this server does not do that")
-        if job == "think":
+        if isinstance(job, Think):
             if self._is_playing(visitor.id):
                 raise InarowError("the engines wait until your game in the lobby is over")
-            args["most_seconds"] = MOST_SECONDS
+            job = replace(job, max_seconds=MAX_SECONDS)
 
-        def report(progress: Any) -> None:
-            _send(writer, {"id": request["id"], "progress": progress})
+        def report(so_far: PackedThought) -> None:
+            _send(writer, Progress(request.id, so_far))
 
         async with self._engine_for(visitor) as engine, asyncio.timeout(GIVE_UP_SECONDS):
-            return await engine.ask(job, report, **args)
+            return await engine.ask(job, report)
 
     @asynccontextmanager
     async def _engine_for(self, visitor: Visitor) -> AsyncIterator[Engine]:
@@ -107,19 +124,20 @@ class Pool:
     def _announce(self, status: str) -> None:
         self._status = status
         for writer in self._writers:
-            _send(writer, {"status": status})
+            _send(writer, Status(status))
 
 
-def _reply(task: asyncio.Task[Any]) -> Message:
+def _reply(number: int, task: asyncio.Task[Result]) -> Done | Failed:
     if task.cancelled():
-        return {"error": "stopped"}
+        return Failed(number, "stopped")
     if error := task.exception():
-        return {"error": str(error) if isinstance(error, InarowError) else "the engine gave up"}
-    return {"result": task.result()}
+        reason = str(error) if isinstance(error, InarowError) else "the engine gave up"
+        return Failed(number, reason, lost=isinstance(error, EngineLostError))
+    return Done(number, task.result())
 
 
-def _send(writer: asyncio.StreamWriter, message: Message) -> None:
-    if writer.transport.get_write_buffer_size() > MOST_BUFFERED:
+def _send(writer: asyncio.StreamWriter, message: FromEngine) -> None:
+    if writer.transport.get_write_buffer_size() > MAX_BUFFERED:
         writer.transport.abort()
     elif not writer.is_closing():
         writer.write(encode(message))

@@ -1,7 +1,6 @@
 """One SSH session: the checks at the door, and then bytes between the visitor and their app."""
 
 import asyncio
-import json
 import logging
 import socket
 import time
@@ -9,15 +8,16 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 
 import asyncssh
+import msgspec
 
-from inarow_tui.engine.wire import MAX_LINE
+from inarow_tui.engine.link import MAX_LINE
 from inarow_tui.lobby.server.rate_limit import TokenBucket
 from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh.app_process import AppProcess
 from inarow_tui.ssh.environment import environment
 from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 from inarow_tui.ssh.services import Services
-from inarow_tui.ssh.visit import VARIABLE
+from inarow_tui.ssh.visit import VARIABLE, Admission
 
 Service = Callable[[Visitor, asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
@@ -170,10 +170,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
             app.resize(*self._channel.get_terminal_size()[:2])
             term = self._channel.get_terminal_type() or ""
             env = environment(term, self._channel.get_environment_bytes())
-            ends = {"engine": engine.fileno(), "lobby": lobby.fileno()}
-            visit = {"name": visitor.name, "guest": visitor.guest, "most_games": self._limits.games}
-            env |= {"INAROW_HOME": str(visitor.folder), VARIABLE: json.dumps(visit | ends)}
-            await app.start(visitor.folder, env, list(ends.values()))
+            ends = [engine.fileno(), lobby.fileno()]
+            admission = Admission(visitor.name, visitor.guest, self._limits.games, *ends)
+            env["INAROW_HOME"] = str(visitor.folder)
+            env[VARIABLE] = msgspec.json.encode(admission).decode()
+            await app.start(visitor.folder, env, ends)
         self._app = app
         try:
             if self._farewell is None:

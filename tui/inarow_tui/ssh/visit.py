@@ -2,17 +2,29 @@
 
 import asyncio
 import gc
-import json
 import os
 import socket
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import msgspec
+
+from inarow_tui.engine.link import MAX_LINE, Link
+
 if TYPE_CHECKING:
-    from inarow_tui.engine.client import Link
     from inarow_tui.lobby.client import LobbyClient
 
 VARIABLE = "INAROW_VISIT"
+
+
+class Admission(msgspec.Struct, tag=True, frozen=True):
+    """What the server tells an app, as JSON in `VARIABLE`."""
+
+    name: str
+    guest: bool
+    most_games: int
+    engine_fd: int
+    lobby_fd: int
 
 
 @dataclass(frozen=True)
@@ -22,13 +34,11 @@ class Visit:
     lobby: "LobbyClient"
 
 
-async def _link(line: socket.socket) -> "Link":
+async def _link(line: socket.socket) -> Link:
     """The line to the pool. It has no process of its own to wait for."""
-    from inarow_tui.engine.client import Link
-    from inarow_tui.engine.wire import MAX_LINE
-
     reader, writer = await asyncio.open_connection(sock=line, limit=MAX_LINE)
-    return Link(reader, writer, writer.close, lambda: asyncio.sleep(0))
+    # Closing would wait for a server that is stopped to take what is still unsent.
+    return Link(reader, writer, writer.transport.abort, lambda: asyncio.sleep(0))
 
 
 def main() -> None:
@@ -37,8 +47,8 @@ def main() -> None:
     from inarow_tui.launch import launch
     from inarow_tui.lobby.client import LobbyClient
 
-    told = json.loads(os.environ.pop(VARIABLE))
-    line = socket.socket(fileno=told["engine"])
-    visit = Visit(told["name"], told["guest"], LobbyClient(socket.socket(fileno=told["lobby"])))
+    told = msgspec.json.decode(os.environ.pop(VARIABLE), type=Admission)
+    line = socket.socket(fileno=told.engine_fd)
+    visit = Visit(told.name, told.guest, LobbyClient(socket.socket(fileno=told.lobby_fd)))
     engine = Engine(lambda: _link(line), shared=True)
-    launch(engine=engine, visit=visit, most_games=told["most_games"])
+    launch(engine=engine, visit=visit, most_games=told.most_games)

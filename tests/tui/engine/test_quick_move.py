@@ -1,0 +1,36 @@
+import random
+
+import pytest
+
+from inarow import Match, Thought, load_game
+from inarow_tui.engine import quick_move as module
+from inarow_tui.engine.quick_move import quick_move
+
+
+def wins(game, state):
+    side = game.turn(state)
+    outcomes = {move: game.outcome(game.play(state, move)) for move in game.moves(state)}
+    return [move for move, outcome in outcomes.items() if outcome and outcome.winner == side]
+
+
+@pytest.mark.parametrize("name", ["tictactoe", "connect4", "ultimate"])
+def test_with_no_time_at_all_a_win_in_one_is_taken_and_a_loss_in_one_avoided(name, monkeypatch):
+    monkeypatch.setattr(module, "SECONDS", 1e-9)
+    game, rng, taken, avoided = load_game(name), random.Random(1), 0, 0
+    for _ in range(12):
+        match = Match(game)
+        while not match.outcome:
+            state, moves = match.state, game.moves(match.state)
+            safe = [move for move in moves if not wins(game, game.play(state, move))]
+            for so_far in None, Thought(rng.choice(moves)):
+                move = quick_move(game, state, so_far, 0).move
+                assert move in (wins(game, state) or safe or moves)
+            taken += bool(wins(game, state))
+            avoided += 0 < len(safe) < len(moves)
+            match.play(rng.choice(moves))
+    assert taken and avoided
+
+
+def test_the_engines_safe_choice_so_far_stands():
+    game, so_far = load_game("connect4"), Thought(0, depth=9)
+    assert quick_move(game, game.start(), so_far, 0) is so_far

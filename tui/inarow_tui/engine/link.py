@@ -1,0 +1,50 @@
+"""A line to an engine, and starting an engine process at the end of one."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+MAX_LINE = 1 << 22
+"""Bytes in one message."""
+SHARED = "INAROW_ENGINE_SHARED"
+"""Set in the environment of an engine that serves a pool."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """An open line to an engine, and the way to end it."""
+
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+    cut: Callable[[], None]
+    ended: Callable[[], Awaitable[object]]
+
+
+async def start_process(programs: Sequence[str] = (), shared: bool = False) -> Link:
+    """`programs` are the commands of the only `exec:` players that the engine may start."""
+    # -P keeps the working directory, which may hold anything, off the engine's import path.
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "inarow_tui.engine", *programs),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        limit=MAX_LINE,
+        env=os.environ | {SHARED: "1" if shared else ""},
+        start_new_session=True,
+    )
+    assert process.stdout is not None and process.stdin is not None
+
+    def cut() -> None:
+        # process.kill() may reap the child behind asyncio's back, which then prints a warning.
+        with contextlib.suppress(OSError):
+            if sys.platform != "win32":
+                # No other signal ends a stopped process. The group includes its compile helper.
+                os.killpg(process.pid, signal.SIGKILL)
+            elif process.returncode is None:
+                os.kill(process.pid, signal.SIGTERM)
+
+    return Link(process.stdout, process.stdin, cut, process.wait)
