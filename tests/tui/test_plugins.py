@@ -153,7 +153,7 @@ async def test_games_are_exported_imported_and_reviewed(
     assert run("export", "--all", env=elsewhere)[1] == (tmp_path / "out.txt").read_text()
     async with open_app() as user:
         await user.press("c", "v")
-        await until(lambda: not user.app.screen.study.review.pending())
+        await until(lambda: not user.app.screen.controller.review.pending())
         await user.sees(moves.split()[1])
 
 

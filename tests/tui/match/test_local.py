@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from inarow import Thought
+from inarow import Player
+from inarow.errors import ForfeitError
 from inarow_saves import import_games, read_text
 from inarow_saves.series import Series, next_round, to_continue
 from inarow_tui.engine.client import EngineError
@@ -12,59 +13,31 @@ from inarow_tui.match.setup import Setup
 from tests.tui.user import until
 
 
-class HeldEngine:
-    """Answers with the first legal move, but only while it is released."""
-
-    def __init__(self):
-        self.released = asyncio.Event()
-        self.released.set()
-        self.failure = None
-        self.pondered = []
-
-    async def ponder(self, match, player):
-        self.pondered.append(match.position)
-
-    async def think(self, match, player=None, *, ply=None, seed=0, progress=None, **limits):
-        move = match.game.moves(match.states[-1 if ply is None else ply])[0]
-        await self.released.wait()
-        if self.failure:
-            raise EngineError(self.failure)
-        return Thought(move)
+BOARD = ".../.x./..."
 
 
-@pytest.fixture
-async def held():
-    return HeldEngine()
+async def play_out(timer):
+    for _ in range(30):
+        await timer.advance(0)
 
 
-@pytest.fixture
-def begin(store, held):
-    def begin(first="human", second="random", moves="", game="tictactoe", **more):
-        local = LocalMatch(Setup(game, first, second, **more).record(moves), store, held, seed=1)
-        local.pace.speed = 5
-        local.begin()
-        return local
-
-    return begin
-
-
-async def test_every_move_is_stored_before_it_is_announced(begin, store):
+async def test_every_move_is_stored_before_it_is_announced(begin, timer, store):
     local, seen = begin(), []
     local.on_change = lambda: seen.append((local.match.position, store.unfinished().moves))
     local.play(4)
-    await until(lambda: local.can_move)
+    await timer.advance(0)
     assert {(shown, " ".join(stored)) for shown, stored in seen} == {("5", "5"), ("5 1", "5 1")}
 
 
 @pytest.mark.parametrize("interrupt", [LocalMatch.undo, LocalMatch.restart])
-async def test_a_move_thought_out_before_an_interruption_never_lands(begin, held, interrupt):
+async def test_a_move_thought_out_before_an_interruption_never_lands(begin, timer, held, interrupt):
     held.released.clear()
     local = begin()
     local.play(4)
-    await asyncio.sleep(0)
+    await timer.advance(0)
     interrupt(local)
     held.released.set()
-    await asyncio.sleep(0.02)
+    await timer.advance(1)
     assert local.match.position == ""
 
 
@@ -111,20 +84,21 @@ async def test_restart_keeps_the_abandoned_game(begin, store):
     assert [record.moves for record in store.games()] == [("5", "1")]
 
 
-async def test_two_agents_pause_and_step(begin):
+async def test_two_agents_pause_and_step(begin, timer):
     local = begin("random", "random")
     local.toggle_pause()
     local.step()
-    await until(lambda: local.match.moves)
-    await asyncio.sleep(0.02)
+    await timer.advance(1)
     assert local.match.position == "1"
     local.toggle_pause()
-    await until(lambda: local.record.finished)
+    await play_out(timer)
+    assert local.record.finished
 
 
-async def test_two_agents_play_out_a_series_with_a_running_score(begin, store):
+async def test_two_agents_play_out_a_series_with_a_running_score(begin, timer, store):
     local = begin("random", "odds", rounds=3, order="swap")
-    await until(lambda: Series.after(local.record).played == 3)
+    await play_out(timer)
+    assert Series.after(local.record).played == 3
     assert [record.first.name for record in store.games()] == ["Random", "Odds", "Random"]
     assert Series.after(local.record).wins == (2, 1)
     assert to_continue(store) is None
@@ -136,27 +110,27 @@ async def test_a_series_can_be_continued_between_rounds(begin, store):
     assert to_continue(store) == local.record
 
 
-async def test_an_agent_that_fails_is_reported(begin, held):
+async def test_an_agent_that_fails_is_reported(begin, timer, held):
     held.failure = "out of ideas"
     local = begin("random", "human")
-    await until(lambda: local.notice)
+    await timer.advance(0)
     assert local.notice == "Random cannot move: out of ideas."
 
 
-@pytest.mark.parametrize("stored", [5, {"game": "chess"}, {"first": 3}, {"rounds": "x"}, {"a": 1}])
+@pytest.mark.parametrize("stored", [5, {"game": "chess"}, {"first": 3}, {"rounds": "x"}, {"a": 1}, {"clock": 3}, {"clock": []}])
 def test_remembered_choices_that_make_no_match_give_the_defaults(store, stored):
     store.set_setting("setup", stored)
     assert Setup.recall(store) == Setup()
 
 
-async def test_master_thinks_on_the_persons_time(begin, held):
+async def test_master_thinks_on_the_persons_time(begin, timer, held):
     local = begin(second="master")
     local.play(4)
-    await until(lambda: "5 1" in held.pondered)
+    await timer.advance(0)
     assert held.pondered == ["5 1"]
 
 
-async def test_the_wait_for_scores_is_known_and_ends(begin, held):
+async def test_the_wait_for_scores_is_known_and_ends(begin, timer, held):
     held.released.clear()
     local = begin(second="human")
     local.adviser.toggle_scores()
@@ -165,7 +139,8 @@ async def test_the_wait_for_scores_is_known_and_ends(begin, held):
     assert not local.adviser.working
     local.adviser.toggle_scores()
     held.released.set()
-    await until(lambda: local.adviser.advice)
+    await timer.advance(0)
+    assert local.adviser.advice
     assert not local.adviser.working
 
 
@@ -173,3 +148,34 @@ async def test_an_import_does_not_hide_a_series_between_rounds(begin, store):
     local = begin(second="human", moves="1 4 2 5 3", rounds=3)
     import_games(store, read_text("1212121", "connect4"))
     assert to_continue(store) == local.record
+
+
+async def test_a_game_from_a_board_keeps_it_through_undo_restart_and_rematch(begin, timer, store):
+    local = begin("human", "random", moves=BOARD)
+    await timer.advance(0)
+    assert local.match.position == f"{BOARD} 1"
+    local.play(8)
+    local.undo()
+    local.undo()
+    assert (local.match.position, local.notice) == (f"{BOARD} 1", "There is no move to undo.")
+    for again in local.restart, lambda: local.resign(Player.FIRST), local.rematch:
+        again()
+        await timer.advance(0)
+    assert [record.match().position for record in store.games()] == [f"{BOARD} 1"] * 3
+
+
+async def test_the_owner_is_the_only_person_and_changes_sides_with_them(begin):
+    local = begin("random", "human", order="swap")
+    assert local.record.owner is Player.SECOND
+    local.resign(Player.SECOND)
+    local.rematch()
+    assert (local.record.owner, local.sides) == (Player.FIRST, (Player.FIRST,))
+    assert begin(second="human").record.owner is None
+
+
+async def test_a_program_that_fails_forfeits(begin, timer, held, store):
+    held.failure = ForfeitError("no answer")
+    begin("random", "human")
+    await timer.advance(0)
+    [record] = store.games()
+    assert (record.result, record.termination) == ("0-1", "X forfeits: no answer")

@@ -4,6 +4,8 @@ import pytest
 
 from inarow import Match, load_game
 from inarow_tui.boards import Board
+from inarow_tui.match.opening import local_screen
+from inarow_tui.match.setup import Setup
 from tests.terminal import INAROW, Terminal
 from tests.tui.user import match, until
 
@@ -176,3 +178,49 @@ async def test_the_row_that_tmux_takes_costs_only_the_title(open_app):
         await until(lambda: user.text.split("\n") == whole[1:], lambda: user.text)
         await user.press("5")
         await user.sees("Bo to move")
+
+
+async def test_resigning_and_draws_by_keys(open_app, store):
+    async with open_app(match("tictactoe", moves="5 1")) as user:
+        await user.press("R")
+        await user.sees("y resigns for Ada")
+        await user.press("escape", "d")
+        await user.sees("Ada offers a draw")
+        await user.press("n", "R", "y")
+        await user.sees("Bo wins   Ada resigned.")
+        await user.press("space", "d", "d")
+        await user.sees("Agreed by both players.")
+    assert [record.result for record in store.games()] == ["1/2-1/2", "0-1"]
+
+
+async def test_the_clocks_are_on_the_cards_and_stand_behind_the_help(open_app, timer):
+    record = Setup("connect4", "human:name=Ada", "human:name=Bo", clock="0.5+0").record("44")
+    async with open_app(lambda app: app.push_screen(local_screen(app, record, 1, timer))) as user:
+        await timer.advance(3.5)
+        await user.sees("0:27")
+        await user.press("?")
+        await timer.advance(100)
+        await user.press("escape")
+        await user.sees("0:27")
+        await timer.advance(27)
+        await user.sees("Bo wins on time")
+
+
+async def test_the_clock_is_chosen_in_set_up_and_remembered(open_app, store):
+    async with open_app() as user:
+        await user.press("n")
+        await user.click("none")
+        await user.sees("Each side has 1 minute.")
+        await user.press("enter")
+        await user.sees("1:00")
+    assert Setup.recall(store).clock == "1+0"
+
+
+async def test_reviewing_an_unfinished_game_from_past_games_marks_it(open_app, store):
+    store.save(Setup("tictactoe").record("5 1"))
+    async with open_app() as user:
+        await user.press("g")
+        await user.sees("Easy")
+        await user.press("v")
+        await user.sees("Review")
+    assert [record.assisted for record in store.games()] == [True]

@@ -3,6 +3,7 @@
 import math
 import random
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 
 from inarow import IllegalMoveError, InarowError, Player, Thought
@@ -14,6 +15,7 @@ from inarow_tui.boards import Picture
 from inarow_tui.controller import Timer
 from inarow_tui.engine.client import Engine, EngineError
 from inarow_tui.match.advice import Adviser
+from inarow_tui.match.bot_turns import BotTurns
 from inarow_tui.match.controller import Actions, MatchController
 from inarow_tui.match.pace import Pace
 from inarow_tui.match.stopwatch import Stopwatch
@@ -54,7 +56,7 @@ class LocalMatch(MatchController):
 
     @property
     def sides(self) -> tuple[Player, ...]:
-        return tuple(side for side in Player if side not in self._bots)
+        return tuple(side for side in Player if side not in self.bots)
 
     @property
     def draw_offer(self) -> Player | None:
@@ -126,28 +128,13 @@ class LocalMatch(MatchController):
             self.on_change()
 
     def submit(self, move: Move) -> None:
-        try:
-            self._referee.play(move, self._now)
-        except IllegalMoveError as error:
-            self._refuse(f"Not there: {error}.")
-        else:
-            self._commit()
+        self._tell_referee(lambda now: self._referee.play(move, now), "Not there")
 
     def resign(self, side: Player) -> None:
-        try:
-            self._referee.resign(side, self._now)
-        except IllegalMoveError as error:
-            self._refuse(f"You cannot resign: {error}.")
-        else:
-            self._commit()
+        self._tell_referee(lambda now: self._referee.resign(side, now), "Too late")
 
     def offer_draw(self, side: Player) -> None:
-        try:
-            self._referee.offer_draw(side, self._now)
-        except IllegalMoveError as error:
-            self._refuse(f"Not now: {error}.")
-        else:
-            self._commit()
+        self._tell_referee(lambda now: self._referee.offer_draw(side, now), "Not now")
 
     def decline_draw(self, side: Player) -> None:
         self._referee.decline_draw(side)
@@ -221,12 +208,8 @@ class LocalMatch(MatchController):
 
     def _load_game(self, record: Record) -> None:
         self._undone: list[Record] = []
-        self._seed = self._chance.getrandbits(32)
-        self._bots = {
-            side: bot_for(seat.player, self._store, self._engine)
-            for side, seat in zip(Player, record.seats, strict=True)
-            if not is_person(seat)
-        }
+        seed = self._chance.getrandbits(32)
+        self.bots = BotTurns(record, self._store, self._engine, self._stopwatch, seed)
         self.adviser.forget()
         self._load(record)
 
@@ -234,8 +217,7 @@ class LocalMatch(MatchController):
         self._stopwatch.allow(0)
         self._referee = record.referee(self._now)
         self.record, self.match = record, self._referee.match
-        self.thoughts: dict[Player, Thought] = {}
-        """Each agent's search: the one in progress, or else its last."""
+        self.bots.thoughts.clear()
         self._look_at(len(record.moves))
 
     def _rewind_to(self, record: Record) -> None:
@@ -244,19 +226,23 @@ class LocalMatch(MatchController):
         self._save()
         self._proceed()
 
-    def _refuse(self, why: str) -> None:
-        self.say(why)
-        self.tick()  # The cause may be that the flag has fallen.
+    def _tell_referee(self, tell: Callable[[float], object], refusal: str) -> None:
+        try:
+            tell(self._now)
+        except IllegalMoveError as error:
+            self.say(f"{refusal}: {error}.")
+            self.tick()  # The cause may be that the flag has fallen.
+        else:
+            self._commit()
 
-    def _commit(self) -> None:
+    def _commit(self, notice: str = "") -> None:
         """Save and show what the referee has just been told."""
         self._undone.clear()
         self._save()
-        self._proceed()
+        self._proceed(notice)
         if self.record.finished:
             try:
-                for side, bot in self._bots.items():
-                    bot.game_over(self.match, side)
+                self.bots.game_over(self.match)
             except InarowError as error:
                 self.say(f"Nothing was learned: {error}.")
 
@@ -278,7 +264,7 @@ class LocalMatch(MatchController):
         self.cancel("bot")
         self._stopwatch.allow(0)
         turn, offer = self.match.turn, self.draw_offer
-        bots_turn = not self.record.finished and turn in self._bots
+        bots_turn = not self.record.finished and turn in self.bots
         self.thinking = bots_turn and (once or not self.pace.paused)
         self._start_or_stop_clock()
         if self.can_move:
@@ -287,14 +273,14 @@ class LocalMatch(MatchController):
             series = Series.after(self.record)
             if not (self.sides or self.pace.paused) and series.played < series.rounds:
                 self.run("bot", self._play_next_round())
-        elif offer is not None and offer.other in self._bots:
+        elif offer is not None and offer.other in self.bots:
             self.run("bot", self._answer_offer(offer.other))
         elif self.thinking:
-            self.thoughts.pop(turn, None)
+            self.bots.thoughts.pop(turn, None)
             pause = self.pace.reply_pause if self.sides else self.pace.between_moves
-            self.run("bot", self._move_bot(turn, 0 if once else pause))
-        elif self.can_move and turn.other in self._bots:
-            self.run("bot", self._bots[turn.other].ponder(self.match))
+            self.run("bot", self._move_bot(0 if once else pause, notice))
+        elif self.can_move and turn.other in self.bots:
+            self.run("bot", self.bots.ponder(self.match))
         self._advise()
         self.position_changed(notice)
 
@@ -317,39 +303,18 @@ class LocalMatch(MatchController):
             self.rematch()
 
     async def _answer_offer(self, side: Player) -> None:
-        try:
-            accepted = await accepts_draw(self._engine, self.match, side)
-        except EngineError:
-            accepted = False
-        if accepted:
+        if await self.bots.accepts_draw(self.match, side):
             self.offer_draw(side)
         else:
             self.decline_draw(side)
 
-    async def _move_bot(self, side: Player, pause: float) -> None:
-        def show(thought: Thought) -> None:
-            self.thoughts[side] = thought
-            self.on_change()
-
-        due = self.timer.now() + pause
-        seed = zlib.crc32(self.match.position.encode(), self._seed)
-        # A bot pays for the time that it was given, and not for an engine that is late or a pause.
-        seconds = self._referee.think_time(self._now)
-        self._stopwatch.allow(
-            min(seconds or math.inf, self._referee.remaining(side, self._now) / 2)
-        )
+    async def _move_bot(self, pause: float, notice: str) -> None:
+        """The `notice` outlasts the move, which may come too soon for it to have been read."""
         try:
-            bot = self._bots[side]
-            thought = await bot.think(self.match, seed=seed, seconds=seconds, progress=show)
-            self._stopwatch.allow(0)
-            await self.timer.sleep(due - self.timer.now())
-            self.thoughts[side] = thought
-            self._referee.play(thought.move, self._now)
-        except ForfeitError as error:
-            self._referee.forfeit(side, str(error), self._now)
+            await self.bots.move(self._referee, pause, self.on_change)
         except InarowError as error:
             self.thinking = False
             self._start_or_stop_clock()
-            self.say(f"{self.record.seats[side].name} cannot move: {error}.")
-            return
-        self._commit()
+            self.say(f"{self.record.seats[self.match.turn].name} cannot move: {error}.")
+        else:
+            self._commit(notice)

@@ -2,6 +2,7 @@
 
 from inarow import Player, Termination, Thought
 from inarow.wording import plural
+from inarow_saves.record import MAX_NAME_LENGTH
 from inarow_saves.series import Series, is_replay
 from inarow_tui.match.keys import REMATCH, REVIEW
 from inarow_tui.match.local import LocalMatch
@@ -18,6 +19,8 @@ def effort_words(thought: Thought) -> str:
 
 
 class LocalWording(Wording[LocalMatch]):
+    NAME_CELLS = MAX_NAME_LENGTH
+
     def details(self) -> list[str]:
         record, details = self.controller.record, super().details()
         series = Series.before(record)
@@ -38,7 +41,7 @@ class LocalWording(Wording[LocalMatch]):
             card = card._replace(wins=series.wins[side])
         if card.winner or side in controller.sides:
             return card
-        thought = controller.thoughts.get(side)
+        thought = controller.bots.thoughts.get(side)
         doing = f"plays {controller.match.game.sides[side]}"
         if card.active and controller.thinking:
             doing = "thinking"

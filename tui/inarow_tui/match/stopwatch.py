@@ -12,13 +12,13 @@ class Stopwatch:
     """
 
     def __init__(self, timer: Timer) -> None:
-        self._timer = timer
+        self.timer = timer
         self._read_at = timer.now()
         self._count = 0.0
         self._limit = math.inf
 
     def now(self) -> float:
-        before, self._read_at = self._read_at, self._timer.now()
+        before, self._read_at = self._read_at, self.timer.now()
         self._count = min(self._limit, self._count + (self._read_at - before))
         return self._count
 

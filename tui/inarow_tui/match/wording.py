@@ -17,7 +17,6 @@ from inarow_tui.ui.keys import LAST, STEP_BACK, STEP_ON
 
 ASKING = "bold reverse $warning"
 """The style of a question that waits for the user's key."""
-_NAME_CELLS = 16  # The status line then has room for two names and its words.
 
 C = TypeVar("C", bound=MatchController, covariant=True)
 
@@ -51,6 +50,9 @@ def rule_words(game: Game) -> list[str]:
 
 class Wording(ABC, Generic[C]):
     """Puts a controller's state into words. A subclass adds what its kind of match has to say."""
+
+    NAME_CELLS = 16
+    """The status line then has room for two names and its words."""
 
     def __init__(self, controller: C) -> None:
         self.controller = controller
@@ -93,7 +95,7 @@ class Wording(ABC, Generic[C]):
     def name(self, side: Player) -> str:
         """A side's name, short enough for the status line."""
         name = self.controller.record.seats[side].name
-        return Content(name).truncate(_NAME_CELLS, ellipsis=True).plain
+        return Content(name).truncate(self.NAME_CELLS, ellipsis=True).plain
 
     def result(self) -> str:
         record = self.controller.record
