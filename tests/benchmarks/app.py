@@ -1,10 +1,11 @@
 """The app's start, memory, latency and traffic on an 80x24 pty, beside a bare Textual app.
 
-python -m tests.benchmarks.app [--starts N] [--keys N]
+python -m tests.benchmarks.app [--starts N] [--keys N] [--release CHECKOUT] [PART ...]
 """
 
 import argparse
 import itertools
+import os
 import random
 import statistics
 import sys
@@ -42,10 +43,10 @@ CURSOR_KEYS = ["left", "left", "up", "right", "right", "right", "down", "down", 
 
 
 @contextmanager
-def running(*command):
+def running(*command, **variables):
     with tempfile.TemporaryDirectory() as home:
         # Installed programs start from compiled files, so a checkout is allowed to as well.
-        env = {"INAROW_HOME": home, "PYTHONDONTWRITEBYTECODE": None}
+        env = {"INAROW_HOME": home, "PYTHONDONTWRITEBYTECODE": None, **variables}
         with Terminal(*command, env=env) as terminal:
             yield terminal
 
@@ -66,20 +67,26 @@ def report(label, figure, met=None, target=""):
     print(f"  {label:<24}{figure:<42}{verdict}".rstrip(), flush=True)
 
 
-def first_frames(starts):
+def first_frames(starts, release):
     print(f"First frame, median of {starts} starts in shuffled order")
-    seconds, chance = {name: [] for name in STARTS}, random.Random(0)
+    runs = {name: (*start, {}) for name, start in STARTS.items()}
+    if release:
+        path = os.pathsep.join(os.path.join(release, part) for part in ("core", "saves", "tui"))
+        for name, start in list(STARTS.items())[1:]:
+            runs[name.replace("inarow", "release")] = (*start, {"PYTHONPATH": path})
+    seconds, chance = {name: [] for name in runs}, random.Random(0)
     for _ in range(starts + 1):
-        for name, (command, marker) in chance.sample(list(STARTS.items()), len(STARTS)):
+        for name, (command, marker, variables) in chance.sample(list(runs.items()), len(runs)):
             began = time.perf_counter()
-            with running(*command) as terminal:
+            with running(*command, **variables) as terminal:
                 await_bytes(terminal, marker)
                 seconds[name].append(time.perf_counter() - began)
     medians = {name: statistics.median(times[1:]) for name, times in seconds.items()}
     bare = medians.pop("bare Textual app")
     report("bare Textual app", f"{bare * 1000:.0f} ms")
     for name, median in medians.items():
-        report(name, f"{median * 1000:.0f} ms, {median / bare:.2f}x", median <= 1.5 * bare, "1.5x")
+        met = median <= 1.5 * bare if name in STARTS else None
+        report(name, f"{median * 1000:.0f} ms, {median / bare:.2f}x", met, "1.5x")
 
 
 def repaint_times(terminal, steps, keys):
@@ -153,14 +160,43 @@ def traffic_and_memory():
         report("", f"{idle} idle; {memory:.0f} MB", idle == 0 and memory < 80, "0 and 80 MB")
 
 
+def clock_ticks():
+    print("Bytes for a tick of the clock, from 0:09 down to 0:02, with the warning of low time")
+    for game in inarow.game_names():
+        with running(*INAROW, "play", game, *PEOPLE, "--clock", "0.2+0") as terminal:
+            terminal.wait("Ada to move")
+            terminal.press("enter", "left", "enter")
+            terminal.wait("0:10")
+            terminal.settle(0.3)
+            ticks = {}
+            for second in range(9, 1, -1):
+                start = len(terminal.output)
+                await_bytes(terminal, f"0:0{second}".encode(), start)
+                terminal.settle(0.3)
+                ticks[second] = len(terminal.output) - start
+        most = max(ticks.values())
+        report(
+            game, f"median {statistics.median(ticks.values()):.0f}, most {most}", most < 500, "500"
+        )
+
+
 def main():
+    parts = {
+        "start": lambda: first_frames(options.starts, options.release),
+        "latency": lambda: latency(options.keys),
+        "traffic": traffic_and_memory,
+        "clock": clock_ticks,
+    }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--starts", type=int, default=31)
     parser.add_argument("--keys", type=int, default=60)
+    parser.add_argument("--release", help="a checkout whose first frames are timed too")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}")
     options = parser.parse_args()
-    first_frames(options.starts)
-    latency(options.keys)
-    traffic_and_memory()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    for name in options.parts or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

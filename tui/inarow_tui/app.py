@@ -6,13 +6,14 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from textual import events
+from textual.await_complete import AwaitComplete
 from textual.filter import LineFilter
 from textual.screen import Screen
 
 from inarow import PluginError
 from inarow_saves import Store
+from inarow_tui import routes
 from inarow_tui.engine.client import Engine
-from inarow_tui.home.screen import HomeScreen
 from inarow_tui.terminal.app import TerminalApp
 from inarow_tui.terminal.ascii import AsciiOnly
 from inarow_tui.terminal.look import Depth, Look
@@ -51,7 +52,9 @@ class InarowApp(TerminalApp):
         self.engine = engine or Engine()
         self.engine.on_status = self._show_engine_status
         self.engine_status = ""
+        self.after_first_frame: Callable[[], None] = lambda: None
         self._opening = opening
+        self._home: Page | None = None
         self._problem_shown: str | None = None
         self._ascii = AsciiOnly()
         self.keymap = Keymap.recall(store)
@@ -70,13 +73,24 @@ class InarowApp(TerminalApp):
         return [*filters, self._ascii] if self.look.ascii else filters
 
     def get_default_screen(self) -> Screen[None]:
-        return HomeScreen()
+        """Home would delay a screen that opens on top of it, so it waits for the way back."""
+        return Screen() if self._opening else self._make_home()
+
+    def _make_home(self) -> Page:
+        self._home = routes.screen_class("home")()
+        return self._home
+
+    def pop_screen(self) -> AwaitComplete:
+        if self._home is None and len(self.screen_stack) == 2:
+            return self.switch_screen(self._make_home())
+        return super().pop_screen()
 
     def on_mount(self) -> None:
         if self.visit:
             self.visit.lobby.start()
         if self._opening:
             self._opening(self)
+        self.call_after_refresh(self.after_first_frame)
         self.call_after_refresh(self.engine.start)
 
     async def on_unmount(self) -> None:
@@ -110,7 +124,7 @@ class InarowApp(TerminalApp):
     def go_home(self, error: PluginError) -> None:
         """Give up on whatever a plug-in has broken, and say why."""
         self.notify(f"Stopped: {error}.", severity="error", timeout=15, markup=False)
-        for _ in self.screen_stack[1:]:
+        while len(self.screen_stack) > 1 and self.screen is not self._home:
             self.pop_screen()
 
     def _show_engine_status(self, status: str) -> None:

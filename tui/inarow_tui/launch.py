@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from inarow_tui.ssh.visit import Visit
 
 
+def _start_collecting() -> None:
+    gc.freeze()
+    gc.enable()
+
+
 def launch(
     opening: "Callable[[InarowApp], object] | None" = None,
     engine: "Engine | None" = None,
@@ -27,15 +32,14 @@ def launch(
     # After each frame Textual waits one or two more, and a key that comes then must wait too.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     try:
-        # Importing makes objects that all stay alive, so collecting then only delays the screen.
+        # What is made for the first frame stays alive, so collecting then only delays the screen.
         gc.disable()
         from inarow_saves import Store
         from inarow_tui.app import InarowApp
 
-        gc.freeze()
-        gc.enable()
         with Store(most_games=most_games) as store:
             app = InarowApp(store, engine, opening, visit)
+            app.after_first_frame = _start_collecting
             app.run()
     except KeyboardInterrupt:
         sys.exit(130)

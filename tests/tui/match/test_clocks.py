@@ -126,7 +126,8 @@ async def test_an_untimed_game_sets_no_alarm(begin, timer):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "words"), [(180, "3:00"), (59.2, "1:00"), (0.01, "0:01"), (0, "0:00"), (3661, "1:01:01")]
+    ("seconds", "words"),
+    [(180, "3:00"), (59.2, "1:00"), (0.01, "0:01"), (0, "0:00"), (3661, "1:01:01")],
 )
 def test_a_clock_shows_whole_seconds_rounded_up(seconds, words):
     assert clock_words(seconds) == words

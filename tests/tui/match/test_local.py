@@ -1,4 +1,3 @@
-import asyncio
 import random
 
 import pytest
@@ -7,11 +6,8 @@ from inarow import Player
 from inarow.errors import ForfeitError
 from inarow_saves import import_games, read_text
 from inarow_saves.series import Series, next_round, to_continue
-from inarow_tui.engine.client import EngineError
 from inarow_tui.match.local import LocalMatch
 from inarow_tui.match.setup import Setup
-from tests.tui.user import until
-
 
 BOARD = ".../.x./..."
 
@@ -117,7 +113,10 @@ async def test_an_agent_that_fails_is_reported(begin, timer, held):
     assert local.notice == "Random cannot move: out of ideas."
 
 
-@pytest.mark.parametrize("stored", [5, {"game": "chess"}, {"first": 3}, {"rounds": "x"}, {"a": 1}, {"clock": 3}, {"clock": []}])
+@pytest.mark.parametrize(
+    "stored",
+    [5, {"game": "chess"}, {"first": 3}, {"rounds": "x"}, {"a": 1}, {"clock": 3}, {"clock": []}],
+)
 def test_remembered_choices_that_make_no_match_give_the_defaults(store, stored):
     store.set_setting("setup", stored)
     assert Setup.recall(store) == Setup()

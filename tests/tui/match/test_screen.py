@@ -4,6 +4,7 @@ import pytest
 
 from inarow import Match, load_game
 from inarow_tui.boards import Board
+from inarow_tui.home.screen import HomeScreen
 from inarow_tui.match.opening import local_screen
 from inarow_tui.match.setup import Setup
 from tests.terminal import INAROW, Terminal
@@ -224,3 +225,12 @@ async def test_reviewing_an_unfinished_game_from_past_games_marks_it(open_app, s
         await user.press("v")
         await user.sees("Review")
     assert [record.assisted for record in store.games()] == [True]
+
+
+async def test_home_is_made_on_the_way_back_from_a_match_that_opened_the_app(open_app):
+    async with open_app(match("tictactoe", moves="5")) as user:
+        assert not any(isinstance(screen, HomeScreen) for screen in user.app.screen_stack)
+        await user.press("escape", "c")
+        await user.sees("Bo to move")
+        await user.press("escape", "escape")
+        await user.sees("New match")

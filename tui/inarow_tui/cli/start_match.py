@@ -1,5 +1,6 @@
 """What `inarow play` does. Nothing here imports typer, so the first frame need not wait for it."""
 
+import gc
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -33,6 +34,14 @@ def start_match(
     seed: int | None = None,
     clock: str = "",
 ) -> None:
+    gc.disable()  # As in `launch`, for what is imported ahead of it.
+    try:
+        _start(game, first, second, moves, seed, clock)
+    finally:
+        gc.enable()
+
+
+def _start(game: str, first: str, second: str, moves: str, seed: int | None, clock: str) -> None:
     from inarow.agents.external import External, command_of
     from inarow_tui.engine.client import Engine, start_process
     from inarow_tui.launch import launch

@@ -2,27 +2,22 @@
 
 import math
 import random
-import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
-from inarow import IllegalMoveError, InarowError, Player, Thought
-from inarow.errors import ForfeitError
+from inarow import IllegalMoveError, InarowError, Player
 from inarow.game import Move
 from inarow_saves import Record, Store
 from inarow_saves.series import Series, next_round
 from inarow_tui.boards import Picture
 from inarow_tui.controller import Timer
-from inarow_tui.engine.client import Engine, EngineError
+from inarow_tui.engine.client import Engine
 from inarow_tui.match.advice import Adviser
 from inarow_tui.match.bot_turns import BotTurns
 from inarow_tui.match.controller import Actions, MatchController
 from inarow_tui.match.pace import Pace
 from inarow_tui.match.stopwatch import Stopwatch
 from inarow_tui.match.takebacks import restarted, taken_back
-from inarow_tui.players.bots import bot_for
-from inarow_tui.players.draws import accepts_draw
-from inarow_tui.players.seats import is_person
 
 _LONGEST_TICK = 1.25
 """A person's clock ticks every second. Any longer, and the app was stopped: that is free."""

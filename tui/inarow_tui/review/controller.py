@@ -1,5 +1,7 @@
 """A review apart from its screen: filling it in, stepping through it, and side lines."""
 
+from dataclasses import replace
+
 from inarow import IllegalMoveError, InarowError, Thought
 from inarow.analysis.review import Judgement, judge
 from inarow.game import Move, State
@@ -21,6 +23,9 @@ class ReviewController(Controller):
         self, record: Record, store: Store, engine: Engine, timer: Timer | None = None
     ) -> None:
         super().__init__(timer)
+        stored_and_own = record.id is not None and record.owner is not None
+        if stored_and_own and not (record.finished or record.assisted):
+            record = store.save(replace(record, assisted=True))  # It can still be played on.
         self.record = record
         self.match = record.match()
         self.review = load_review(store, record)
