@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 
@@ -71,7 +72,7 @@ def first_frames(starts, release):
     print(f"First frame, median of {starts} starts in shuffled order")
     runs = {name: (*start, {}) for name, start in STARTS.items()}
     if release:
-        path = os.pathsep.join(os.path.join(release, part) for part in ("core", "saves", "tui"))
+        path = os.pathsep.join(str(Path(release, part)) for part in ("core", "saves", "tui"))
         for name, start in list(STARTS.items())[1:]:
             runs[name.replace("inarow", "release")] = (*start, {"PYTHONPATH": path})
     seconds, chance = {name: [] for name in runs}, random.Random(0)

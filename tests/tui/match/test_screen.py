@@ -183,11 +183,11 @@ async def test_the_row_that_tmux_takes_costs_only_the_title(open_app):
 
 async def test_resigning_and_draws_by_keys(open_app, store):
     async with open_app(match("tictactoe", moves="5 1")) as user:
-        await user.press("R")
+        await user.press("x")
         await user.sees("y resigns for Ada")
         await user.press("escape", "d")
         await user.sees("Ada offers a draw")
-        await user.press("n", "R", "y")
+        await user.press("n", "x", "y")
         await user.sees("Bo wins   Ada resigned.")
         await user.press("space", "d", "d")
         await user.sees("Agreed by both players.")
@@ -222,8 +222,8 @@ async def test_reviewing_an_unfinished_game_from_past_games_marks_it(open_app, s
     async with open_app() as user:
         await user.press("g")
         await user.sees("Easy")
-        await user.press("v")
-        await user.sees("Review")
+        await user.press("enter")
+        await user.sees("explore")
     assert [record.assisted for record in store.games()] == [True]
 
 
