@@ -20,8 +20,6 @@ def clock_words(seconds: float) -> str:
 class Clock(Line):
     """A widget of its own, so that a tick repaints nothing else."""
 
-    DEFAULT_CSS = "Clock { dock: right; offset-y: 1; }"
-
     def __init__(self) -> None:
         super().__init__()
         self.cells = 0

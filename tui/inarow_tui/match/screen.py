@@ -108,7 +108,10 @@ class MatchScreen(Page):
 
     def help_bindings(self) -> list[Binding]:
         possible = {None, *self.controller.possible_actions()}
-        return [key for key in super().help_bindings() if _asked_for(key.action) in possible]
+        keys = [key for key in super().help_bindings() if _asked_for(key.action) in possible]
+        # Of two uses of one key, a click in the help should reach the one that works now.
+        working = {key.id: key for key in keys if self.offers(key.action)}
+        return [working.get(key.id, key) for key in keys]
 
     def action_do(self, action: str) -> None:
         name = self._meaning(action)

@@ -48,7 +48,7 @@ class SetupScreen(Page):
     def compose_body(self) -> ComposeResult:
         titles = {name: load_game(name).title for name in game_names()}
         with Vertical(classes="form"):
-            yield Choice("Game", titles, self._game.name, id="game", classes="gap")
+            yield Choice("Game", titles, self._game.name, id="game")
             yield Line(id="summary", classes="about")
             yield Vertical(id="rules-options")
             yield from self._sides
