@@ -1,5 +1,6 @@
 """The bottom line: the keys that work now, each of them a button too."""
 
+import re
 from collections.abc import Callable
 
 from textual import actions, events
@@ -11,7 +12,7 @@ from inarow_tui.ui.keymap import Keymap, declared
 from inarow_tui.ui.text import Line
 
 _MIN_GAP = 2
-_STEPPING_ACTIONS = ("look", "undo", "redo", "step", "speed")
+_STEPPING = re.compile(r"\b(look|undo|redo|step|speed|slower|faster)\b")
 
 
 def _width(labels: list[Content], gap: int) -> int:
@@ -82,7 +83,7 @@ class KeyBar(Line):
     def repeats_click(self, x: int) -> bool:
         """Quick clicks step through a game, but a double click never deletes two."""
         pressed = (binding.action for columns, binding in self._buttons if x in columns)
-        return any(action.partition("(")[0] in _STEPPING_ACTIONS for action in pressed)
+        return any(_STEPPING.search(action) for action in pressed)
 
     async def on_click(self, event: events.Click) -> None:
         for columns, binding in self._buttons:
