@@ -105,6 +105,7 @@ async def test_an_agent_never_loses_on_time_however_late_its_engine(begin, timer
         held.released.set()
         await timer.advance(0)
     assert local.record.ended_by is Termination.RULES
+    assert all(0 < seconds < 1 for seconds in held.times)
 
 
 @pytest.mark.parametrize("first", [ADA, "random"])

@@ -8,7 +8,7 @@ from inarow_tui.home.screen import HomeScreen
 from inarow_tui.match.opening import local_screen
 from inarow_tui.match.setup import Setup
 from tests.terminal import INAROW, Terminal
-from tests.tui.user import match, until
+from tests.tui.user import inarow, match, until
 
 WHOLE_GAMES = [("tictactoe", "1 4 2 5 3"), ("connect4", "1 2 1 2 1 2 1")]
 
@@ -234,3 +234,9 @@ async def test_home_is_made_on_the_way_back_from_a_match_that_opened_the_app(ope
         await user.sees("Bo to move")
         await user.press("escape", "escape")
         await user.sees("New match")
+
+
+def test_a_clock_from_the_command_line_is_checked():
+    status, _, errors = inarow("play", "connect4", "--clock", "3 min")
+    assert status != 0
+    assert "a clock is MINUTES+SECONDS, such as 3+2" in errors

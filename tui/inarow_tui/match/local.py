@@ -310,6 +310,8 @@ class LocalMatch(MatchController):
         except InarowError as error:
             self.thinking = False
             self._start_or_stop_clock()
-            self.say(f"{self.record.seats[self.match.turn].name} cannot move: {error}.")
+            self.position_changed(
+                f"{self.record.seats[self.match.turn].name} cannot move: {error}."
+            )
         else:
             self._commit(notice)

@@ -23,7 +23,9 @@ class EngineBot(Bot):
         seconds: float | None = None,
         progress: Callable[[Thought], None] | None = None,
     ) -> Thought:
-        return await self._engine.think(match, self._spec, seed=seed, progress=progress)
+        return await self._engine.think(
+            match, self._spec, seed=seed, time=seconds, progress=progress
+        )
 
     async def ponder(self, match: Match) -> None:
         if split_spec(self._spec)[0] == LEVELS[-1]:
