@@ -27,7 +27,7 @@ from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh.visit import Visit
 from inarow_tui.terminal.settings import Settings
-from inarow_tui.ui.help import TextHelpScreen
+from inarow_tui.ui.help import HelpScreen
 from inarow_tui.ui.page import fits
 from tests.tui.user import until
 
@@ -86,7 +86,7 @@ def act(app, chance):
         keys = [key for key, active in app.screen.active_bindings.items() if active.binding.show]
         key = chance.choice(keys if keys and chance.random() < 0.3 else KEYS)
         key = chance.choice("nnnnggllaasco?" + "o" * 5 * bool(app.visit)) if at_home else key
-        key = "escape" if isinstance(app.screen, TextHelpScreen) and roll < 0.2 else key
+        key = "escape" if isinstance(app.screen, HelpScreen) and roll < 0.2 else key
         if key == "escape" and chance.random() < 0.4:
             return
         if len(key) == 1:

@@ -1,35 +1,24 @@
-"""The app: it holds the store, the engine and the look, and opens screens."""
+"""The app: it opens screens, starts and stops what they share, and guards their input."""
 
-import os
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from textual import events
 from textual.await_complete import AwaitComplete
-from textual.filter import LineFilter
 from textual.screen import Screen
 
 from inarow import PluginError
 from inarow_saves import Store
 from inarow_tui import routes
 from inarow_tui.engine.client import Engine
-from inarow_tui.terminal.app import TerminalApp
-from inarow_tui.terminal.ascii import AsciiOnly
-from inarow_tui.terminal.look import Depth, Look
-from inarow_tui.terminal.settings import Settings
-from inarow_tui.terminal.theme import theme_for
-from inarow_tui.ui.keymap import Keymap
+from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import QUIT
 from inarow_tui.ui.page import Page, fits
-
-if TYPE_CHECKING:
-    from inarow_tui.ssh.visit import Visit
-
-_DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
+from inarow_tui.visit import Visit
 
 
-class InarowApp(TerminalApp):
+class InarowApp(BaseApp):
     TITLE = "inarow"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -41,36 +30,12 @@ class InarowApp(TerminalApp):
         store: Store,
         engine: Engine | None = None,
         opening: "Callable[[InarowApp], object] | None" = None,
-        visit: "Visit | None" = None,
+        visit: Visit | None = None,
     ) -> None:
-        # Textual settles on its NO_COLOR filter here, before it has seen a theme.
-        ansi = True if "NO_COLOR" in os.environ else None
-        super().__init__(ansi_color=ansi)
-        self.store = store
-        self.visit = visit
-        """Set when the user is a visitor to the SSH server, whose files are not theirs."""
-        self.engine = engine or Engine()
-        self.engine.on_status = self._show_engine_status
-        self.engine_status = ""
+        super().__init__(store, engine, visit)
         self.after_first_frame: Callable[[], None] = lambda: None
         self._opening = opening
         self._home: Page | None = None
-        self._problem_shown: str | None = None
-        self._ascii = AsciiOnly()
-        self.keymap = Keymap.recall(store)
-        self.apply(Settings.recall(store))
-
-    def apply(self, settings: Settings) -> None:
-        depth = "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
-        self.settings = settings
-        self.look = Look(depth=depth, **asdict(settings))
-        theme = theme_for(self.look)
-        self.register_theme(theme)
-        self.theme = theme.name
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        filters = super().get_line_filters()
-        return [*filters, self._ascii] if self.look.ascii else filters
 
     def get_default_screen(self) -> Screen[None]:
         """Home would delay a screen that opens on top of it, so it waits for the way back."""
@@ -116,30 +81,17 @@ class InarowApp(TerminalApp):
             if self.screen_stack:
                 self.screen.check_idle()  # The key bar then keeps up, even if nothing was painted.
 
-    def open_help(self, page: Page) -> None:
-        from inarow_tui.ui.help import TextHelpScreen
+    def open_help(self, title: str, text: str) -> None:
+        from inarow_tui.ui.help import HelpScreen
 
-        page.go(TextHelpScreen(*page.about()))
+        if isinstance(self.screen, Page):
+            self.screen.go(HelpScreen(title, text))
 
     def go_home(self, error: PluginError) -> None:
-        """Give up on whatever a plug-in has broken, and say why."""
         self.notify(f"Stopped: {error}.", severity="error", timeout=15, markup=False)
         while len(self.screen_stack) > 1 and self.screen is not self._home:
             self.pop_screen()
 
-    def _show_engine_status(self, status: str) -> None:
-        self.engine_status = status
+    def show_title(self) -> None:
         if self.screen_stack and isinstance(self.screen, Page):
             self.screen.show_title()
-
-    def report_store(self) -> None:
-        """Tell the user, once, of any new trouble with saving."""
-        problem = self.store.problem
-        if problem != self._problem_shown:
-            self._problem_shown = problem
-            if problem:
-                if self.visit:
-                    problem = problem.replace(f" {self.store.database.path}", "")
-                self.notify(problem, severity="error", timeout=15, markup=False)
-            if isinstance(self.screen, Page):
-                self.screen.show_title()

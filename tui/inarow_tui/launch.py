@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from inarow_tui.app import InarowApp
     from inarow_tui.engine.client import Engine
-    from inarow_tui.ssh.visit import Visit
+    from inarow_tui.visit import Visit
 
 
 def _start_collecting() -> None:

@@ -10,8 +10,8 @@ from textual.content import Content
 from inarow import LEVELS, Game, InarowError, agent_names, game_names, load_game
 from inarow.registry import AGENTS, resolve_agent
 from inarow.spec import join_spec
+from inarow_tui.arena.controller import TournamentController
 from inarow_tui.arena.standings_screen import MAX_PLAYERS, StandingsScreen
-from inarow_tui.arena.tournament import Tournament
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.ui.keys import BACK, CHOOSE, HELP, SUBMIT, grouped
 from inarow_tui.ui.page import Page
@@ -106,7 +106,8 @@ class ArenaScreen(Page):
         except InarowError as error:
             self.say(f"Cannot start: {error}.", "bold $warning")
         else:
-            tournament = Tournament(self._game, players, self._rounds.value, self.app.store)
+            rounds, app = self._rounds.value, self.app
+            tournament = TournamentController(self._game, players, rounds, app.store, app.engine)
             self.go(StandingsScreen(tournament))
 
     def about(self) -> tuple[str, str]:

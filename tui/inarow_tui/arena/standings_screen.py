@@ -7,7 +7,7 @@ from textual.content import Content
 from inarow.arena import Row
 from inarow.wording import plural
 from inarow_tui import routes
-from inarow_tui.arena.tournament import Tournament
+from inarow_tui.arena.controller import TournamentController
 from inarow_tui.players.seats import result_words
 from inarow_tui.ui.keys import BACK, CHOOSE, HELP
 from inarow_tui.ui.page import Page
@@ -16,7 +16,6 @@ from inarow_tui.ui.text import Line, fit
 
 MAX_PLAYERS = 8
 _CELL, _FIGURES = 5, 24
-_REPAINT_PAUSE = 0.2
 ABOUT = (
     "A cell is the row's share of the points against the player of that number. A draw counts "
     "half.\n\n"
@@ -45,13 +44,12 @@ class StandingsScreen(Page):
         BACK,
     ]
 
-    def __init__(self, tournament: Tournament) -> None:
+    def __init__(self, tournament: TournamentController) -> None:
         super().__init__()
         self.tournament = tournament
         self._progress = Line()
         self._table = Line(id="cross-table")
         self._games = Rows(self._draw_game, hover=False, does="review the game")
-        self._repaint_due = False
 
     def heading(self) -> tuple[str, str]:
         return "Arena", self.tournament.game.title
@@ -64,25 +62,20 @@ class StandingsScreen(Page):
         self._table.border_subtitle = "share of the points; Elo with its 95% interval"
         self._table.styles.height = len(self.tournament.standings.players) + 3
         self._games.border_title = "Games"
-        self.tournament.on_change = self._show_soon
-        self.run_worker(self._run_tournament())
-        self._show()
+        self.tournament.on_change = self._show
+        self.tournament.begin()
 
-    async def _run_tournament(self) -> None:
-        async with self.app.engine.one_per_core() as engines:
-            await self.tournament.run(engines)
-
-    def _show_soon(self) -> None:
-        if not self._repaint_due:
-            self._repaint_due = True
-            self.set_timer(_REPAINT_PAUSE, self._show)
+    def on_unmount(self) -> None:
+        self.tournament.close()
 
     def _show(self) -> None:
-        self._repaint_due = False
         self._progress.show(self._draw_progress)
         self._table.show(self._draw_table)
         self._games.fill(len(self.tournament.records))
-        self.say(f"{self.key(CHOOSE)} reviews a game." if self.tournament.records else "", "$muted")
+        if self.tournament.notice:
+            self.say(self.tournament.notice, "bold $warning")
+        elif self.tournament.records:
+            self.say(f"{self.key(CHOOSE)} reviews a game.", "$muted")
 
     def _draw_progress(self, width: int) -> Content:
         done, total = len(self.tournament.records), self.tournament.total
@@ -140,7 +133,6 @@ class StandingsScreen(Page):
 
     def action_stop(self) -> None:
         self.tournament.stop()
-        self._show()
 
     def action_keep(self) -> None:
         self.say(f"Added {plural(self.tournament.keep(), 'game')} to Past games.", "$success")

@@ -1,7 +1,7 @@
 """A clickable board for a game that describes its `Grid`. One that does not fit is a list."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from textual import events
 from textual.geometry import Region, Size
@@ -12,6 +12,8 @@ from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.listed import ListBoard, plain
 from inarow_tui.terminal.look import Look
+from inarow_tui.ui.base_app import BaseApp
+from inarow_tui.ui.keys import CHOOSE
 
 _TALLEST_CELL = 7
 _CAPTION_ROWS = 2
@@ -119,7 +121,8 @@ class GridBoard(ListBoard):
         if self.cursor not in self.words:
             return ""
         score = self.picture.scores.get(self.cursor)
-        return f"Enter plays {self.words[self.cursor]}" + (f" ({score})" if score else "")
+        key = cast(BaseApp, self.app).keymap.name(CHOOSE)
+        return f"{key} plays {self.words[self.cursor]}" + (f" ({score})" if score else "")
 
     def draw_position(self, canvas: Canvas, size: Size) -> None:
         if (layout := self._layout(size)) is None:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.cells import cell_len
 from textual.geometry import Region, Size, clamp
@@ -16,9 +16,7 @@ from inarow_tui.boards.keys import board_bindings
 from inarow_tui.boards.labels import label
 from inarow_tui.boards.marks import MarksBoard
 from inarow_tui.terminal.look import Look
-
-if TYPE_CHECKING:
-    from inarow_tui.app import InarowApp
+from inarow_tui.ui.base_app import BaseApp
 
 _SCORE_WIDTH = 11
 _LONGEST_WORD = 24
@@ -50,7 +48,7 @@ class ListBoard(MarksBoard):
 
     def _leave(self, error: PluginError) -> None:
         if self.is_attached and self.screen in self.app.screen_stack[1:]:
-            cast("InarowApp", self.app).go_home(error)
+            cast(BaseApp, self.app).go_home(error)
 
     @cached_property
     def words(self) -> dict[Move, str]:

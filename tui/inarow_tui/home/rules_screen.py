@@ -7,16 +7,16 @@ from textual.binding import Binding
 from inarow import Game, game_names, load_game
 from inarow_tui import routes
 from inarow_tui.boards import board_for
-from inarow_tui.ui.help import TextHelpScreen
+from inarow_tui.ui.help import HelpScreen
 from inarow_tui.ui.keymap import declared
 from inarow_tui.ui.keys import LEFT, RIGHT
 
 
-class RulesScreen(TextHelpScreen):
+class RulesScreen(HelpScreen):
     BINDINGS = [
         replace(LEFT, description="previous game", priority=True),
         replace(RIGHT, description="next game", priority=True),
-        *TextHelpScreen.BINDINGS,
+        *HelpScreen.BINDINGS,
     ]
 
     def __init__(self, game: Game | None = None) -> None:

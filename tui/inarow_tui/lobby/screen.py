@@ -9,7 +9,7 @@ from textual.content import Content
 from inarow import load_game
 from inarow_tui.lobby import messages
 from inarow_tui.lobby.challenge_screen import ChallengeScreen, CodeScreen
-from inarow_tui.lobby.client import LOST
+from inarow_tui.lobby.client import LOST, LobbyClient
 from inarow_tui.lobby.keys import CHALLENGE, CLAIM, CODE, PRIVATE, RETURN, WITHDRAW
 from inarow_tui.lobby.lists import Item, TitledList, challenge_item, table_item
 from inarow_tui.lobby.messages import News, Overview, TableView
@@ -42,7 +42,7 @@ class LobbyScreen(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        assert self.app.visit
+        assert self.app.visit and isinstance(self.app.visit.lobby, LobbyClient)
         self._lobby = self.app.visit.lobby
         self._menu = TitledList("menu")
         self._challenges = TitledList("challenges")

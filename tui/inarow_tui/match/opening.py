@@ -7,17 +7,17 @@ from inarow_saves import Record
 from inarow_tui.match.local import LocalMatch
 from inarow_tui.match.local_wording import LocalWording
 from inarow_tui.match.screen import MatchScreen
+from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.page import Page
 
 if TYPE_CHECKING:
-    from inarow_tui.app import InarowApp
     from inarow_tui.controller import Timer
 
 REPLY_PAUSE = 0.45
 
 
 def local_screen(
-    app: "InarowApp", record: Record, seed: int | None = None, timer: "Timer | None" = None
+    app: BaseApp, record: Record, seed: int | None = None, timer: "Timer | None" = None
 ) -> MatchScreen:
     controller = LocalMatch(record, app.store, app.engine, seed, timer)
     controller.pace.reply_pause = REPLY_PAUSE if app.look.animate else 0

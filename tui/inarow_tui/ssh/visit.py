@@ -4,15 +4,11 @@ import asyncio
 import gc
 import os
 import socket
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from inarow_tui.engine.link import MAX_LINE, Link
-
-if TYPE_CHECKING:
-    from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.visit import Visit
 
 VARIABLE = "INAROW_VISIT"
 
@@ -25,13 +21,6 @@ class Admission(msgspec.Struct, tag=True, frozen=True):
     most_games: int
     engine_fd: int
     lobby_fd: int
-
-
-@dataclass(frozen=True)
-class Visit:
-    name: str
-    guest: bool
-    lobby: "LobbyClient"
 
 
 async def _link(line: socket.socket) -> Link:

@@ -57,7 +57,7 @@ def key_table(bindings: Iterable[Binding], keymap: Keymap, usable: set[str]) -> 
     return Content("\n").join(lines)
 
 
-class TextHelpScreen(Page):
+class HelpScreen(Page):
     """An explanation on the left, and on the right the keys of the screen below."""
 
     BODY_CLASSES = "centred"

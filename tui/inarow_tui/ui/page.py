@@ -2,7 +2,7 @@
 
 import inspect
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from textual import events
@@ -14,13 +14,11 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
+from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keybar import KeyBar
 from inarow_tui.ui.keymap import Keymap, declared
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, spread
-
-if TYPE_CHECKING:
-    from inarow_tui.app import InarowApp
 
 MINIMUM = Size(80, 24)
 
@@ -34,7 +32,7 @@ class Page(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-untitled"), (MINIMUM.height, "-low"), (50, "-tall")]
     BODY_CLASSES: ClassVar[str] = ""
-    app: "InarowApp"
+    app: BaseApp
 
     def __init__(self) -> None:
         super().__init__(classes="-narrow -low")  # The usual size then needs no second styling.
@@ -149,7 +147,8 @@ class Page(Screen[None]):
             (self.app.switch_screen if replace else self.app.push_screen)(screen)
 
     def action_help(self) -> None:
-        self.app.open_help(self)
+        if self.app.screen is self:
+            self.app.open_help(*self.about())
 
     def action_back(self) -> None:
         if self.app.screen is self:

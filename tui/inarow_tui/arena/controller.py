@@ -13,10 +13,13 @@ from inarow import Agent, Budget, Game, Match, Thought
 from inarow.arena import Pairing, Result, Standings, count, pairings, play_pairing
 from inarow.game import State
 from inarow_saves import Record, Store
+from inarow_tui.controller import Controller, Timer
 from inarow_tui.engine.client import Engine
 from inarow_tui.players.bots import bot_for
 from inarow_tui.players.seats import record_of_result
 
+NOTICE_PAUSE = 0.2
+"""Quick players finish many games a second, so those of this long are told of together."""
 _STOP_POLL = 0.05
 
 
@@ -35,40 +38,63 @@ class _Proxy(Agent):
         return self._ask(self._match, self.random.getrandbits(32))
 
 
-class Tournament:
-    """Plays as many games at once as it has engines. `on_change` is called after each."""
+class TournamentController(Controller):
+    """Plays as many games at once as it can have engines."""
 
-    def __init__(self, game: Game, players: Sequence[str], rounds: int, store: Store) -> None:
-        self.on_change: Callable[[], None] = lambda: None
+    def __init__(
+        self,
+        game: Game,
+        players: Sequence[str],
+        rounds: int,
+        store: Store,
+        engine: Engine,
+        timer: Timer | None = None,
+    ) -> None:
+        super().__init__(timer)
         self.game = game
         self.total = count(players, rounds)
         self.standings = Standings(players)
         self.records: list[Record] = []
         self._pairings: Iterator[Pairing] = pairings(game, players, rounds, random.getrandbits(32))
         self._store = store
+        self._engine = engine
         self._stop = threading.Event()
 
     @property
     def running(self) -> bool:
         return not self._stop.is_set() and len(self.records) < self.total
 
+    def begin(self) -> None:
+        self.run("games", self._play())
+        self.on_change()
+
     def stop(self) -> None:
         self._stop.set()
+        self.on_change()
 
-    async def run(self, engines: Sequence[Engine]) -> None:
-        threads = ThreadPoolExecutor(len(engines))
-        try:
-            await asyncio.gather(*(self._play_games(engine, threads) for engine in engines))
-        finally:
-            self.stop()
-            threads.shutdown(wait=False)
+    def close(self) -> None:
+        self._stop.set()
+        super().close()
 
     def keep(self) -> int:
-        """Put the finished games in the library, and say how many were new to it."""
+        """Put the finished games in Past games, and say how many were new to it."""
         fresh = [number for number, record in enumerate(self.records) if record.id is None]
         for number in fresh:
             self.records[number] = self._store.save(self.records[number])
         return len(fresh)
+
+    async def _play(self) -> None:
+        async with self._engine.one_per_core() as engines:
+            threads = ThreadPoolExecutor(len(engines))
+            try:
+                await asyncio.gather(*(self._play_games(engine, threads) for engine in engines))
+            finally:
+                self._stop.set()
+                threads.shutdown(wait=False)
+
+    async def _tell_soon(self) -> None:
+        await self.timer.sleep(NOTICE_PAUSE)
+        self.on_change()
 
     async def _play_games(self, engine: Engine, threads: ThreadPoolExecutor) -> None:
         loop = asyncio.get_running_loop()
@@ -94,4 +120,5 @@ class Tournament:
             if not self.standings.add(result):
                 return
             self.records.append(record_of_result(result))
-            self.on_change()
+            if not self.is_running("notice"):
+                self.run("notice", self._tell_soon())

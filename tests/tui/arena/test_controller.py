@@ -1,0 +1,16 @@
+from inarow import load_game
+from inarow_tui.arena.controller import NOTICE_PAUSE, TournamentController
+from tests.tui.timer import FakeTimer
+from tests.tui.user import until
+
+
+async def test_a_learner_plays_like_any_other_and_quick_games_are_told_of_together(store, engine):
+    players, timer, told = ["learner", "learner:brain=other"], FakeTimer(), []
+    tournament = TournamentController(load_game("tictactoe"), players, 4, store, engine, timer)
+    tournament.on_change = lambda: told.append(len(tournament.records))
+    tournament.begin()
+    await until(lambda: not tournament.is_running("games"))
+    await timer.advance(NOTICE_PAUSE)
+    assert told == [0, 4]
+    assert not any(record.termination for record in tournament.records)
+    assert (tournament.keep(), tournament.keep(), len(store.games())) == (4, 0, 4)

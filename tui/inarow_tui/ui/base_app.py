@@ -1,0 +1,78 @@
+"""What every screen can count on from its app: the store, the engine, the look and the keys."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from textual.filter import LineFilter
+
+from inarow import PluginError
+from inarow_saves import Store
+from inarow_tui.engine.client import Engine
+from inarow_tui.terminal.app import TerminalApp
+from inarow_tui.terminal.ascii import AsciiOnly
+from inarow_tui.terminal.look import Depth, Look
+from inarow_tui.terminal.settings import Settings
+from inarow_tui.terminal.theme import theme_for
+from inarow_tui.ui.keymap import Keymap
+from inarow_tui.visit import Visit
+
+_DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
+
+
+class BaseApp(TerminalApp):
+    """It knows no screen, so that screens can know it. `InarowApp` adds them."""
+
+    def __init__(self, store: Store, engine: Engine | None, visit: Visit | None) -> None:
+        # Textual settles on its NO_COLOR filter here, before it has seen a theme.
+        ansi = True if "NO_COLOR" in os.environ else None
+        super().__init__(ansi_color=ansi)
+        self.store = store
+        self.visit = visit
+        """Set when the user is a visitor to the SSH server, whose files are not theirs."""
+        self.engine = engine or Engine()
+        self.engine.on_status = self._show_engine_status
+        self.engine_status = ""
+        self._problem_shown: str | None = None
+        self._ascii = AsciiOnly()
+        self.keymap = Keymap.recall(store)
+        self.apply(Settings.recall(store))
+
+    def show_title(self) -> None:
+        """Repaint the title line, which tells of the engine and the store."""
+        raise NotImplementedError
+
+    def open_help(self, title: str, text: str) -> None:
+        """Explain the screen that is on top."""
+        raise NotImplementedError
+
+    def go_home(self, error: PluginError) -> None:
+        """Give up on whatever a plug-in has broken, and say why."""
+        raise NotImplementedError
+
+    def apply(self, settings: Settings) -> None:
+        depth = "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
+        self.settings = settings
+        self.look = Look(depth=depth, **asdict(settings))
+        theme = theme_for(self.look)
+        self.register_theme(theme)
+        self.theme = theme.name
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [*filters, self._ascii] if self.look.ascii else filters
+
+    def _show_engine_status(self, status: str) -> None:
+        self.engine_status = status
+        self.show_title()
+
+    def report_store(self) -> None:
+        """Tell the user, once, of any new trouble with saving."""
+        problem = self.store.problem
+        if problem != self._problem_shown:
+            self._problem_shown = problem
+            if problem:
+                if self.visit:
+                    problem = problem.replace(f" {self.store.database.path}", "")
+                self.notify(problem, severity="error", timeout=15, markup=False)
+            self.show_title()
