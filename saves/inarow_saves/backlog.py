@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
@@ -71,7 +71,7 @@ class Backlog:
         """Store the game. `companion` is called in the transaction that writes it."""
         record = self.current(record)
         if record.id is None:
-            record = replace(record, id=next(self._spare_ids), revision=0)
+            record = games.renumbered(record, next(self._spare_ids), 0)
         self.removed.pop(record.id, None)
         waited = self.unsaved.pop(record.id, None)
         self.unsaved[record.id] = record
@@ -100,7 +100,7 @@ class Backlog:
     def current(self, record: Record) -> Record:
         """The record with the id and revision that it got, if it was written late."""
         moved = self._moved.get((record.id, record.revision))
-        return replace(record, id=moved[0], revision=moved[1]) if moved else record
+        return games.renumbered(record, *moved) if moved else record
 
     def current_id(self, id: int) -> int | None:
         return self._moved.get((id, 0), (id, 0))[0]

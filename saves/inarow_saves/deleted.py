@@ -39,4 +39,11 @@ def rows_of(database: Database, record: Record) -> Rows:
 def put_back(connection: sqlite3.Connection, rows: Rows) -> None:
     for table, row in rows.items():
         marks = ", ".join("?" * len(row))
-        connection.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
+        added = connection.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
+        if table == "games" and not added.rowcount:
+            return  # It is back already.
+    connection.execute(
+        "INSERT INTO explorer_changes SELECT 1, game, start, moves, result, owner, imported"
+        " FROM games, explorer_progress WHERE id = ? AND id <= last_id AND result != '*'",
+        rows["games"][:1],
+    )

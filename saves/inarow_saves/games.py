@@ -5,7 +5,6 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from inarow import InarowError, SpecError, TimeControl
@@ -20,6 +19,11 @@ _FIELDS = (
 _WRITTEN = f"{_FIELDS}, fingerprint, imported"
 _MARKS = ", ".join("?" for _ in _WRITTEN.split(","))
 _NEXT = "(SELECT coalesce(max(played), 0) + 1 FROM games)"
+_INSERT = f"INSERT INTO games ({_WRITTEN}, revision, played) VALUES ({_MARKS}, 1, {_NEXT})"
+_UPDATE = (
+    f"UPDATE games SET ({_WRITTEN}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
+    " WHERE id = ? AND revision = ?"
+)
 COLUMNS = f"id, revision, {_FIELDS}"
 """What `parse` takes."""
 _SELECT = f"SELECT {COLUMNS} FROM games"
@@ -52,8 +56,27 @@ def fingerprint(record: Record) -> bytes:
     return hashlib.blake2b(json.dumps(facts).encode(), digest_size=16).digest()
 
 
-def write(connection: sqlite3.Connection, record: Record, imported: bool = False) -> Record:
+def renumbered(record: Record, id: int | None, revision: int) -> Record:
+    """As `replace`, without checking every field again: each move's save needs this twice."""
+    twin = object.__new__(type(record))
+    vars(twin).update(vars(record), id=id, revision=revision)
+    return twin
+
+
+def write(connection: sqlite3.Connection, record: Record) -> Record:
     """Update the record's row if nobody else has touched it, or else add a row."""
+    values = _values(record, fingerprint(record), imported=False)
+    if connection.execute(_UPDATE, (*values, record.id, record.revision)).rowcount:
+        return renumbered(record, record.id, record.revision + 1)
+    return renumbered(record, connection.execute(_INSERT, values).lastrowid, 1)
+
+
+def add_imported(connection: sqlite3.Connection, record: Record, key: bytes) -> None:
+    """Add a row. `key` is the record's fingerprint."""
+    connection.execute(_INSERT, _values(record, key, imported=True))
+
+
+def _values(record: Record, key: bytes, imported: bool) -> list[Any]:
     texts = (
         record.game,
         record.first.name,
@@ -71,18 +94,7 @@ def write(connection: sqlite3.Connection, record: Record, imported: bool = False
     # A command line can hold bytes that are not UTF-8, which SQLite would refuse.
     encodable = (text.encode(errors="replace").decode() for text in texts)
     marks = record.used, record.ended_by, record.assisted, record.owner, record.rated
-    values = [*encodable, *marks, fingerprint(record), imported]
-    updated = connection.execute(
-        f"UPDATE games SET ({_WRITTEN}) = ({_MARKS}), revision = revision + 1, played = {_NEXT}"
-        " WHERE id = ? AND revision = ?",
-        (*values, record.id, record.revision),
-    )
-    if updated.rowcount:
-        return replace(record, revision=record.revision + 1)
-    added = connection.execute(
-        f"INSERT INTO games ({_WRITTEN}, revision, played) VALUES ({_MARKS}, 1, {_NEXT})", values
-    )
-    return replace(record, id=added.lastrowid, revision=1)
+    return [*encodable, *marks, key, imported]
 
 
 def delete(connection: sqlite3.Connection, record: Record) -> None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from inarow.wording import plural
 from inarow_saves import games
@@ -135,6 +135,5 @@ def _add(connection: sqlite3.Connection, record: Record) -> bool:
     )
     connection.execute("REPLACE INTO unmatched VALUES (?, ?)", [*key, max(copies - 1, 0)])
     if not copies:
-        new = record if record.id is None else replace(record, id=None)
-        games.write(connection, new, imported=True)
+        games.add_imported(connection, record, key[0])
     return not copies

@@ -28,6 +28,8 @@ _UNSAFE = re.compile(
 
 def clean_text(text: str) -> str:
     """`text` without anything that could steer a terminal. Tabs and new lines stay."""
+    if text.isascii() and text.isprintable():
+        return text
     return re.sub(r"[\v\f\r]", " ", _UNSAFE.sub("", text))
 
 

@@ -139,13 +139,9 @@ MIGRATIONS: list[tuple[str, ...]] = [
         ) WITHOUT ROWID""",
         "CREATE TABLE explorer_progress (last_id INTEGER NOT NULL)",
         "INSERT INTO explorer_progress VALUES (0)",
-        # `sign` is 1 for a game to count in, and -1 for one to take out.
+        # `sign` is 1 for a game to count in, and -1 for one to take out. A restored game is
+        # logged by `put_back`, since a trigger on insertion would slow imports.
         "CREATE TABLE explorer_changes (sign, game, start, moves, result, owner, imported)",
-        """CREATE TRIGGER explorer_sees_restore AFTER INSERT ON games
-        WHEN new.id <= (SELECT last_id FROM explorer_progress) AND new.result != '*' BEGIN
-            INSERT INTO explorer_changes
-            VALUES (1, new.game, new.start, new.moves, new.result, new.owner, new.imported);
-        END""",
         """CREATE TRIGGER explorer_sees_delete AFTER DELETE ON games
         WHEN old.id <= (SELECT last_id FROM explorer_progress) AND old.result != '*' BEGIN
             INSERT INTO explorer_changes

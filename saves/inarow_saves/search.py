@@ -6,7 +6,6 @@ import unicodedata
 from functools import lru_cache
 
 
-@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """One spelling for all that differ only in case or in Unicode's form."""
     folded = unicodedata.normalize("NFKD", text).casefold()
@@ -15,9 +14,14 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", folded)
 
 
+@lru_cache(maxsize=4096)
+def _fold_bytes(data: bytes) -> str:
+    return fold(data.decode(errors="replace"))
+
+
 def add_fold(connection: sqlite3.Connection) -> None:
     """Give the connection the function that `holding` needs."""
-    connection.create_function("fold", 1, lambda data: fold(data.decode(errors="replace")))
+    connection.create_function("fold", 1, _fold_bytes)
 
 
 def holding(column: str, word: str) -> tuple[str, list[str]]:
@@ -26,8 +30,8 @@ def holding(column: str, word: str) -> tuple[str, list[str]]:
     LIKE is quick but knows only ASCII, so just the other names are passed to Python.
     """
     data = f"CAST({column} AS BLOB)"
-    term = (
-        f"CASE WHEN length({data}) > length({column}) THEN instr(fold({data}), ?)"
-        f" ELSE {column} LIKE ? ESCAPE '!' END"
-    )
-    return term, [word, "%" + re.sub("[!%_]", r"!\g<0>", word) + "%"]
+    term = f"CASE WHEN length({data}) > length({column}) THEN instr(fold({data}), ?)"
+    if not word.isascii():
+        return f"{term} END", [word]
+    pattern = "%" + re.sub("[!%_]", r"!\g<0>", word) + "%"
+    return f"{term} ELSE {column} LIKE ? ESCAPE '!' END", [word, pattern]

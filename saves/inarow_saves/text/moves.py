@@ -1,7 +1,7 @@
 """Playing through a draft's moves, and telling which game they belong to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -49,6 +49,16 @@ def _whole_words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
                 yield from ((line, move) for move in game.split_moves(word))
 
 
+def _is_last(word: re.Match[str], line: int, draft: Draft) -> bool:
+    return word.end() == len(word.string.rstrip()) and line == draft.moves[-1][0]
+
+
+@lru_cache(128)
+def _split(split_moves: Callable[[str], list[str]], word: str) -> tuple[str, ...]:
+    """The moves, or parts of moves, in a word. A long file repeats the same few words."""
+    return tuple(split_moves(word.rstrip("!?.")))
+
+
 def _words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
     """Each move as text and each move number as an integer, with its line."""
     if game.name not in GAMES.shipped:
@@ -59,12 +69,14 @@ def _words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
     for line, text in draft.moves:
         for word in _WORD.finditer(_DASH.sub(" ", text)):
             # In `4 4 5 3.` the stop ends a sentence.
-            last = word.end() == len(word.string.rstrip()) and line == draft.moves[-1][0]
-            if word[1] and (numbered or not last):
+            if word[1] and (numbered or not _is_last(word, line, draft)):
                 numbered = True
                 yield line, int(word[1])
                 continue
-            for part in game.split_moves(word[0].rstrip("!?.")):
+            for part in _split(game.split_moves, word[0]):
+                if width == 1:
+                    yield line, part
+                    continue
                 parts.append(part)
                 if len(parts) == width:
                     yield line, ",".join(parts)

@@ -43,6 +43,8 @@ def read_tags(text: str) -> tuple[list[tuple[str, str]], str]:
 
 
 def _unescape(value: str) -> str:
+    if "\\" not in value:
+        return clean_text(value)
     return clean_text(re.sub(r'\\([\\"n])', lambda code: code[1].replace("n", "\n"), value))
 
 
