@@ -19,7 +19,7 @@ def games(
     """List past games, the last played first."""
     from inarow_saves import Filter, Store, clean_name
     from inarow_tui.cli.columns import columns
-    from inarow_tui.history.controller import day
+    from inarow_tui.history.wording import day
 
     wanted = Filter(game=load_game(game).name if game else "", search=search)
     with Store() as store:

@@ -1,26 +1,11 @@
-"""The past games without its screen: the games in view, and the deletions that can be undone."""
+"""Past games without a screen: those in view, and the deletions that can be undone."""
 
 from functools import lru_cache
 
-from inarow import InarowError, load_game
-from inarow_saves import Deleted, Filter, Record, Store, clean_name
+from inarow_saves import Deleted, Filter, Record, Store
 from inarow_tui.controller import Controller
 
 PAGE = 32
-
-
-@lru_cache(maxsize=64)
-def game_title(spec: str) -> str:
-    """What a game is called, or its bare spec if its plug-in is gone."""
-    try:
-        game = load_game(spec)
-    except InarowError:
-        return clean_name(spec)
-    return game.title or game.name
-
-
-def day(record: Record) -> str:
-    return clean_name(record.date)[:10] or "undated"
 
 
 class HistoryController(Controller):

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from inarow_saves import Record
-from inarow_tui.history.controller import day, game_title
+from inarow_tui.history.wording import day, game_title
 from inarow_tui.players.seats import is_person, result_words
 from inarow_tui.ui.text import fit
 

@@ -1,4 +1,4 @@
-"""Adding pasted games to the library, and what to tell the user of it."""
+"""Adding pasted games to Past games, and what to tell the user of it."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ def paste(store: Store, text: str, game: str) -> Pasted:
     records = [item for item in items if isinstance(item, Record)]
     rejections = [item for item in items if not isinstance(item, Record)]
     if candidates := next((r.candidates for r in rejections if r.candidates), ()):
-        return Pasted("Which game are these moves from? Choose, then Enter.", candidates=candidates)
+        return Pasted("Which game are these moves from?", candidates=candidates)
     if not records:
         return Pasted(f"Not added: {rejections[0]}.")
 

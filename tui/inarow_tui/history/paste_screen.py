@@ -10,8 +10,8 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import TextArea
 
 from inarow import game_names
-from inarow_tui.history.controller import game_title
 from inarow_tui.history.paste import Pasted, paste
+from inarow_tui.history.wording import game_title
 from inarow_tui.ui.form import Action, Choice
 from inarow_tui.ui.keys import BACK, SUBMIT
 from inarow_tui.ui.page import Page
@@ -61,7 +61,8 @@ class PasteScreen(Page):
             self._refuse(self._asked)
 
     def _refuse(self, pasted: Pasted) -> None:
-        self.say(pasted.words, "$warning")
+        advice = f" Choose, then {self.key(SUBMIT)}." if pasted.candidates else ""
+        self.say(pasted.words + advice, "$warning")
         if pasted.candidates:
             self._game.offer({name: game_title(name) for name in pasted.candidates}, None)
             self._game.focus()

@@ -10,9 +10,10 @@ from inarow.wording import plural
 from inarow_saves import Filter, Record, format_record
 from inarow_tui import routes
 from inarow_tui.history import keys
-from inarow_tui.history.controller import HistoryController, game_title
+from inarow_tui.history.controller import HistoryController
 from inarow_tui.history.game_table import game_row, headings
 from inarow_tui.history.paste import Pasted, paste
+from inarow_tui.history.wording import game_title
 from inarow_tui.players.seats import HUMAN
 from inarow_tui.ui.clipboard import copy
 from inarow_tui.ui.form import Choice, Field

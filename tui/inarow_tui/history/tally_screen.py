@@ -10,8 +10,8 @@ from textual.content import Content
 from inarow import LEVELS, game_names
 from inarow.wording import plural
 from inarow_saves import clean_name
-from inarow_tui.history.controller import game_title
 from inarow_tui.history.keys import TALLY
+from inarow_tui.history.wording import game_title
 from inarow_tui.ui.form import Choice
 from inarow_tui.ui.keys import BACK, LEFT, RIGHT
 from inarow_tui.ui.page import Page
