@@ -160,6 +160,7 @@ async def test_the_lessons_of_ultimate_give_way_to_the_moves(open_app):
     opening = "MM,TL TL,TM TM,TR TR,ML ML,MR MR,BL BL,BM"
     async with open_app(match("ultimate", moves=opening)) as user:
         await user.sees("How to play")
+        assert user.app.screen.query_one("#rule").size.height == 5
         await user.press("9")
         await until(lambda: "How to play" not in user.text)
 
