@@ -51,7 +51,7 @@ class LocalMatch(MatchController):
 
     @property
     def sides(self) -> tuple[Player, ...]:
-        return tuple(side for side in Player if side not in self.bots)
+        return self._sides
 
     @property
     def draw_offer(self) -> Player | None:
@@ -205,6 +205,7 @@ class LocalMatch(MatchController):
         self._undone: list[Record] = []
         seed = self._chance.getrandbits(32)
         self.bots = BotTurns(record, self._store, self._engine, self._stopwatch, seed)
+        self._sides = tuple(side for side in Player if side not in self.bots)
         self.adviser.forget()
         self._load(record)
 

@@ -9,7 +9,6 @@ from textual.errors import NoWidget
 from textual.geometry import Offset
 from textual.notifications import Notification, Notify
 from textual.scrollbar import ScrollBar
-from textual.widgets import Input, TextArea
 
 from inarow_tui.terminal.clicks import ClickFilter, Target
 from inarow_tui.terminal.driver import driver_class
@@ -49,7 +48,9 @@ class TerminalApp(App[None]):
             widget, region = self.get_widget_at(*place)
         except NoWidget:
             return Target(self.screen)
-        area, repeats = None, isinstance(widget, Input | TextArea | ScrollBar)
+        # Text boxes go by name, since importing them would hold up every first frame.
+        typed_in = any(kind.__name__ in ("Input", "TextArea") for kind in type(widget).__mro__)
+        area, repeats = None, typed_in or isinstance(widget, ScrollBar)
         if repeats_click := getattr(widget, "repeats_click", None):
             repeats = repeats_click(place.x - region.x)
         for node in widget.ancestors_with_self:

@@ -58,6 +58,12 @@ class BaseApp(TerminalApp):
         self.register_theme(theme)
         self.theme = theme.name
 
+    def refresh_css(self, animate: bool = True) -> None:
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:  # The first screen will parse the stylesheets, and once is enough.
+            self.stylesheet.set_variables(self.get_css_variables())
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         filters = super().get_line_filters()
         return [*filters, self._ascii] if self.look.ascii else filters
