@@ -53,6 +53,7 @@ async def test_two_people_offer_decline_and_accept_a_draw(begin):
         ("5 1", Score(-0.05), True),
         ("5 1", Score(-0.3), False),
         ("5 1", Score.loss(4), False),
+        ("5 1", None, False),
         ("5", Score.loss(4), True),
         ("5", Score.win(3), False),
     ],

@@ -11,11 +11,11 @@ from inarow_tui.match.wording import Card, Status, Wording
 from inarow_tui.ui.text import count_words
 
 
-def effort_words(thought: Thought) -> str:
+def effort_words(thought: Thought, brief: bool) -> str:
     parts = [f"depth {thought.depth}"] if thought.depth else []
     if thought.nodes:
         parts.append(f"{count_words(thought.nodes)} nodes")
-    return ", ".join(parts)
+    return ", ".join(parts[:1] if brief else parts)
 
 
 class LocalWording(Wording[LocalMatch]):
@@ -45,7 +45,9 @@ class LocalWording(Wording[LocalMatch]):
         doing = f"plays {controller.match.game.sides[side]}"
         if card.active and controller.thinking:
             doing = "thinking"
-        return card._replace(doing=(effort_words(thought) if thought else "") or doing)
+        beside_clock = controller.record.control is not None
+        effort = effort_words(thought, brief=beside_clock) if thought else ""
+        return card._replace(doing=effort or doing)
 
     def status(self) -> Status:
         controller, adviser, status = self.controller, self.controller.adviser, super().status()

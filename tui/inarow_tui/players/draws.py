@@ -12,6 +12,6 @@ _SECONDS = 3.0
 async def accepts_draw(engine: Engine, match: Match, side: Player) -> bool:
     """Whether `side` is not better in the match's last position."""
     score = (await engine.think(match, review=True, time=_SECONDS)).score
-    if score is None:
-        return True
+    if score is None:  # The search was cut short, and the bot may well be winning.
+        return False
     return (score if side == match.turn else -score).percent <= _LEVEL
