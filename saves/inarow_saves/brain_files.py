@@ -71,13 +71,13 @@ def read_brain(folder: Path) -> Brain:
             raise BrainError(f"{_label(folder)} is not a folder; give the files' folder") from None
         except (OSError, ValueError, ReadError) as error:
             raise BrainError(f"{_label(folder / name)}: {_cause(error)}") from None
-    if not any(map(brain.boards, Player)):
-        raise BrainError(f"{_label(folder)}: {' and '.join(FILE_NAMES)} are both empty")
     return brain
 
 
 def empty_file_note(brain: Brain) -> str:
-    """What to say of a brain just read, if one learner has never played or its file was cut."""
+    """What to say of a brain just read, if a learner has never played or its file was cut."""
+    if not any(map(brain.boards, Player)):
+        return f"{' and '.join(FILE_NAMES)} are both empty, so the brain starts untrained."
     for side, name in zip(Player, FILE_NAMES, strict=True):
         if not brain.boards(side):
             return f"{name} is empty, so {GAME.sides[side]} starts untrained."

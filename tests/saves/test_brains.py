@@ -224,9 +224,8 @@ def test_a_weight_of_1000_is_read_stored_and_written_again(tmp_path, store):
 
 
 @pytest.mark.parametrize("nothing", ["", "\ufeff\r\n \n"], ids=["no bytes", "blank"])
-def test_two_empty_files_are_refused_and_one_is_named(tmp_path, nothing):
-    with pytest.raises(BrainError, match="both empty"):
-        read_brain(files(tmp_path, nothing, nothing))
+def test_an_empty_file_is_read_and_named(tmp_path, nothing):
+    assert "both empty" in empty_file_note(read_brain(files(tmp_path, nothing, nothing)))
     note = empty_file_note(read_brain(files(tmp_path, LINE, nothing)))
     assert note == "MLplayer_2.txt is empty, so O starts untrained."
     assert empty_file_note(trained()) == ""
