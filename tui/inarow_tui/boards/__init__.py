@@ -1,28 +1,26 @@
-"""The widgets that draw games and take moves."""
+"""The widgets that draw games and take moves. A screen pays only for those that it imports."""
 
-from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from inarow.game import Game
-from inarow_tui.boards.base import Board, Picture
-from inarow_tui.terminal.look import Look
+from inarow.lazy import defer
 
-__all__ = ["Board", "Picture", "board_for"]
+if TYPE_CHECKING:
+    from inarow_tui.boards.base import Board
+    from inarow_tui.boards.diagram import cell_of
+    from inarow_tui.boards.mini import MiniBoard, miniature
+    from inarow_tui.boards.picture import Picture
+    from inarow_tui.boards.registry import board_for
 
-_BOARDS = {
-    "inarow.games.tictactoe.TicTacToe": "inarow_tui.boards.tictactoe:TicTacToeBoard",
-    "inarow.games.ultimate.Ultimate": "inarow_tui.boards.ultimate:UltimateBoard",
-    "inarow.games.connect4.Connect4": "inarow_tui.boards.connect4:Connect4Board",
-}
-"""Classes go by name, so that only the game in play and its board are imported."""
-_LIST = "inarow_tui.boards.listed:ListBoard"
-_GRID = "inarow_tui.boards.gridded:GridBoard"
+__all__ = ["Board", "MiniBoard", "Picture", "board_for", "cell_of", "miniature"]
 
-
-def board_for(game: Game, look: Look) -> Board:
-    """A board for this game's class, or for the nearest of its bases, or else a general one."""
-    for kind in type(game).__mro__:
-        if path := _BOARDS.get(f"{kind.__module__}.{kind.__qualname__}"):
-            board: type[Board] = resolve_name(path)
-            return board(game, look)
-    general: type[Board] = resolve_name(_LIST if type(game).grid is Game.grid else _GRID)
-    return general(game, look)
+defer(
+    __name__,
+    {
+        "Board": "base",
+        "MiniBoard": "mini",
+        "Picture": "picture",
+        "board_for": "registry",
+        "cell_of": "diagram",
+        "miniature": "mini",
+    },
+)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
 from time import monotonic
@@ -18,29 +18,16 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from inarow.game import Game, Move, Player, State
-from inarow.score import Score
+from inarow.game import Game, Move, Player
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.column import BoardColumn
 from inarow_tui.boards.keys import board_bindings
 from inarow_tui.boards.palette import palette_for
+from inarow_tui.boards.picture import Picture
 from inarow_tui.terminal.look import Look
 
 _FRAME_SECONDS = 1 / 40
 _USUAL_SIZE = Size(54, 21)
-
-
-@dataclass(frozen=True)
-class Picture:
-    """All that a board shows."""
-
-    state: State
-    last_move: Move | None = None
-    playable: bool = False
-    """Whether to show the cursor and a ghost of the side to move."""
-    hint: Move | None = None
-    scores: Mapping[Move, Score] = field(default_factory=dict)
-    """The worth of moves for the side to move."""
 
 
 class Board(Widget, can_focus=True):
@@ -63,6 +50,8 @@ class Board(Widget, can_focus=True):
         super().__init__()
         self.choose: Callable[[Move], None] = lambda move: None
         """Takes the player's move, legal or not. A message would arrive after keys typed ahead."""
+        self.pick: Callable[[int, int], None] = lambda column, row: None
+        """Takes the cell chosen on a draft, counted from 0 at the bottom left."""
         self.game = game
         self.look = look
         self.palette = palette_for(look)

@@ -4,9 +4,9 @@ from textual.geometry import Region
 
 from inarow.game import Move
 from inarow.score import Score
-from inarow_tui.boards.base import Picture
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.palette import Palette
+from inarow_tui.boards.picture import Picture
 
 
 def spell(score: Score, width: int, height: int) -> list[str]:
