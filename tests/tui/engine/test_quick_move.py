@@ -34,3 +34,9 @@ def test_with_no_time_at_all_a_win_in_one_is_taken_and_a_loss_in_one_avoided(nam
 def test_the_engines_safe_choice_so_far_stands():
     game, so_far = load_game("connect4"), Thought(0, depth=9)
     assert quick_move(game, game.start(), so_far, 0) is so_far
+
+
+def test_an_open_three_is_seen_coming(monkeypatch):
+    monkeypatch.setattr(module, "SECONDS", 600)
+    match = Match(load_game("connect4"), "4 4 3")
+    assert {quick_move(match.game, match.state, None, seed).move for seed in range(5)} <= {1, 4}

@@ -6,8 +6,10 @@ from inarow import Game, Score, Thought
 from inarow.agents.alphabeta import AlphaBeta
 from inarow.game import Move, State
 
-SECONDS = 0.005
-"""For the search. Keys wait meanwhile, and the move's own time is already over."""
+NODES = 1500
+"""Enough to see two moves of each side in Connect Four, in about 10 ms."""
+SECONDS = 0.05
+"""For a slow game or a busy machine. Keys wait meanwhile, and the move's own time is over."""
 
 
 def quick_move(game: Game, state: State, so_far: Thought | None, seed: int) -> Thought:
@@ -39,7 +41,7 @@ def quick_move(game: Game, state: State, so_far: Thought | None, seed: int) -> T
         return Thought(wins[0], {wins[0]: Score.win(1)}, (wins[0],), depth=1)
     if so_far and is_safe(so_far.move):
         return so_far
-    thought = AlphaBeta(game, seed, time=SECONDS).think(state)
+    thought = AlphaBeta(game, seed, time=SECONDS, nodes=NODES).think(state)
     ranked = sorted(thought.scores, key=thought.scores.__getitem__, reverse=True)
     move = next(filter(is_safe, ranked), thought.move)
     return thought if move == thought.move else replace(thought, move=move, line=(move,))
