@@ -28,6 +28,7 @@ from inarow.spec import Option
 if TYPE_CHECKING:
     from inarow.analysis.analyst import review_game
     from inarow.analysis.review import Judgement, Review
+    from inarow.analysis.solve import solve
     from inarow.analysis.verdict import Verdict
     from inarow.registry.conformance import check_game
 
@@ -68,6 +69,7 @@ __all__ = [
     "load_game",
     "plugin_problems",
     "review_game",
+    "solve",
 ]
 
 # Playing needs none of these, and review brings in every shipped game.
@@ -79,5 +81,6 @@ defer(
         "Verdict": "analysis.verdict",
         "check_game": "registry.conformance",
         "review_game": "analysis.analyst",
+        "solve": "analysis.solve",
     },
 )

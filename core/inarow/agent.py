@@ -46,6 +46,8 @@ class Thought:
     depth: int = 0
     nodes: int = 0
     seconds: float = 0.0
+    visits: Mapping[Move, int] = field(default_factory=dict)
+    """The simulations that a tree search has given each move. Other searches leave it empty."""
 
     @property
     def score(self) -> Score | None:

@@ -7,6 +7,9 @@ from typing import Any
 
 from inarow.errors import SpecError, quoted
 
+PROGRAM_KINDS = ("exec", "codingame", "kaggle")
+"""The names of the players that are outside programs. No registry has them."""
+
 
 @dataclass(frozen=True)
 class Option:
@@ -49,6 +52,11 @@ def split_spec(spec: str) -> tuple[str, str]:
     """The name, in lower case, and the text of the options."""
     name, _, options = spec.partition(":")
     return name.strip().lower(), options.strip()
+
+
+def is_program(spec: str) -> bool:
+    """Whether a player is an outside program, such as `exec:./bot`."""
+    return split_spec(spec)[0] in PROGRAM_KINDS
 
 
 def parse_options(name: str, text: str, accepted: Sequence[Option]) -> dict[str, Any]:

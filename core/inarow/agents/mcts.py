@@ -146,4 +146,5 @@ class Mcts(Agent):
             node = node.favourite()
             line.append(node.move)
         scores = {child.move: child.score for child in root.children}
-        return Thought(line[0], scores, tuple(line), len(line), root.visits)
+        visits = {child.move: child.visits for child in root.children}
+        return Thought(line[0], scores, tuple(line), len(line), root.visits, visits=visits)

@@ -1,14 +1,30 @@
-"""Exact scores, as the integers that Connect Four solvers publish."""
+"""Exact scores: as a `Thought`, and as the integers that Connect Four solvers publish."""
 
 from typing import cast
 
-from inarow.agent import Budget, Limits
+from inarow.agent import Budget, Limits, Thought
 from inarow.agents.solver import Solver
 from inarow.errors import GameOverError, InarowError
 from inarow.game import Game, Move
 from inarow.match import Match
 from inarow.registry import load_agent
 from inarow.score import Score
+
+
+def solve(match: Match, time: float | None = None) -> Thought:
+    """The proven score of every move in the match's last position, and a best move.
+
+    Raises `InarowError` if that takes over `time` seconds.
+    """
+    if match.outcome:
+        raise GameOverError("the game is over")
+    solver = cast(Solver, load_agent("solver", match.game))
+    budget = Budget(Limits(time=time))
+    scores = solver.exact(match.state, budget, every_move=True)
+    if not scores:
+        raise InarowError(f"not solved within {time:g} s" if time else "the end is out of reach")
+    best = max(scores, key=scores.__getitem__)
+    return Thought(best, scores, (best,), seconds=budget.elapsed)
 
 
 def points(score: Score, cells: int, stones: int) -> int:

@@ -154,7 +154,8 @@ class Solver(_TreeSearch):
         # No move betters the best: if that loses, they all do, and no later.
         ceiling = Score(0.0) if top == Score.draw() else top
         scores = {move: min(score, ceiling) for move, score in thought.scores.items()} | exact
-        return Thought(line[0], scores, line, max(thought.depth, len(line)), thought.nodes)
+        depth = max(thought.depth, len(line))
+        return replace(thought, move=line[0], scores=scores, line=line, depth=depth)
 
 
 class Analyst(Solver):

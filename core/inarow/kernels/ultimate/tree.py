@@ -57,7 +57,8 @@ class Tree:
             path.append(self._favourite(path[-1]))
         line = tuple(map(self._move, path))
         scores = {move: self._score(options[move]) for move in sorted(options)}
-        return Thought(line[0], scores, line, len(line), nodes)
+        visits = {move: int(self.nodes["visits"][options[move]]) for move in scores}
+        return Thought(line[0], scores, line, len(line), nodes, visits=visits)
 
     def _plant(self) -> None:
         """Start a new tree: the root and its children."""
