@@ -50,7 +50,11 @@ class InarowApp(BaseApp):
             return self.switch_screen(self._make_home())
         return super().pop_screen()
 
-    def on_mount(self) -> None:
+    def on_load(self) -> None:
+        # Ahead of any key, but after the mount, during which Textual throws away what is drawn.
+        self.call_later(self._open)
+
+    def _open(self) -> None:
         if self.visit:
             self.visit.lobby.start()
         if self._opening:
