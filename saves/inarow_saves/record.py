@@ -16,6 +16,9 @@ UNFINISHED = "*"
 RESULTS = ("1-0", "0-1", "1/2-1/2", UNFINISHED)
 MAX_MOVE_SECONDS = 999_999_999
 
+Annotations = tuple[tuple[int, str, str], ...]
+"""The ply, move and comment of each node of a `GameTree`, in the order of its `walk`."""
+
 _OUTCOMES = {str(outcome): outcome for outcome in (*WINS, DRAW)}
 _UNSAFE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # a colour or cursor sequence, whole
@@ -98,6 +101,8 @@ class Record:
     owner: Player | None = field(default=None, compare=False)
     """The side of the person whose store this is. Both players' copies of a game are equal."""
     rated: bool = False
+    annotations: Annotations = field(default=(), compare=False, repr=False)
+    """Side lines and comments, on their way to or from text. A store keeps them apart."""
 
     def __post_init__(self) -> None:
         if self.result not in RESULTS:
