@@ -7,13 +7,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from types import MappingProxyType
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from inarow.errors import ConformanceError, NotationError, quoted
+from inarow.errors import ConformanceError, InarowError, NotationError, quoted
 from inarow.grid import Grid
 from inarow.notation.cells import cell_name
 from inarow.rung import Rung
 from inarow.spec import Option, join_spec
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 State: TypeAlias = Any
 """A position. Each game picks its own immutable, hashable type."""
@@ -62,14 +66,14 @@ def _giving_player(turn: Any) -> Callable[[Game, State], Player]:
 
 
 def _drop_shipped_readers(kind: type[Game]) -> None:
-    """Keep a variant of a shipped game from reading boards and cells by the original's rules."""
+    """Keep a variant of a shipped game from reading and drawing boards by the original's rules."""
     shipped = next((b for b in kind.__mro__ if b.__module__.startswith("inarow.games.")), kind)
 
     def inherits(name: str) -> bool:
         return getattr(kind, name) is getattr(shipped, name)
 
     if not all(map(inherits, ("start", "turn", "moves", "play", "outcome", "parse_move"))):
-        for name in filter(inherits, ("parse_board", "parse_move_at")):
+        for name in filter(inherits, ("parse_board", "parse_move_at", "describe", "grid")):
             setattr(kind, name, getattr(Game, name))
 
 
@@ -87,12 +91,16 @@ class Game(Protocol):
     name: str = ""
     """The name in the registry, which `load_game` fills in."""
     title: str = ""
+    other_titles: tuple[str, ...] = ()
+    """What else a game file may call the game."""
     summary: str = ""
     rules: str = ""
     """How to play, in plain paragraphs."""
     sides: tuple[str, str] = ("First", "Second")
     options: tuple[Option, ...] = ()
     """Rule options. Each is a keyword of the constructor and an attribute of the game."""
+    presets: Mapping[str, str] = MappingProxyType({})
+    """A few choices of options for a menu: the spec for each label, with the usual one first."""
     ladder: Mapping[str, Rung] = MappingProxyType({})
     """The game's own tuning of the six levels, where the general one does not suit it."""
     evaluation_scale: float = 100.0
@@ -193,6 +201,25 @@ class Game(Protocol):
     def grid(self, state: State) -> Grid | None:
         """The position as cells, for a clickable board."""
         return None
+
+    def to_array(self, state: State) -> NDArray[np.int8]:
+        """The `grid` as numbers: 1 for the first player, -1 for the second and 0 for neither."""
+        import numpy as np
+
+        if (grid := self.grid(state)) is None:
+            raise InarowError(
+                f"{self.title or type(self).__name__} has no grid to make an array of"
+            )
+        array = np.zeros((len(grid.rows), max(map(len, grid.rows))), np.int8)
+        for y, row in enumerate(grid.rows):
+            for x, cell in enumerate(row):
+                if cell is not None and cell.owner is not None:
+                    array[y, x] = (1, -1)[cell.owner]
+        return array
+
+    def __repr__(self) -> str:
+        values = (f"{o.name}={getattr(self, o.name, o.default)!r}" for o in self.options)
+        return f"{type(self).__name__}({', '.join(values)})"
 
     @property
     def spec(self) -> str:

@@ -53,6 +53,19 @@ class Match:
             except (NotationError, IllegalMoveError) as error:
                 raise type(error)(f"move {number}: {error}") from None
 
+    def __repr__(self) -> str:
+        return f"Match({self.game!r}, {self.position!r})"
+
+    def __str__(self) -> str:
+        """The board, if the game draws one, and whose move it is or how the game ended."""
+        sides, outcome = self.game.sides, self.outcome
+        if outcome is None:
+            status = f"{sides[self.turn]} to move"
+        else:
+            status = "Drawn" if outcome.winner is None else f"{sides[outcome.winner]} wins"
+        board = self.game.describe(self.state) or self.position
+        return f"{board}\n{status}" if board else status
+
     @property
     def start(self) -> str:
         """The board from which the match began, as one word; empty for the usual start."""

@@ -135,7 +135,7 @@ def parse(row: Sequence[Any]) -> Record | None:
             rated=bool(rated),
         )
         # A plug-in may be gone, broken or changed, which is no damage to its games.
-        if split_spec(game)[0] in GAMES.shipped:
+        if split_spec(game)[0] in GAMES.reserved:
             with suppress(SpecError):
                 record.match()
     except (InarowError, ValueError, RecursionError):

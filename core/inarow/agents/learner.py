@@ -31,7 +31,7 @@ class Learner(Agent):
 
     @classmethod
     def plays(cls, game: Game) -> bool:
-        return isinstance(game, TicTacToe)
+        return isinstance(game, TicTacToe) and game.standard
 
     def search(self, state: State, budget: Budget) -> Thought:
         return Thought(self.brain.choose(state, self.random))

@@ -40,7 +40,7 @@ class Sequence(LookaheadAgent):
 
     @classmethod
     def plays(cls, game: Game) -> bool:
-        return isinstance(game, Connect4)
+        return isinstance(game, Connect4) and game.standard
 
     def choose(self, state: State, moves: Collection[Move], budget: Budget) -> Thought:
         own, taken, _ = state

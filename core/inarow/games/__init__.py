@@ -1,1 +1,1 @@
-"""The games that ship with inarow, one file each."""
+"""The games that ship with inarow, a file for each family."""

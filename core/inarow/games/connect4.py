@@ -1,25 +1,18 @@
-"""Connect Four on bitboards. A move is a column from 0 to 6.
+"""Connect Four at any size, on the bits of `geometry`. A move is a column, from 0.
 
-A set of cells is 49 bits. The spare bit on top of each column keeps lines from wrapping round:
-
-     .  .  .  .  .  .  .
-     5 12 19 26 33 40 47
-     4 11 18 25 32 39 46
-     3 10 17 24 31 38 45
-     2  9 16 23 30 37 44
-     1  8 15 22 29 36 43
-     0  7 14 21 28 35 42
-
-A state is the stones of the side to move, all stones, and whether the last move won. The functions
-use integers alone and mask whatever could pass 63 bits, so that they compile unchanged.
+A state is the stones of the side to move, all stones, and whether the last move won. The constants
+and plain functions are those of the standard board, written out because that is twice as quick.
 """
 
-from functools import partial
+from functools import cache
 
-from inarow.game import DRAW, PLAYERS, WINS, Game, Outcome, Player
+from inarow.game import DRAW, PLAYERS, WINS, Outcome, Player
+from inarow.games.geometry import Geometry, Place, geometry
+from inarow.games.line_game import LineGame, number_word, size_options
 from inarow.notation.cells import check_landing, parse_drop, split_drops
+from inarow.notation.diagram import numbered_diagram
 from inarow.notation.gravity import parse_gravity_board
-from inarow.notation.rows import MARKS, format_rows
+from inarow.notation.rows import MARKS
 from inarow.rung import Rung
 
 WIDTH, HEIGHT, CONNECT = 7, 6, 4
@@ -29,7 +22,6 @@ BOTTOM = sum(1 << STRIDE * column for column in range(WIDTH))
 COLUMN = (1 << HEIGHT) - 1
 BOARD = BOTTOM * COLUMN
 ODD_ROWS = BOTTOM * 0b010101
-"""The first, third and fifth rows, where a threat favours the first player."""
 DIRECTIONS = (1, STRIDE, STRIDE - 1, STRIDE + 1)
 
 Stones = tuple[int, int, bool]
@@ -75,42 +67,85 @@ def bit(column: int, row: int) -> int:
     return 1 << STRIDE * column + row
 
 
-def _columns(*columns: int) -> int:
-    return sum(COLUMN << STRIDE * column for column in columns)
+class Masks:
+    """The sets of cells that the rules and the evaluation use, at one size."""
+
+    def __init__(self, shape: Geometry) -> None:
+        width, height, standard = shape.width, shape.height, shape is _STANDARD
+        self.shape, self.board = shape, shape.board
+        self.has_line = has_four if standard else shape.has_line
+        self.threats = threats if standard else shape.threats
+        self.columns = tuple(shape.bits((c, r) for r in range(height)) for c in range(width))
+        self.bottom = shape.bits((column, 0) for column in range(width))
+        self.top = self.bottom << height - 1
+        self.odd_rows = sum(self.bottom << row for row in range(0, height, 2))
+        """The first row, the third and so on, where a threat favours the first player."""
+        self.centre, self.inner, self.not_edge = (
+            sum(cells for c, cells in enumerate(self.columns) if abs(2 * c + 1 - width) <= reach)
+            for reach in (1, 3, width - 2)
+        )
+        self.open_columns: dict[int, tuple[int, ...]] = {0: ()}
+        """The legal moves, by the stones in the top row."""
+        for column, cells in enumerate(self.columns):
+            full = {top | cells & self.top: moves for top, moves in self.open_columns.items()}
+            self.open_columns = {top: (*m, column) for top, m in self.open_columns.items()} | full
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _masks, (self.shape,)
+
+    def worth(self, stones: int, taken: int, good_rows: int) -> int:
+        open_lines = self.threats(stones, taken)
+        return (
+            10 * open_lines.bit_count()
+            + 14 * (open_lines & good_rows).bit_count()
+            + 3 * (stones & self.centre).bit_count()
+            + 2 * (stones & self.inner).bit_count()
+            + (stones & self.not_edge).bit_count()
+        )
 
 
-_TOP = BOTTOM << HEIGHT - 1
-_CENTRE, _INNER, _NOT_EDGE = _columns(3), _columns(2, 3, 4), _columns(1, 2, 3, 4, 5)
-_OPEN_COLUMNS = {
-    sum(bit(c, HEIGHT - 1) for c in range(WIDTH) if full >> c & 1): tuple(
-        c for c in range(WIDTH) if not full >> c & 1
-    )
-    for full in range(1 << WIDTH)
-}
+_STANDARD = geometry(WIDTH, HEIGHT, CONNECT, True)
 
 
-def _worth(stones: int, taken: int, good_rows: int) -> int:
-    open_fours = threats(stones, taken)
+@cache
+def _masks(shape: Geometry) -> Masks:
+    return Masks(shape)
+
+
+class _Height(int):
+    """The number of rows. `game.height(state, column)` is an older spelling of `game.filled`."""
+
+    def __call__(self, state: Stones, column: int) -> int:
+        return (state[1] >> (self + 1) * column & (1 << self) - 1).bit_count()
+
+
+def _rules(width: int, connect: int) -> str:
     return (
-        10 * open_fours.bit_count()
-        + 14 * (open_fours & good_rows).bit_count()
-        + 3 * (stones & _CENTRE).bit_count()
-        + 2 * (stones & _INNER).bit_count()
-        + (stones & _NOT_EDGE).bit_count()
+        f"Red and Yellow take turns to drop a disc into one of {number_word(width)} columns. It "
+        "falls to the lowest free place. Red starts.\n\n"
+        f"{number_word(connect).capitalize()} of your discs in a row, across, up or diagonally, "
+        "win. A full board with no such line is a draw."
     )
 
 
-class Connect4(Game):
+class Connect4(LineGame):
     name = "connect4"
     title = "Connect Four"
     summary = "Drop discs and line up four."
-    rules = (
-        "Red and Yellow take turns to drop a disc into one of seven columns. It falls to the "
-        "lowest free place. Red starts.\n\n"
-        "Four of your discs in a row, across, up or diagonally, win. "
-        "A full board with no such line is a draw."
-    )
+    rules = _rules(WIDTH, CONNECT)
     sides = ("Red", "Yellow")
+    width, connect, gravity = WIDTH, CONNECT, True
+    height: _Height = _Height(HEIGHT)
+    geometry = _STANDARD
+    masks = _masks(geometry)
+    options = _sizes = size_options(geometry, 4, 9)
+    presets = {
+        "Standard 7x6": "connect4",
+        "Small 6x5": "connect4:width=6,height=5",
+        "Large 8x7": "connect4:width=8,height=7",
+        "Wide 9x7": "connect4:width=9,height=7",
+        "9x6, five in a row": "connect4:width=9,connect=5",
+    }
     cells = CELLS
     solved = True
     kernel = "inarow.kernels.connect4"
@@ -121,6 +156,13 @@ class Connect4(Game):
         "master": Rung("solver", compiled=True),
     }
 
+    def __init__(self, width: int = WIDTH, height: int = HEIGHT, connect: int = CONNECT) -> None:
+        if self._resize(width, height, connect):
+            self.masks, self.height = _masks(self.geometry), _Height(self.height)
+            self.summary = f"Drop discs and line up {number_word(self.connect)}."
+            self.rules = _rules(self.width, self.connect)
+            self.solved, self.kernel, self.ladder = False, "", {}
+
     def start(self) -> Stones:
         return (0, 0, False)
 
@@ -128,72 +170,74 @@ class Connect4(Game):
         return PLAYERS[state[1].bit_count() & 1]
 
     def moves(self, state: Stones) -> tuple[int, ...]:
-        return () if state[2] else _OPEN_COLUMNS[state[1] & _TOP]
+        masks = self.masks
+        return () if state[2] else masks.open_columns[state[1] & masks.top]
 
     def play(self, state: Stones, move: int) -> Stones:
         own, taken, _ = state
-        cell = landing(taken, move)
-        return (own ^ taken, taken | cell, has_four(own | cell))
+        masks = self.masks
+        cell = (taken + masks.bottom) & masks.columns[move]
+        return (own ^ taken, taken | cell, masks.has_line(own | cell))
 
     def outcome(self, state: Stones) -> Outcome | None:
         if state[2]:
             return WINS[~state[1].bit_count() & 1]
-        return DRAW if state[1] == BOARD else None
+        return DRAW if state[1] == self.masks.board else None
 
     def evaluate(self, state: Stones) -> float:
         """Threats, the more on a side's own rows, and stones near the centre."""
         own, taken, _ = state
-        first = own ^ taken if taken.bit_count() & 1 else own
-        return _worth(first, taken, ODD_ROWS) - _worth(first ^ taken, taken, ODD_ROWS << 1)
+        masks = self.masks
+        first, odd = own ^ taken if taken.bit_count() & 1 else own, masks.odd_rows
+        return masks.worth(first, taken, odd) - masks.worth(first ^ taken, taken, odd << 1)
 
     def format_move(self, move: int) -> str:
         return str(move + 1)
 
     def parse_move(self, text: str) -> int:
-        return parse_drop(text, WIDTH)
+        return parse_drop(text, self.width)
 
     def parse_move_at(self, state: Stones, text: str) -> int:
         column = self.parse_move(text)
         if column in self.moves(state):
-            check_landing(text, column, self.height(state, column))
+            check_landing(text, column, self.filled(state, column))
         return column
 
-    def format_board(self, state: Stones) -> str:
-        return format_rows(partial(self.owner, state), WIDTH, HEIGHT)
-
     def parse_board(self, text: str) -> Stones | None:
-        columns = parse_gravity_board(text, WIDTH, HEIGHT, CONNECT)
+        columns = parse_gravity_board(text, self.width, self.height, self.connect)
         if columns is None:
             return None
         stones = [0, 0]
         for column, discs in enumerate(columns):
             for row, mark in enumerate(discs):
-                stones[MARKS.index(mark)] |= bit(column, row)
+                stones[MARKS.index(mark)] |= self.geometry.bit(column, row)
         taken = stones[0] | stones[1]
         own = stones[taken.bit_count() & 1]
-        return (own, taken, has_four(own ^ taken))
+        return (own, taken, self.masks.has_line(own ^ taken))
 
     def split_moves(self, position: str) -> list[str]:
         return split_drops(position)
 
     def why_illegal(self, state: Stones, move: int) -> str:
-        if move not in range(WIDTH):
-            return f"there are only {WIDTH} columns"
+        if move not in range(self.width):
+            return f"there are only {self.width} columns"
         return f"column {move + 1} is full"
+
+    def describe(self, state: Stones) -> str:
+        return numbered_diagram(self.format_board(state))
 
     def stones(self, state: Stones, side: Player) -> int:
         return state[0] if side == self.turn(state) else state[0] ^ state[1]
 
+    def place_of(self, state: Stones, move: int) -> Place:
+        return move, self.filled(state, move)
+
+    def move_at(self, column: int, row: int) -> int:
+        return column
+
     def owner(self, state: Stones, column: int, row: int) -> Player | None:
-        return next((s for s in PLAYERS if self.stones(state, s) & bit(column, row)), None)
+        return self.owner_at(state, column, row)
 
-    def height(self, state: Stones, column: int) -> int:
-        return (state[1] >> STRIDE * column & COLUMN).bit_count()
-
-    def winning_cells(self, state: Stones) -> set[tuple[int, int]]:
-        """The column and row of every stone in a line of four."""
-        stones, cells = state[0] ^ state[1], 0
-        for step in DIRECTIONS:
-            starts = stones & stones >> step & stones >> 2 * step & stones >> 3 * step
-            cells |= starts | starts << step | starts << 2 * step | starts << 3 * step
-        return {(c, r) for c in range(WIDTH) for r in range(HEIGHT) if cells & bit(c, r)}
+    def filled(self, state: Stones, column: int) -> int:
+        """The number of stones in a column."""
+        return (state[1] & self.masks.columns[column]).bit_count()

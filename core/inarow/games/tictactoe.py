@@ -1,47 +1,80 @@
-"""Tic-tac-toe. A state is the cells of X and the cells of O; a move is a cell from 0 to 8."""
+"""Tic-tac-toe at any size, and Gomoku.
+
+A move is a cell's number in reading order, from 0. A state is the cells of X and the cells of O,
+each with a bit for a move.
+"""
 
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import compress
 
 from inarow.errors import NotationError, quoted
-from inarow.game import DRAW, PLAYERS, WINS, Game, Outcome, Player
-from inarow.games.square import (
-    CELLS_OF,
-    FULL,
-    LINE_MASKS,
-    PLACE_NUMBERS,
-    PLACE_WORDS,
-    cells_with,
-    has_line,
-    lines_in,
-)
+from inarow.game import DRAW, PLAYERS, WINS, Outcome, Player
+from inarow.games.geometry import Geometry, Place, geometry
+from inarow.games.line_game import LineGame, number_word, size_options
+from inarow.notation.cells import PLACE_NUMBERS, PLACE_WORDS, cell_name, parse_cell, split_cells
+from inarow.notation.diagram import lettered_diagram, plain_diagram
 from inarow.notation.lines import parse_free_board
-from inarow.notation.rows import format_rows
 from inarow.rung import Rung
 
 Marks = tuple[int, int]
-_LINE_WORTH = (0, 1, 10, 100)
+
+_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
+_SOLVED_CELLS = 12
+
+
+class _Memo:
+    """The answers that a search asks for over and over. At 3x3, all of them come to be kept."""
+
+    def __init__(self, shape: Geometry) -> None:
+        self.shape = shape
+        self.has_line: Callable[[int], bool] = lru_cache(1 << 10)(shape.has_line)
+        self.free_cells: Callable[[int], tuple[int, ...]] = lru_cache(1 << 10)(self._free_cells)
+        self.worth: Callable[[int, int], float] = lru_cache(1 << 14)(self._worth)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _memo, (self.shape,)
+
+    def _free_cells(self, taken: int) -> tuple[int, ...]:
+        free = f"{self.shape.board ^ taken:b}".encode().translate(_DIGIT_VALUES)
+        return tuple(compress(range(len(free)), reversed(free)))
+
+    def _worth(self, own: int, other: int) -> float:
+        worth = 0.0
+        for lines in self.shape.open_lines(own, other):
+            worth = worth / 10 + 100 * lines
+        return worth
 
 
 @cache
-def _line_worth(own: int, other: int) -> int:
-    return sum(_LINE_WORTH[(own & line).bit_count()] for line in LINE_MASKS if not other & line)
+def _memo(shape: Geometry) -> _Memo:
+    return _Memo(shape)
 
 
-def _cell_at(column: int, row: int) -> int:
-    return 3 * (2 - row) + column
+def _rules(connect: int, longer: bool) -> str:
+    return (
+        "X and O take turns to mark an empty cell. X starts.\n\n"
+        f"{number_word(connect).capitalize()}{' or more' if longer else ''} of your marks in a "
+        "row, across, down or diagonally, win. A full board with no such line is a draw."
+    )
 
 
-class TicTacToe(Game):
+class TicTacToe(LineGame):
     name = "tictactoe"
     title = "Tic-tac-toe"
     summary = "Three in a row on nine cells."
-    rules = (
-        "X and O take turns to mark an empty cell. X starts.\n\n"
-        "Three of your marks in a row, across, down or diagonally, win. "
-        "A full board with no such line is a draw."
-    )
+    rules = _rules(3, longer=False)
     sides = ("X", "O")
+    width, height, connect, gravity = 3, 3, 3, False
+    geometry = geometry(width, height, connect, gravity)
+    options = _sizes = size_options(geometry, 3, 15)
+    presets = {
+        "Standard 3x3": "tictactoe",
+        "4x4, four in a row": "tictactoe:width=4,height=4,connect=4",
+        "5x5, four in a row": "tictactoe:width=5,height=5,connect=4",
+        "9x9, five in a row": "tictactoe:width=9,height=9,connect=5",
+    }
     evaluation_scale = 40.0
     cells = 9
     solved = small = True
@@ -53,6 +86,18 @@ class TicTacToe(Game):
         "expert": Rung("alphabeta:depth=4", temperature=0.04),
         "master": Rung("alphabeta:depth=9"),
     }
+    _known = _memo(geometry)
+
+    def __init__(self, width: int = 3, height: int = 3, connect: int = 3) -> None:
+        if self._resize(width, height, connect):
+            self._known = _memo(self.geometry)
+            self.summary = (
+                f"{number_word(self.connect).capitalize()} in a row on {self.cells} cells."
+            )
+            self.rules = _rules(self.connect, longer=self.connect < max(self.width, self.height))
+            self.small, self.solved = False, self.cells <= _SOLVED_CELLS
+            self.evaluation_scale = 40.0 if self.connect == 3 else 15.0
+            self.ladder = {}
 
     def start(self) -> Marks:
         return (0, 0)
@@ -62,7 +107,8 @@ class TicTacToe(Game):
 
     def moves(self, state: Marks) -> tuple[int, ...]:
         x, o = state
-        return () if has_line(x) or has_line(o) else CELLS_OF[FULL ^ x ^ o]
+        known = self._known
+        return () if known.has_line(x) or known.has_line(o) else known.free_cells(x | o)
 
     def play(self, state: Marks, move: int) -> Marks:
         x, o = state
@@ -70,47 +116,86 @@ class TicTacToe(Game):
 
     def outcome(self, state: Marks) -> Outcome | None:
         x, o = state
-        if has_line(x):
+        known = self._known
+        if known.has_line(x):
             return WINS[0]
-        if has_line(o):
+        if known.has_line(o):
             return WINS[1]
-        return DRAW if x | o == FULL else None
+        return DRAW if x | o == known.shape.board else None
 
     def evaluate(self, state: Marks) -> float:
-        """1, 10 or 100 for each line with one, two or three marks of one side alone."""
+        """For each line with one side's marks alone: 100, and a tenth of that for each it lacks."""
         x, o = state
-        return _line_worth(x, o) - _line_worth(o, x)
+        worth = self._known.worth
+        return worth(x, o) - worth(o, x)
 
     def format_move(self, move: int) -> str:
-        return str(move + 1)
+        return str(move + 1) if self.standard else cell_name(*self._place(move))
 
     def parse_move(self, text: str) -> int:
+        if not self.standard:
+            return self.move_at(*parse_cell(text, self.width, self.height))
         try:
             return PLACE_NUMBERS[text.strip().upper()]
         except KeyError:
             raise NotationError(f"{quoted(text)} is not a cell; use 1 to 9, or TL to BR") from None
 
     def format_cell(self, column: int, row: int) -> str:
-        return self.format_move(_cell_at(column, row))
-
-    def format_board(self, state: Marks) -> str:
-        return format_rows(lambda column, row: self.owner(state, _cell_at(column, row)), 3, 3)
+        return self.format_move(self.move_at(column, row))
 
     def parse_board(self, text: str) -> Marks | None:
-        marks = parse_free_board(text, 3, 3, 3)
-        return None if marks is None else (cells_with("x", marks), cells_with("o", marks))
+        marks = parse_free_board(text, self.width, self.height, self.connect)
+        if marks is None:
+            return None
+        x, o = (sum(1 << n for n, mark in enumerate(marks) if mark == side) for side in "xo")
+        return x, o
 
     def split_moves(self, position: str) -> list[str]:
-        return re.findall(r"\d|[^\s\d]+", position)
+        return re.findall(r"\d|[^\s\d]+", position) if self.standard else split_cells(position)
 
     def why_illegal(self, state: Marks, move: int) -> str:
-        if move not in range(9):
+        if move not in range(self.cells):
             return f"there is no cell {move!r}"
-        return f"the {PLACE_WORDS[move]} cell is taken"
+        if self.standard:
+            return f"the {PLACE_WORDS[move]} cell is taken"
+        return f"{self.format_move(move)} is taken"
+
+    def describe(self, state: Marks) -> str:
+        return (plain_diagram if self.standard else lettered_diagram)(self.format_board(state))
+
+    def stones(self, state: Marks, side: Player) -> int:
+        return state[side]
+
+    def place_of(self, state: Marks, move: int) -> Place:
+        return self._place(move)
+
+    def move_at(self, column: int, row: int) -> int:
+        return self.geometry.index(column, row)
+
+    def _place(self, move: int) -> Place:
+        down, column = divmod(move, self.width)
+        return column, self.height - 1 - down
 
     def owner(self, state: Marks, cell: int) -> Player | None:
         return next((side for side in PLAYERS if state[side] >> cell & 1), None)
 
-    def winning_lines(self, state: Marks) -> list[tuple[int, int, int]]:
-        """The cells of each complete line."""
-        return lines_in(state[0]) + lines_in(state[1])
+    def winning_lines(self, state: Marks) -> list[tuple[int, ...]]:
+        """The cells of each complete line, as moves."""
+        lines = ([self.move_at(*place) for place in line] for line in self.geometry.lines)
+        return sorted(
+            tuple(sorted(line))
+            for line in lines
+            if any(all(marks >> cell & 1 for cell in line) for marks in state)
+        )
+
+
+class Gomoku(TicTacToe):
+    name = "gomoku"
+    title = "Gomoku"
+    summary = "Five in a row on a board of 15 by 15."
+    options = ()
+    presets = {}
+
+    def __init__(self) -> None:
+        super().__init__(15, 15, 5)
+        del self.title, self.summary  # The class's own stand, with no size added.

@@ -1,4 +1,4 @@
-"""Super (Ultimate) noughts and crosses. A move is `9 * grid + cell`.
+"""Ultimate tic-tac-toe. A move is `9 * grid + cell`.
 
 A state is twelve integers, none wider than 27 bits:
 
@@ -28,6 +28,8 @@ from inarow.games.square import (
     has_line,
     lines_in,
 )
+from inarow.grid import Cell, Grid
+from inarow.notation.diagram import ultimate_diagram
 from inarow.notation.rows import format_rows
 from inarow.notation.ultimate import FREE_CHOICE, grid_and_cell, parse_ultimate_board
 from inarow.rung import Rung
@@ -107,7 +109,8 @@ def _lead(grids: Grids, grid_worth: float) -> float:
 
 class Ultimate(Game):
     name = "ultimate"
-    title = "Super noughts and crosses"
+    title = "Ultimate tic-tac-toe"
+    other_titles = ("Super noughts and crosses",)
     summary = "Nine grids in one. Your move picks your opponent's grid."
     sides = ("X", "O")
     options = (
@@ -139,7 +142,8 @@ class Ultimate(Game):
             "left cell of any grid, and they must move in the top left grid.\n\n"
             "A grid that is won or full is closed. A player sent there may play in any open grid. "
             "A drawn grid counts for nobody.\n\n"
-            f"If every grid closes with no line, {ending}."
+            f"If every grid closes with no line, {ending}.\n\n"
+            "The game is also known as Super noughts and crosses."
         )
 
     def start(self) -> Grids:
@@ -228,6 +232,16 @@ class Ultimate(Game):
             why = "drawn" if winner is None else f"won by {self.sides[winner]}"
             return f"the {PLACE_WORDS[index]} grid is already {why}"
         return f"the move must be in the {PLACE_WORDS[self.open_grids(state)[0]]} grid"
+
+    def describe(self, state: Grids) -> str:
+        return ultimate_diagram(self.format_board(state))
+
+    def grid(self, state: Grids) -> Grid:
+        rows = ([grid_and_cell(column, row) for column in range(9)] for row in reversed(range(9)))
+        return Grid(
+            [Cell(self.owner(state, index, cell), move=9 * index + cell) for index, cell in row]
+            for row in rows
+        )
 
     def owner(self, state: Grids, index: int, cell: int) -> Player | None:
         return next((side for side in PLAYERS if marks(state[index], side) >> cell & 1), None)

@@ -28,7 +28,7 @@ def unavailable() -> str | None:
 
 def usable(game: Game) -> bool:
     """Whether the game has kernels that can run here. A subclass may have changed the rules."""
-    return bool(vars(type(game)).get("kernel")) and not unavailable()
+    return bool(game.kernel) and "kernel" in vars(type(game)) and not unavailable()
 
 
 @functools.cache

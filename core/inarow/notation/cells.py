@@ -14,11 +14,27 @@ PLACE_WORDS = (
 PLACE_NUMBERS = {word: n for n, place in enumerate(PLACES) for word in (place, str(n + 1))}
 
 _DROP = re.compile(r"(?P<number>[1-9])|(?P<letter>[a-z])(?P<row>[0-9]{1,4})?")
+_CELL = re.compile(r"([a-z])([0-9]{1,4})")
 
 
 def cell_name(column: int, row: int) -> str:
     """`d1` for column 3 and row 0, both counted from the bottom left."""
     return f"{ascii_lowercase[column]}{row + 1}"
+
+
+def parse_cell(text: str, width: int, height: int) -> tuple[int, int]:
+    """The column and row, from 0, that `d1` names."""
+    if found := _CELL.fullmatch(text.strip().lower()):
+        column, row = ascii_lowercase.index(found[1]), int(found[2]) - 1
+        if column < width and 0 <= row < height:
+            return column, row
+    last = cell_name(width - 1, height - 1)
+    raise NotationError(f"{quoted(text)} is not a cell; use a1 to {last}")
+
+
+def split_cells(position: str) -> list[str]:
+    """The moves of a game in which each is a cell. They need no spaces between them."""
+    return re.findall(r"[A-Za-z][0-9]+|\S+", position)
 
 
 def split_drops(position: str) -> list[str]:

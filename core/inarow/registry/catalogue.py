@@ -17,15 +17,23 @@ class Registry:
     """Classes of one kind: ours, each at a `module:attribute`, and a `group` of entry points.
 
     Entry points are not looked at until a list of names, or a name that is not ours, is wanted.
-    `admit` gives the class behind one, or raises `PluginError`.
+    `admit` gives the class behind one, or raises `PluginError`. A plug-in cannot take a shipped
+    name, unless that is among the `yielding`: plug-ins had those first, and keep them.
     """
 
     def __init__(
-        self, kind: str, group: str, shipped: dict[str, str], admit: "Callable[[EntryPoint], type]"
+        self,
+        kind: str,
+        group: str,
+        shipped: dict[str, str],
+        admit: "Callable[[EntryPoint], type]",
+        yielding: tuple[str, ...] = (),
     ) -> None:
         self._kind = kind
         self.group = group
         self.shipped = shipped
+        self.reserved = tuple(name for name in shipped if name not in yielding)
+        """The shipped names that never mean anything else."""
         self._check = admit
         self.forget()
 
@@ -35,16 +43,20 @@ class Registry:
         self._loaded: dict[str, type | PluginError] = {}
         self._refused: list[str] = []
 
+    def is_ours(self, name: str) -> bool:
+        """Whether the name stands for a shipped class."""
+        return name in self.reserved or (name in self.shipped and name not in self._plugins())
+
     def names(self) -> list[str]:
         working = (name for name in self._plugins() if isinstance(self._admit(name), type))
-        return [*self.shipped, *working]
+        return [*filter(self.is_ours, self.shipped), *working]
 
     def problems(self) -> list[str]:
         results = [self._admit(name) for name in self._plugins()]
         return [*(str(r) for r in results if isinstance(r, PluginError)), *self._refused]
 
     def load(self, name: str) -> Any:
-        if name in self.shipped:
+        if self.is_ours(name):
             module, _, attribute = self.shipped[name].partition(":")
             return getattr(importlib.import_module(module), attribute)
         if name not in self._plugins():
@@ -67,7 +79,7 @@ class Registry:
             for point in points:
                 name = point.name.lower()
                 refusal = f"the plug-in {quoted(name)} is left out: its name"
-                if name in (*self.shipped, *_RESERVED, *self._points):
+                if name in (*self.reserved, *_RESERVED, *self._points):
                     self._refused.append(f"{refusal} is taken")
                 elif not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
                     self._refused.append(f"{refusal} may hold only letters, digits, - and _")

@@ -26,7 +26,7 @@ def _admit_game(point: "EntryPoint") -> type:
 def _admit_agent(point: "EntryPoint") -> type:
     from inarow.registry.plugins import admit_agent
 
-    return admit_agent(point, map(load_game, GAMES.shipped))
+    return admit_agent(point, map(load_game, GAMES.reserved))
 
 
 GAMES = Registry(
@@ -36,8 +36,10 @@ GAMES = Registry(
         "tictactoe": "inarow.games.tictactoe:TicTacToe",
         "ultimate": "inarow.games.ultimate:Ultimate",
         "connect4": "inarow.games.connect4:Connect4",
+        "gomoku": "inarow.games.tictactoe:Gomoku",
     },
     _admit_game,
+    yielding=("gomoku",),
 )
 AGENTS = Registry(
     "player",
@@ -94,7 +96,10 @@ def resolve_agent(spec: str, game: Game) -> tuple[type[Agent], dict[str, Any]]:
     name, options = split_spec(spec)
     kind: type[Agent] = AGENTS.load(name)
     if not kind.plays(game):
-        raise SpecError(f"{name} cannot play {game.title or type(game).__name__}")
+        refusal = f"{name} cannot play {game.title or type(game).__name__}"
+        if game.spec != game.name and game.presets and kind.plays(type(game)()):
+            refusal += "; it knows only the standard size"
+        raise SpecError(refusal)
     return kind, parse_options(name, options, kind.options)
 
 

@@ -26,10 +26,11 @@ def find_game(spec: str) -> Game:
     """The rules for a spec, in which the game may go by its title."""
     name, options = split_spec(spec)
     # A name comes before a title, which two games may share.
-    if name in GAMES.shipped or name in game_names():
+    if GAMES.is_ours(name) or name in game_names():
         return load_game(spec)
     for known in game_names():
-        if squash(name) in (squash(known), squash(load_game(known).title or known)):
+        game = load_game(known)
+        if squash(name) in map(squash, (known, game.title or known, *game.other_titles)):
             return load_game(f"{known}:{options}")
     return load_game(spec)
 
@@ -61,7 +62,7 @@ def _split(split_moves: Callable[[str], list[str]], word: str) -> tuple[str, ...
 
 def _words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
     """Each move as text and each move number as an integer, with its line."""
-    if game.name not in GAMES.shipped:
+    if not GAMES.is_ours(game.name):
         yield from _whole_words(draft, game)
         return
     parts: list[str] = []
@@ -154,6 +155,9 @@ def identify(draft: Draft) -> Match:
     if len(games) == 1:
         return play(draft, games[0])
     for game in games:
+        # Any cells fit Gomoku's board, even those of a Connect Four game with a slip in it.
+        if game.name == "gomoku" and GAMES.is_ours(game.name):
+            continue
         try:
             fits.append(play(draft, game))
         except RejectedError as error:

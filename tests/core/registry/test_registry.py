@@ -1,11 +1,12 @@
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 
 import inarow
 from inarow import LEVELS, SpecError, agent_names, game_names, load_agent, load_game
-from inarow.registry import AGENTS
+from inarow.registry import AGENTS, GAMES
 
 
 @pytest.mark.parametrize(
@@ -66,3 +67,16 @@ def test_games_agents_and_review_are_imported_on_first_use_but_listed_at_once():
     }
     assert known >= set(inarow.__all__)
     assert not hasattr(inarow, "Reveiw")
+
+
+def test_a_plug_in_called_gomoku_keeps_the_name(monkeypatch):
+    point = metadata.EntryPoint("gomoku", "inarow.games.connect4:Connect4", GAMES.group)
+    assert (load_game("gomoku").title, GAMES.is_ours("gomoku")) == ("Gomoku", True)
+    try:
+        with monkeypatch.context() as patch:
+            patch.setattr(metadata, "entry_points", lambda group: [point])
+            GAMES.forget()
+            assert (load_game("gomoku").title, GAMES.is_ours("gomoku")) == ("Connect Four", False)
+            assert (game_names().count("gomoku"), GAMES.problems()) == (1, [])
+    finally:
+        GAMES.forget()

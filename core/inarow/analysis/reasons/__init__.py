@@ -25,7 +25,8 @@ def reason_for(
     game: Game, state: State, move: Move, score: Score, best: Move, best_score: Score
 ) -> str:
     """The game's own reason if it sees one, and else one that holds in any game."""
-    explain = _SHIPPED.get(type(game), type(game).explain)
+    shipped = _SHIPPED if getattr(game, "standard", True) else {}
+    explain = shipped.get(type(game), type(game).explain)
     return (
         explain(game, state, move, best)
         or general.on_the_board(game, state, move, best)
