@@ -56,7 +56,7 @@ def test_each_tictactoe_level_outscores_the_one_below(lower, upper):
     assert points(upper, lower, TICTACTOE.start()) > points(lower, upper, TICTACTOE.start())
 
 
-@pytest.mark.parametrize("name", game_names())
+@pytest.mark.parametrize("name", ["tictactoe", "ultimate", "connect4"])
 @pytest.mark.parametrize("level", LEVELS[:2])
 def test_a_seed_reproduces_a_game_and_other_seeds_vary_it(name, level):
     def played(seed):

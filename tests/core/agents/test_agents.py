@@ -12,7 +12,6 @@ from inarow import (
     Outcome,
     Score,
     agent_names,
-    game_names,
     load_agent,
     load_game,
 )
@@ -20,7 +19,7 @@ from inarow.agents import alphabeta, mcts
 from inarow.analysis.analyst import analyst
 from tests.core.toys import Endless, Maze, Nim, minimax, playout
 
-GAMES = {name: load_game(name) for name in game_names()}
+GAMES = {name: load_game(name) for name in ("tictactoe", "ultimate", "connect4")}
 PAIRS = [(game, agent) for game in GAMES for agent in agent_names(GAMES[game])]
 SEEDS = st.integers(0, 2**32)
 

@@ -30,7 +30,7 @@ SPECS = [
     "connect4:width=4,height=9,connect=6",
     "tictactoe",
     "tictactoe:width=4,height=4,connect=4",
-    "tictactoe:width=3,height=7,connect=4",
+    "tictactoe:height=7,connect=4",
     "tictactoe:width=11,height=5",
 ]
 
