@@ -33,6 +33,7 @@ SCREENS = {
     "standings": "arena.standings_screen:StandingsScreen",
     "settings": "settings.screen:SettingsScreen",
     "keys": "settings.keys_screen:KeysScreen",
+    "confirm": "ui.confirm:ConfirmScreen",
 }
 """Every screen with keys of its own. Settings finds the actions that can be rebound here."""
 

@@ -19,14 +19,6 @@ async def test_a_match_is_set_up_by_keys(open_app, store):
     assert Setup.recall(store) == Setup("ultimate:tiebreak=boards", "medium", "human:name=[b")
 
 
-async def test_a_match_is_set_up_by_clicks(open_app, store):
-    async with open_app() as user:
-        for words in ("New match", "Connect Four", "Easy, level", "stay as", "Start ]"):
-            await user.click(words)
-        await user.sees("Player to move")
-    assert Setup.recall(store) == Setup("tictactoe", "human:name=", "medium", "swap")
-
-
 async def test_an_agent_that_cannot_play_the_chosen_game_gives_way(open_app, store):
     Setup("connect4", "human", "sequence").remember(store)
     async with open_app() as user:

@@ -48,7 +48,7 @@ async def test_a_click_on_the_graph_or_a_move_steps_there(reviewing):
     async with reviewing() as user:
         await user.click_at(*user.app.screen.query_one(Graph).content_region.offset)
         await user.sees("The start")
-        await user.click("3. 7")
+        await user.click("5. 7")
         await user.sees("Move 5")
 
 

@@ -52,9 +52,4 @@ class SettingsScreen(Page):
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
         settings = replace(self.app.settings, **{str(event.choice.id): event.choice.value})
-        settings.remember(self.app.store)
-        self.app.apply(settings)
-        self.app.refresh_css(animate=False)
-        for widget in self.query("*"):
-            widget.refresh()
-        self.app.report_store()
+        self.app.change(settings)

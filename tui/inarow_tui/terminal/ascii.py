@@ -11,10 +11,11 @@ from textual.filter import LineFilter
 _STAND_INS = {
     character: plain
     for plain, characters in {
-        "-": "─━–—·┄▔▁",
+        "-": "─–—·┄▔▁╴╶",
+        "=": "━╸╺",
         "|": "│┃▌▐▎▏▕",
         "+": "╭╮╰╯┌┐└┘├┤┬┴┼",
-        "<": "‹←◀",
+        "<": "‹←◀◂",
         ">": "›→▶▸",
         "^": "↑▲",
         "v": "↓▼",

@@ -1,9 +1,10 @@
 """How things are to be drawn: the user's settings together with what the terminal can show."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-Depth = Literal["truecolor", "256", "16", "none"]
+from inarow_tui.terminal.colours import THEMES, Colours, Depth, colours_for
+
+__all__ = ["Depth", "Look"]
 
 
 @dataclass(frozen=True)
@@ -14,3 +15,24 @@ class Look:
     animate: bool = True
     numpad: bool = False
     """Whether digits name cells with 7 8 9 on top."""
+    theme: str = ""
+    """One of `THEMES`. It counts only if it agrees with `dark`."""
+
+    @property
+    def theme_name(self) -> str:
+        if self.theme in THEMES and THEMES[self.theme].dark == self.dark:
+            return self.theme
+        return "dark" if self.dark else "light"
+
+    @property
+    def colours(self) -> Colours:
+        return colours_for(self.theme_name, self.depth)
+
+    @property
+    def colour_blind(self) -> bool:
+        return THEMES[self.theme_name].colour_blind
+
+    @property
+    def shaded(self) -> bool:
+        """Whether backgrounds can be tinted. If not, brackets and reversed text stand in."""
+        return self.depth in ("truecolor", "256")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, replace
 
 from inarow_saves import Store
 from inarow_tui.terminal.charset import shows_unicode
+from inarow_tui.terminal.colours import THEMES
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,23 @@ class Settings:
     ascii: bool = False
     animate: bool = True
     numpad: bool = False
+    theme: str = ""
+    """A theme other than the plain dark or light one."""
+    figures: bool = False
+    """Whether an agent's card shows how deep and how far it has searched."""
+
+    def with_theme(self, name: str) -> Settings:
+        plain = name in ("dark", "light")
+        return replace(self, dark=THEMES[name].dark, theme="" if plain else name)
 
     @classmethod
     def recall(cls, store: Store) -> Settings:
         stored = store.setting("look", {})
-        values = {"ascii": not shows_unicode()}
+        values = asdict(cls(ascii=not shows_unicode()))
         if isinstance(stored, dict):
-            names = (field.name for field in fields(cls))
-            values |= {name: stored[name] for name in names if isinstance(stored.get(name), bool)}
+            for name, usual in values.items():
+                if isinstance(stored.get(name), type(usual)):
+                    values[name] = stored[name]
         return cls(**values)
 
     def remember(self, store: Store) -> None:

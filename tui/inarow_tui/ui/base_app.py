@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from textual.filter import LineFilter
+from textual.widget import Widget
 
 from inarow import PluginError
 from inarow_saves import Store
@@ -53,7 +53,10 @@ class BaseApp(TerminalApp):
     def apply(self, settings: Settings) -> None:
         depth = "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
         self.settings = settings
-        self.look = Look(depth=depth, **asdict(settings))
+        self.look = Look(
+            settings.dark, depth, settings.ascii, settings.animate, settings.numpad, settings.theme
+        )
+        self.animation_level = "full" if settings.animate else "none"
         theme = theme_for(self.look)
         self.register_theme(theme)
         self.theme = theme.name
@@ -63,6 +66,17 @@ class BaseApp(TerminalApp):
             super().refresh_css(animate)
         else:  # The first screen will parse the stylesheets, and once is enough.
             self.stylesheet.set_variables(self.get_css_variables())
+
+    def change(self, settings: Settings) -> None:
+        """Keep these settings, and repaint every screen with them."""
+        settings.remember(self.store)
+        self.apply(settings)
+        self.refresh_css(animate=False)
+        for screen in self.screen_stack:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.notify_style_update()
+                widget.refresh()
+        self.report_store()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         filters = super().get_line_filters()

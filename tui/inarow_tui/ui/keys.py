@@ -28,6 +28,8 @@ LAST = Binding("end", "move(1000000000)", id="last", tooltip="go to the last")
 CHOOSE = Binding("enter,space", "choose", id="choose", tooltip="play, or choose")
 SUBMIT = Binding("enter", "submit", "done", id="submit", tooltip="finish a form")
 NEXT = Binding("space,enter", "next", id="next", tooltip="go on to the next")
+YES = Binding("y", "yes", "yes", id="yes", tooltip="answer yes")
+NO = Binding("n", "no", "no", id="no", tooltip="answer no")
 
 UNDO = Binding("u", "undo", "undo", id="undo", tooltip="undo")
 HINT = Binding("i", "hint", "hint", id="hint", tooltip="show the best move")

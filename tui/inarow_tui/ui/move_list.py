@@ -1,4 +1,4 @@
-"""The numbered moves of a game, in two columns. A click picks one."""
+"""The numbered moves of a game, in two columns. Each has a number of its own, as in a review."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,10 +14,9 @@ from textual.strip import Strip
 from inarow import Match
 from inarow_tui.ui.text import fit, picked, strip_of
 
-_NUMBER_WIDTH = 4
 _CONTEXT_ROWS = 2
-_Cell = tuple[str, tuple[str, str] | str, bool]
-"""A move, its sign with a style, and whether it is selected."""
+_Cell = tuple[int, str, tuple[str, str] | str, str]
+"""A move's number, the move, its sign with a style, and the style of the whole."""
 
 
 class MoveList(ScrollView, can_focus=False):
@@ -25,6 +24,11 @@ class MoveList(ScrollView, can_focus=False):
     class Picked(Message):
         ply: int
         """The number of moves up to and including the one that was clicked."""
+
+    @dataclass
+    class Pointed(Message):
+        ply: int | None
+        """As in `Picked`, for the move under the mouse, if any."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,6 +38,7 @@ class MoveList(ScrollView, can_focus=False):
         self._marks: Mapping[int, tuple[str, str]] = {}
         self._start = ""
         self._ply = 0
+        self._pointed: int | None = None
         self._line = lru_cache(maxsize=256)(self._draw)
 
     def show(
@@ -66,8 +71,8 @@ class MoveList(ScrollView, can_focus=False):
 
     @property
     def _column_width(self) -> int:
-        """Two cells are left over, so that the selection stands clear of the scrollbar."""
-        return max(1, (self.size.width - _NUMBER_WIDTH - 2) // 2)
+        """A cell is left over for the scrollbar."""
+        return max(1, (self.size.width - 1) // 2)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -75,31 +80,48 @@ class MoveList(ScrollView, can_focus=False):
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
-        if y >= len(self._rows):
-            return self._line(min(y, 1), (), self.size.width)
-        plies = map(self._rows[y].get, (0, 1))
-        cells = tuple(
-            (self._words[ply - 1], self._marks.get(ply, ""), ply == self._ply) if ply else None
-            for ply in plies
-        )
-        return self._line(y, cells, self.size.width)
+        row = self._rows[y] if y < len(self._rows) else {}
+        cells = tuple(self._cell(row[side]) if side in row else None for side in (0, 1))
+        return self._line(cells, y == 0, self.size.width)
 
-    def _draw(self, y: int, cells: tuple[_Cell | None, ...], width: int) -> Strip:
+    def _cell(self, ply: int) -> _Cell:
+        style = "on $surface" if ply == self._pointed else ""
+        if ply == self._ply:
+            style = picked(self)
+        return ply, self._words[ply - 1], self._marks.get(ply, ""), style
+
+    def _draw(self, cells: tuple[_Cell | None, ...], top: bool, width: int) -> Strip:
         """A line. It depends on its arguments alone, since each move would redraw them all."""
-        if not cells:
-            return strip_of(self, Content.styled(" None yet" if y == 0 else "", "$muted"))
-        parts = [fit(f"{y + 1}.", _NUMBER_WIDTH, "$muted", right=True)]
-        if cells[0] is None and y == 0:  # From a board on which the second side is to move.
-            cells = (("", ("…", "$muted"), False), cells[1])
-        for word, mark, selected in (cell or ("", "", False) for cell in cells):
-            text = Content.assemble(f" {word}", mark)
-            parts.append(fit(text, self._column_width, picked(self) if selected else ""))
-        return strip_of(self, Content().join(parts))
+        if top and not any(cells):
+            return strip_of(self, Content.styled(" None yet", "$muted"))
+        columns = []
+        for cell in cells:
+            text, style = Content(), ""
+            if cell:
+                number, word, mark, style = cell
+                text = Content.assemble((f"{number:2}. ", "not bold $muted"), word, mark)
+            margin = 1 if self._column_width > max(11, text.cell_length) else 0
+            columns.append(fit(text.pad_left(margin), self._column_width, style))
+        return strip_of(self, Content().join(columns))
+
+    def _ply_at(self, event: events.MouseEvent) -> int | None:
+        at = event.get_content_offset(self)
+        if at is None or (y := at.y + self.scroll_offset.y) >= len(self._rows):
+            return None
+        return self._rows[y].get(1 if at.x >= self._column_width else 0)
+
+    def _point(self, ply: int | None) -> None:
+        if ply != self._pointed:
+            self._pointed = ply
+            self.refresh()
+            self.post_message(self.Pointed(ply))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point(self._ply_at(event))
+
+    def on_leave(self) -> None:
+        self._point(None)
 
     def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) is None:
-            return
-        if (y := at.y + self.scroll_offset.y) < len(self._rows):
-            row = self._rows[y]
-            side = 1 if at.x >= _NUMBER_WIDTH + self._column_width else 0
-            self.post_message(self.Picked(row.get(side) or max(row.values())))
+        if ply := self._ply_at(event):
+            self.post_message(self.Picked(ply))

@@ -28,14 +28,26 @@ def fits(size: Size) -> bool:
     return size.width >= MINIMUM.width and size.height >= MINIMUM.height - 1
 
 
+def size_classes(size: Size) -> dict[str, bool]:
+    """The classes by which a stylesheet gives a larger terminal more. They add up."""
+    wide, tall = size.width >= 120, size.height >= 36
+    return {
+        "-untitled": size.height < MINIMUM.height,
+        "-wide": wide,
+        "-tall": tall,
+        "-large": wide and tall,
+        "-huge": size.width >= 180 and size.height >= 52,
+    }
+
+
 class Page(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-untitled"), (MINIMUM.height, "-low"), (50, "-tall")]
     BODY_CLASSES: ClassVar[str] = ""
     app: BaseApp
 
     def __init__(self) -> None:
-        super().__init__(classes="-narrow -low")  # The usual size then needs no second styling.
+        # Known from the start, the size needs no second styling.
+        sizes = size_classes(self.app.size)
+        super().__init__(classes=" ".join(name for name, holds in sizes.items() if holds))
         self._title = Line(id="title")
         self._status = Line(id="status")
         self._too_small = Line(id="too-small")
@@ -118,7 +130,9 @@ class Page(Screen[None]):
 
     def show_title(self) -> None:
         name, detail = self.heading()
-        left = Content.assemble(("inarow", "bold $accent"), (f"  {name}", "bold"))
+        left = Content.styled("inarow", "bold $accent")
+        if name:
+            left += Content.assemble((" › ", "$muted"), (name, "bold"))
         right = Content.styled(detail, "$muted")
         if self.app.engine_status:
             right += Content.styled(f"  {self.app.engine_status}", "$warning")
@@ -135,6 +149,7 @@ class Page(Screen[None]):
 
     def on_resize(self) -> None:
         size = self.app.size
+        self.update_classes(size_classes(size), animate=False)
         self._too_small.display = not fits(size)
         self._too_small.show(
             f"inarow needs {MINIMUM.width}x{MINIMUM.height}.\n"

@@ -7,6 +7,9 @@ from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
 
+FOCUSED = "bold reverse $accent"
+"""The style of the chosen value in the control that has the focus, and of the main button."""
+
 
 def fit(text: str | Content, width: int, style: str = "", right: bool = False) -> Content:
     """Exactly `width` cells: padded, or cut short with an ellipsis."""
@@ -34,6 +37,12 @@ def strip_of(widget: Widget, content: Content) -> Strip:
     return Visual.to_strips(widget, fit(content, width), width, 1, widget.visual_style, pad=True)[0]
 
 
+def meter(share: float, width: int, style: str = "$accent") -> Content:
+    """A thin bar that is filled to `share`, from 0 to 1."""
+    filled = round(max(0.0, min(1.0, share)) * width)
+    return Content.assemble(("━" * filled, style), ("┄" * (width - filled), "$faint"))
+
+
 def count_words(number: float) -> str:
     """A count in at most four characters, such as 950, 12k or 3.4M."""
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
@@ -56,7 +65,7 @@ class Line(Widget):
     def show(self, text: str | Content | Callable[[int], Content]) -> None:
         self._text = text
         if not self._content().is_same(self._painted):
-            self.refresh()
+            self.refresh(layout=self.styles.auto_dimensions)
 
     def render(self) -> Content:
         self._painted = self._content()

@@ -1,0 +1,3 @@
+async def first_run(stage):
+    user = await stage.open()
+    await user.press("n")
