@@ -1,6 +1,6 @@
 """The themes: what colour each role has, in each theme and for each kind of terminal."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -100,22 +100,26 @@ def _borrowed(name: str, depth: Depth) -> Colours:
     own = colours_for("dark" if theme.dark else "light", "256")
     paper = Color.parse(theme.background or own.background)
     ink = _readable(Color.parse(theme.foreground or own.foreground), paper, 1.5 * READABLE)
-    inks = (theme.primary, theme.success, theme.warning, theme.error)
-    accent, *signals = (_readable(Color.parse(colour or ink), paper) for colour in inks)
-    colours = Colours(
-        paper.hex,
-        paper.blend(ink, 0.08).hex,
-        ink.hex,
-        _readable(paper.blend(ink, 0.6), paper).hex,
-        paper.blend(ink, 0.22).hex,
-        paper.blend(accent, 0.28).hex,
-        accent.hex,
-        *(signal.hex for signal in signals),
+    accent, success, warning, error = (
+        _readable(Color.parse(colour or ink), paper)
+        for colour in (theme.primary, theme.success, theme.warning, theme.error)
     )
     if depth == "256":  # Tinted backgrounds would be rounded to black, or to something garish.
-        accent_256, *signals_256 = map(_in_xterm_palette, astuple(colours)[-4:])
-        return Colours(*astuple(own)[:5], own.faint, accent_256, *signals_256)
-    return colours
+        inks = {"accent": accent, "success": success, "warning": warning, "error": error}
+        rounded = {role: _in_xterm_palette(colour) for role, colour in inks.items()}
+        return replace(own, picked=own.faint, **rounded)
+    return Colours(
+        background=paper.hex,
+        surface=paper.blend(ink, 0.08).hex,
+        foreground=ink.hex,
+        muted=_readable(paper.blend(ink, 0.6), paper).hex,
+        faint=paper.blend(ink, 0.22).hex,
+        picked=paper.blend(accent, 0.28).hex,
+        accent=accent.hex,
+        success=success.hex,
+        warning=warning.hex,
+        error=error.hex,
+    )
 
 
 def contrast(one: Color, other: Color) -> float:
@@ -139,5 +143,5 @@ def _readable(ink: Color, paper: Color, least: float = READABLE) -> Color:
     return next((shade for shade in shades if contrast(shade, paper) >= least), extreme)
 
 
-def _in_xterm_palette(colour: str) -> str:
-    return Color.parse(colour).rich_color.downgrade(ColorSystem.EIGHT_BIT).get_truecolor().hex
+def _in_xterm_palette(colour: Color) -> str:
+    return colour.rich_color.downgrade(ColorSystem.EIGHT_BIT).get_truecolor().hex
