@@ -6,11 +6,13 @@ from inarow.errors import NotationError, quoted
 from inarow_saves.record import MAX_NAME_LENGTH, PERSON
 from inarow_saves.search import fold, holding
 
-_FIRST_ALONE = f"first_player = '{PERSON}' AND second_player != '{PERSON}'"
-_SECOND_ALONE = f"second_player = '{PERSON}' AND first_player != '{PERSON}'"
+_OWN_SIDE = f"""coalesce(owner, CASE
+    WHEN (first_player = '{PERSON}') != (second_player = '{PERSON}') THEN second_player = '{PERSON}'
+    END)"""
+"""The owner's side or, in a game that names no owner, that of its only person. Else null."""
 _RESULTS = {
-    "won": f"result = '1-0' AND {_FIRST_ALONE} OR result = '0-1' AND {_SECOND_ALONE}",
-    "lost": f"result = '0-1' AND {_FIRST_ALONE} OR result = '1-0' AND {_SECOND_ALONE}",
+    "won": f"result = '1-0' AND {_OWN_SIDE} = 0 OR result = '0-1' AND {_OWN_SIDE} = 1",
+    "lost": f"result = '0-1' AND {_OWN_SIDE} = 0 OR result = '1-0' AND {_OWN_SIDE} = 1",
     "drawn": "result = '1/2-1/2'",
     "first": "result = '1-0'",
     "second": "result = '0-1'",
@@ -22,10 +24,11 @@ _RESULTS = {
 class Filter:
     """What a game must have to be listed. An empty field lets every game through.
 
-    `game` is a game's name, whatever its options. `result` is `won` or `lost` (by a person,
-    against an agent), `drawn`, `first` or `second` (the side that won), or `unfinished`.
-    `opponent` is an agent's name, or `human` for games between people. Each word of `search`
-    must be part of either side's name, in any letter case and however its accents are encoded.
+    `game` is a game's name, whatever its options. `result` is `won` or `lost` (by its owner, or
+    by a person against an agent), `drawn`, `first` or `second` (the side that won), or
+    `unfinished`. `opponent` is an agent's name, or `human` for games between people. Each word of
+    `search` must be part of either side's name, in any letter case and however its accents are
+    encoded.
     """
 
     game: str = ""

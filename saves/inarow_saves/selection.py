@@ -57,14 +57,20 @@ class Selection:
         return None
 
     def tally(self) -> dict[tuple[str, str], Counter[str]]:
-        """The games that people `won`, have `drawn` and `lost`, by game's and agent's name."""
-        columns = "game, first_player, second_player, result"
+        """The games that the user `won`, has `drawn` and `lost`, by game's and agent's name.
+
+        The agent is `human` for games against people in a lobby.
+        """
+        columns = "game, first_player, second_player, result, owner"
         rows = self._read(f"{columns}, count(*)", f"GROUP BY {columns}")
-        rows += [(r.game, r.first.player, r.second.player, r.result, 1) for r in self._unsaved]
+        rows += [
+            (r.game, r.first.player, r.second.player, r.result, r.owner, 1) for r in self._unsaved
+        ]
         tally: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for game, *players, result, number in rows:
-            if result in _OUTCOMES and players.count(PERSON) == 1:
+        for game, *players, result, side, number in rows:
+            if side is None and players.count(PERSON) == 1:
                 side = players.index(PERSON)
+            if result in _OUTCOMES and side in (0, 1):
                 key = split_spec(str(game))[0], split_spec(str(players[1 - side]))[0]
                 tally[key][_OUTCOMES[result][side]] += number
         return dict(tally)

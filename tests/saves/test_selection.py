@@ -74,6 +74,14 @@ def test_the_tally_counts_finished_games_of_a_person_against_an_agent(store):
     }
 
 
+def test_a_game_between_people_counts_for_its_owner(store):
+    lost = store.save(Record("connect4", ZOE, ADA, tuple("1212121"), "1-0", owner=1))
+    store.save(Record("connect4", ZOE, ADA, tuple("2323232"), "1-0"))
+    assert listed(store, game="connect4", result="lost") == [lost]
+    assert listed(store, game="connect4", result="won") == []
+    assert store.select().tally()["connect4", "human"] == {"lost": 1}
+
+
 def test_undoing_deletions_brings_back_ids_dates_and_places(store):
     before = listed(store)
     deletions = [store.delete(before[place]) for place in (2, 0, 5)]

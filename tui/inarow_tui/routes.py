@@ -47,6 +47,18 @@ def screen_class(name: str) -> "type[Page]":
     return screen
 
 
+def may_assist(page: "Page", match: "Match | None" = None) -> bool:
+    """Whether an engine or the coach may work now, on `match` if given. If not, the user is told.
+
+    They are shut to a visitor who is in a live game, and for the position of a slow one.
+    """
+    refusal = page.app.visit.lobby.refusal(match) if page.app.visit else ""
+    if refusal:
+        page.app.clear_notifications()
+        page.notify(refusal, severity="warning", timeout=8, markup=False)
+    return not refusal
+
+
 def open_screen(page: "Page", name: str) -> None:
     """Go from `page` to one of `SCREENS` that needs nothing to open."""
     page.go(screen_class(name)())

@@ -4,12 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from inarow import Match
+
 
 class LobbyLink(Protocol):
     """As much of the lobby's client as the app and Home need."""
 
     playing: bool
     on_game: Callable[[], None]
+
+    def refusal(self, match: Match | None = None) -> str:
+        """Why engines and the coach are shut, for this position or for any. Empty if not."""
 
     def start(self) -> None: ...
 

@@ -10,6 +10,7 @@ from textual.content import Content
 from inarow import LEVELS, game_names
 from inarow.wording import plural
 from inarow_saves import clean_name
+from inarow_saves.record import PERSON
 from inarow_tui.history.keys import TALLY
 from inarow_tui.history.wording import game_title
 from inarow_tui.ui.form import Choice
@@ -69,7 +70,9 @@ class TallyScreen(Page):
 
     def on_mount(self) -> None:
         self.on_choice_changed()
-        self.say("Finished games of a person against the machine. A draw scores half.", "$muted")
+        self.say(
+            "Your finished games, against the machine or in a lobby. A draw scores half.", "$muted"
+        )
 
     def action_turn(self, by: int) -> None:
         self._game.action_turn(by)
@@ -79,7 +82,8 @@ class TallyScreen(Page):
         results: dict[str, Counter[str]] = {level: Counter() for level in LEVELS}
         for (game, opponent), counts in sorted(self._tally.items()):
             if self._game.value in ("", game):
-                results.setdefault(opponent, Counter()).update(counts)
+                name = "people" if opponent == PERSON else opponent
+                results.setdefault(name, Counter()).update(counts)
         return results
 
     def on_choice_changed(self) -> None:

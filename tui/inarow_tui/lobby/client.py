@@ -7,10 +7,12 @@ from contextlib import suppress
 
 from msgspec import UNSET, DecodeError
 
+from inarow import Match
 from inarow_tui.controller import Timer
 from inarow_tui.lobby.messages import News, Overview, Request, TableView, decode_news, encode
 
 LOST = "The lobby is out of reach. Connect again to go on."
+SHUT = "Engines, the coach and the analysis board are shut until your live game ends."
 _MAX_NEWS_BYTES = 1 << 22
 
 
@@ -32,6 +34,9 @@ class LobbyClient:
         self._writer: asyncio.StreamWriter | None = None
         self._early: list[bytes] = []
         self._task: asyncio.Task[None] | None = None
+
+    def refusal(self, match: Match | None = None) -> str:
+        return SHUT if self.playing else ""
 
     def start(self) -> None:
         self._task = asyncio.create_task(self._listen())
