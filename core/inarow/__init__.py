@@ -27,6 +27,7 @@ from inarow.spec import Option
 
 if TYPE_CHECKING:
     from inarow.analysis.analyst import review_game
+    from inarow.analysis.remark import Motif
     from inarow.analysis.review import Judgement, Review
     from inarow.analysis.solve import solve
     from inarow.analysis.verdict import Verdict
@@ -48,6 +49,7 @@ __all__ = [
     "Judgement",
     "Limits",
     "Match",
+    "Motif",
     "NotationError",
     "Option",
     "Outcome",
@@ -77,6 +79,7 @@ defer(
     __name__,
     {
         "Judgement": "analysis.review",
+        "Motif": "analysis.remark",
         "Review": "analysis.review",
         "Verdict": "analysis.verdict",
         "check_game": "registry.conformance",

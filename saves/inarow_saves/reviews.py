@@ -6,15 +6,21 @@ them, since the game may be undone or played on afterwards.
 
 import json
 import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
-from inarow import Review, Thought
+from inarow import Player, Review, Thought
 from inarow.packing import PackedThought, pack_thought, unpack_thought
 from inarow_saves.record import Record
 from inarow_saves.store import Store
+
+COACH = 1
+"""The version of the judging. Raise it to have stored reviews and summaries made again."""
 
 _DAMAGE = (
     msgspec.ValidationError,
@@ -27,8 +33,20 @@ _DAMAGE = (
 _MAX_PLIES = 100_000
 
 
+@dataclass(frozen=True)
+class Summary:
+    """What lists and plots need of a finished review. Each pair is indexed by side."""
+
+    accuracy: tuple[float | None, float | None]
+    motifs: tuple[dict[str, int], dict[str, int]]
+    """How many of the side's bad moves have each motif."""
+
+
 def load_review(store: Store, record: Record) -> Review:
-    """The game's review, with every stored thought that still applies and can be read."""
+    """The game's review, with every stored thought that still applies and can be read.
+
+    Those of an earlier coach are pending, and stand in until they are thought again.
+    """
     review = Review(record.match())
     for text in _texts(store, record):
         with suppress(*_DAMAGE):
@@ -37,18 +55,81 @@ def load_review(store: Store, record: Record) -> Review:
 
 
 def save_review(store: Store, record: Record, review: Review) -> None:
-    """Keep the review, if the game is in the store."""
+    """Keep the review, and its summary once it is complete, if the game is in the store."""
     if not review.thoughts:
         return
     game = review.game
-    thoughts = {ply: pack_thought(game, thought) for ply, thought in review.thoughts.items()}
-    data = {"game": game.spec, "start": record.start, "moves": _spelt(review), "thoughts": thoughts}
+    data = {
+        "game": game.spec,
+        "start": record.start,
+        "moves": _spelt(review),
+        "thoughts": {ply: pack_thought(game, thought) for ply, thought in review.searched.items()},
+        "coach": COACH,
+        "deep": review.deep,
+        "outdated": sorted(review.outdated),
+    }
     store.backlog.put_for_game(_write, record, msgspec.json.encode(data).decode())
+    if not review.pending():
+        store.backlog.put_for_game(_write_summary, record, (record.moves, _summary(review)))
+
+
+def finished_review(store: Store, record: Record, deep: bool = False) -> Review:
+    """The game's whole review. What the store lacks is worked out in this process, and kept."""
+    from inarow.analysis.analyst import complete_review
+
+    review = load_review(store, record)
+    if deep:
+        review.deepen()
+    if review.pending() or not load_summaries(store, [record.id]):
+        save_review(store, record, complete_review(review))
+    return review
+
+
+def lesson_comments(store: Store, record: Record) -> dict[int, str]:
+    """For each lesson's ply, a comment to stand after the move."""
+    review = finished_review(store, record)
+    return {
+        judged.ply: f"{judged.verdict.capitalize()}. {judged.advice}"
+        if judged.verdict.bad
+        else judged.advice
+        for judged in review.judgements
+        if judged.ply in review.lessons
+    }
+
+
+def load_summaries(store: Store, ids: Iterable[int | None]) -> dict[int, Summary]:
+    """Those of the games that have a finished review by today's coach. No review is read."""
+    query = "SELECT first_accuracy, second_accuracy, motifs FROM summaries WHERE game_id = ?"
+    found = {}
+    for id in filter(None, ids):
+        for first, second, motifs in store.database.read(f"{query} AND coach = ?", [id, COACH]):
+            with suppress(*_DAMAGE):
+                fields = {"accuracy": (first, second), "motifs": json.loads(motifs)}
+                found[id] = msgspec.convert(fields, Summary)
+    return found
+
+
+def _summary(review: Review) -> Summary:
+    bad = [judged for judged in review.judgements if judged.verdict.bad and judged.motif]
+    first, second = (Counter(str(j.motif) for j in bad if j.side == side) for side in Player)
+    return Summary((review.accuracy(Player.FIRST), review.accuracy(Player.SECOND)), (first, second))
 
 
 def _write(connection: sqlite3.Connection, game_id: int, text: str) -> None:
     query = "REPLACE INTO reviews (game_id, data) SELECT id, ? FROM games WHERE id = ?"
     connection.execute(query, [text, game_id])
+
+
+def _write_summary(
+    connection: sqlite3.Connection, game_id: int, value: tuple[Sequence[str], Summary]
+) -> None:
+    """Nothing is written if the game has been played on since it was reviewed."""
+    moves, summary = value
+    stored = json.dumps(moves, separators=(",", ":"))
+    connection.execute(
+        "REPLACE INTO summaries SELECT id, ?, ?, ?, ? FROM games WHERE id = ? AND moves = ?",
+        [COACH, *summary.accuracy, json.dumps(summary.motifs), game_id, stored],
+    )
 
 
 def _texts(store: Store, record: Record) -> list[Any]:
@@ -66,6 +147,9 @@ def _fill(review: Review, start: str, data: Any) -> None:
     game, moves = review.game, _spelt(review)
     if data["game"] != game.spec or data.get("start", "") != start:
         return
+    review.deep = data.get("deep") is True
+    # A small game's thoughts are exact and whole, whichever coach asked for them.
+    all_outdated = data.get("coach") != COACH and not game.small
     for ply in review.pending():
         if data["moves"][:ply] == moves[:ply]:
             with suppress(*_DAMAGE):
@@ -74,6 +158,8 @@ def _fill(review: Review, start: str, data: Any) -> None:
                 thought = unpack_thought(game, state, packed)
                 if len(thought.scores) == len(game.moves(state)) and _is_sound(thought):
                     review.add(ply, thought)
+                    if all_outdated or ply in data.get("outdated", ()):
+                        review.outdated.add(ply)
 
 
 def _is_sound(thought: Thought) -> bool:

@@ -1,4 +1,4 @@
-"""How long a warm engine takes over whole games, and how far two reviews of one game differ.
+"""How long a warm engine takes over whole games, and how far a deep review differs.
 
 Arguments: the number of games of each kind (3 by default).
 """
@@ -7,11 +7,11 @@ import statistics
 import sys
 import time
 
-from inarow import Match, Review, load_agent, load_game, review_game
-from inarow.analysis.analyst import REVIEW_LIMITS, analyst
-from inarow.analysis.verdict import INACCURATE, drop
+from inarow import Match, load_agent, load_game, review_game
+from inarow.analysis.analyst import Reviewer, complete_review
+from inarow.analysis.verdict import drop
 
-TARGETS = {"connect4": 3, "ultimate": 10}
+TARGETS = {"connect4": 1, "ultimate": 6}
 
 
 def played(game, seed):
@@ -21,34 +21,29 @@ def played(game, seed):
     return match
 
 
-def second_opinion(match):
-    review, engine = Review(match), analyst(match.game, seed=1)
-    for ply in review.pending():
-        review.add(ply, engine.think(match.states[ply], REVIEW_LIMITS))
-    return review
-
-
 def measure(name, rounds):
-    game, gaps, doubted = load_game(name), [], 0
-    analyst(game).think(game.start(), REVIEW_LIMITS)
+    game, gaps, bad, cleared = load_game(name), [], 0, 0
+    Reviewer(game).think(game.start())
     for seed in range(rounds):
         match = played(game, seed)
-        began = time.perf_counter()
+        began = time.process_time()
         review = review_game(match)
-        seconds = time.perf_counter() - began
-        exact = sum(judged.score.proven for judged in review.judgements)
+        usual = review.judgements
+        seconds = time.process_time() - began
+        exact = sum(judged.score.proven for judged in usual)
         share = f"{seconds / TARGETS[name]:.2f} of the target"
-        print(f"{name}: {len(match.moves)} moves, {exact} exact, {seconds:.2f} s, {share}")
-        if exact < len(match.moves):
-            for pair in zip(review.judgements, second_opinion(match).judgements, strict=True):
+        print(f"{name}: {len(match.moves)} moves, {exact} exact, {seconds:.2f} s of CPU, {share}")
+        if review.deepen():
+            for pair in zip(usual, complete_review(review).judgements, strict=True):
                 low, high = sorted(drop(judged.score, judged.best_score) for judged in pair)
                 gaps += [] if all(judged.score.proven for judged in pair) else [high - low]
-                doubted += low == 0 and high >= INACCURATE
+                bad += pair[0].verdict.bad
+                cleared += pair[0].verdict.bad and not pair[1].verdict.bad
     if len(gaps) > 1:
         median, most = statistics.median(gaps), statistics.quantiles(gaps, n=20)[-1]
-        print(f"{name}: over {len(gaps)} estimated moves, two reviews' drops differ by", end=" ")
+        print(f"{name}: over {len(gaps)} estimated moves, the deep drops differ by", end=" ")
         print(f"{median:.1f} (median), {most:.1f} (95th percentile), {max(gaps):.1f} (at most)")
-        print(f"{name}: {doubted} are best in one review and bad in the other")
+        print(f"{name}: the deep review clears {cleared} of {bad} bad moves")
 
 
 if __name__ == "__main__":

@@ -2,18 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
+from typing import Protocol, runtime_checkable
 
 from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.agents.mcts import Mcts
 from inarow.agents.solver import Thorough
 from inarow.analysis.review import Review
-from inarow.game import Game, State, has_evaluation
+from inarow.game import Game, Move, State, has_evaluation
 from inarow.kernels import compiled_agent
 from inarow.match import Match
+from inarow.score import Score
 
 SECONDS = 1.0
-REVIEW_LIMITS = Limits(time=0.11)
-"""For each position of a review: 81 of them fit in ten seconds."""
+DEEPER = 8
+"""How many times more a deep review searches."""
+
+_NODES = {"inarow.kernels.ultimate": 25_000, "inarow.kernels.connect4": 500_000}
+_PYTHON_NODES = 8_000
+"""For each position of a review. Each of these is about a twentieth of a second."""
+_PATIENCE = 2.0
+"""Seconds, for a plug-in whose rules are too slow for its nodes."""
+
+
+@runtime_checkable
+class _Exact(Protocol):
+    def exact(self, state: State, budget: Budget, every_move: bool) -> dict[Move, Score]: ...
 
 
 class _Exhaustive(Thorough):
@@ -33,12 +47,46 @@ def analyst(game: Game, seed: int | None = None) -> Agent:
     return (Thorough if has_evaluation(game) else Mcts)(game, seed, time=SECONDS)
 
 
+class Reviewer(Agent):
+    """The analyst, made to give one thought for one position, whatever it was asked before.
+
+    It counts nodes and not seconds, and starts each search afresh. A proven line runs to the end.
+    """
+
+    def __init__(self, game: Game, deep: bool = False) -> None:
+        super().__init__(game)
+        self._compiled = compiled_agent(game, "analyst")
+        nodes = _NODES.get(game.kernel, _PYTHON_NODES) if self._compiled else _PYTHON_NODES
+        times = DEEPER if deep else 1
+        self.limits = Limits() if game.small else Limits(_PATIENCE * times, nodes * times)
+
+    def search(self, state: State, budget: Budget) -> Thought:
+        if not self._compiled:
+            # Even with no evaluation: a few playouts would give verdicts that are only noise.
+            return (_Exhaustive if self.game.small else Thorough)(self.game, 0).search(
+                state, budget
+            )
+        engine = self._compiled(self.game, 0)
+        thought = engine.search(state, budget)
+        if not (thought.score and thought.score.proven and isinstance(engine, _Exact)):
+            return thought
+        limits = Limits() if self.game.solved else budget.limits
+        line = list(thought.line or [thought.move])
+        state = reduce(self.game.play, line, state)
+        while self.game.moves(state) and (
+            best := engine.exact(state, Budget(limits, budget.stop), every_move=False)
+        ):
+            line += best
+            state = self.game.play(state, line[-1])
+        return replace(thought, line=tuple(line))
+
+
 def complete_review(review: Review, progress: Callable[[Review], None] | None = None) -> Review:
     """Analyse the positions that `review` lacks, calling `progress` after each."""
     if pending := review.pending():
-        engine = analyst(review.game, seed=0)
+        engine = Reviewer(review.game, review.deep)
         for ply in pending:
-            review.add(ply, engine.think(review.states[ply], REVIEW_LIMITS))
+            review.add(ply, engine.think(review.states[ply]))
             if progress is not None:
                 progress(review)
     return review

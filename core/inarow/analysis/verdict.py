@@ -4,13 +4,17 @@ from enum import StrEnum
 
 from inarow.score import Score
 
-# Drops in the expected share of the points, out of 100.
+# Points out of 100, of which a draw is worth half.
 NOISE = 4
 INACCURATE, MISTAKEN, BLUNDERED = 7, 13, 22
 _WORTHLESS = 50
 _BAD_ACCURACY = 75.0
-_AT_ONCE = 2
-"""Plies: a move, and the reply that ends the game."""
+
+_FADE = 0.93
+"""What is left of a proven result for each ply by which it lies ahead."""
+# Distances in plies.
+_AT_ONCE, _QUICK, SHORT, _IN_SIGHT = 2, 5, 8, 24
+_DAWDLE = 6
 
 
 class Verdict(StrEnum):
@@ -44,23 +48,55 @@ def drop(score: Score, best: Score) -> float:
     return max(0.0, 50 * (best.value - score.value))
 
 
+def horizon(score: Score, best: Score) -> int:
+    """The plies to the nearer of the proven wins and losses; 0 if neither is one."""
+    return min((s.plies for s in (score, best) if s.proven and s.value), default=0)
+
+
+def cost(score: Score, best: Score) -> float:
+    """The drop as a coach counts it: a result matters as far as a person could see it coming."""
+    if not score < best:
+        return 0.0
+    lost = _proven_cost(score, best) if score.proven and best.proven else drop(score, best)
+    if _loses_at_once(score) or _passes_quick_win(score, best):
+        return max(lost, INACCURATE)
+    return lost
+
+
+def _proven_cost(score: Score, best: Score) -> float:
+    lost = 50 * (best.value * _FADE**best.plies - score.value * _FADE**score.plies)
+    if score.value != best.value:
+        return max(lost, MISTAKEN if horizon(score, best) <= _IN_SIGHT else INACCURATE)
+    if best == Score.win(1) or (score.is_loss and score.plies <= SHORT):
+        return lost
+    return min(lost, NOISE)
+
+
+def _loses_at_once(score: Score) -> bool:
+    return score.is_loss and score.plies <= _AT_ONCE
+
+
+def _passes_quick_win(score: Score, best: Score) -> bool:
+    if not best.is_win or best.plies > _QUICK:
+        return False
+    return best.plies == 1 or not score.is_win or score.plies >= best.plies + _DAWDLE
+
+
 def verdict_on(score: Score, best: Score) -> Verdict:
     """Whatever scores no more than a bad move is bad too."""
     if not score < best:
         return Verdict.BEST
     if best == Score.win(1):
         return Verdict.MISSED_WIN
-    lost = drop(score, best)
+    lost = cost(score, best)
     if lost >= BLUNDERED:
         return Verdict.MISSED_WIN if best.is_win and score.value >= 0 else Verdict.BLUNDER
     if lost >= MISTAKEN:
         return Verdict.MISTAKE
-    if lost >= INACCURATE or (score.is_loss and score.plies <= _AT_ONCE):
-        return Verdict.INACCURACY
-    return Verdict.GOOD
+    return Verdict.INACCURACY if lost >= INACCURATE else Verdict.GOOD
 
 
 def accuracy_of(score: Score, best: Score) -> float:
     """From 100 for giving nothing away, to 0 for half a point or more."""
-    accuracy = 100 * max(0.0, 1 - drop(score, best) / _WORTHLESS) ** 2
+    accuracy = 100 * max(0.0, 1 - cost(score, best) / _WORTHLESS) ** 2
     return min(accuracy, _BAD_ACCURACY) if verdict_on(score, best).bad else accuracy

@@ -1,5 +1,3 @@
-import re
-from collections import Counter
 from itertools import islice, permutations
 
 import pytest
@@ -20,7 +18,6 @@ from inarow import (
 )
 from inarow.analysis.analyst import analyst
 from inarow.analysis.review import as_good_as_best, judge
-from inarow.games.square import LINES, PLACE_WORDS
 from tests.core.toys import Maze, Nim, minimax, playout
 
 WIN, LOSS, DRAW = Score.win, Score.loss, Score.draw()
@@ -39,11 +36,18 @@ def judged(score, best):
         (WIN(5), WIN(5), "best", True, ""),
         (WIN(9), WIN(5), "good", True, ""),
         (WIN(3), WIN(1), "missed win", False, None),
-        (DRAW, WIN(13), "missed win", False, "turns a win in 7 into a draw"),
+        (DRAW, WIN(13), "mistake", False, "turns a win in 7 into a draw"),
+        (DRAW, WIN(7), "missed win", False, "turns a win in 4 into a draw"),
+        (DRAW, WIN(37), "inaccuracy", False, "turns a win in 19 into a draw"),
+        (WIN(15), WIN(3), "inaccuracy", False, "turns a win in 2 into a win in 8"),
+        (LOSS(4), LOSS(34), "blunder", False, "turns a loss in 17 into a loss in 2"),
+        (LOSS(8), LOSS(20), "mistake", False, None),
+        (LOSS(12), LOSS(34), "good", True, ""),
         (LOSS(4), WIN(5), "blunder", False, "turns a win in 3 into a loss in 2"),
         (LOSS(8), DRAW, "blunder", False, "turns a draw into a loss in 4"),
         (LOSS(6), LOSS(8), "good", True, ""),
-        (LOSS(2), LOSS(8), "inaccuracy", False, None),
+        (LOSS(2), LOSS(8), "mistake", False, None),
+        (LOSS(2), LOSS(4), "inaccuracy", False, None),
         (LOSS(2), LOSS(2), "best", True, ""),
         (LOSS(8), Score(-0.98), "good", False, ""),
         (LOSS(8), Score(0.0), "blunder", False, "leads to a forced loss in 4"),
@@ -93,8 +97,8 @@ def test_a_whole_game_has_verdicts_turning_points_and_accuracy():
     assert [j.verdict.sign for j in review.judgements] == ["", "??", "", "?!", "?#", "", ""]
     assert review.turning_points == [2, 5]
     assert (review.accuracy(Player.FIRST), review.accuracy(Player.SECOND)) == (
-        pytest.approx(275 / 3),
-        37.5,
+        pytest.approx(91, abs=0.5),
+        pytest.approx(43, abs=0.5),
     )
     standings = [DRAW, DRAW, WIN(5), WIN(4), WIN(1), WIN(2), WIN(1), WIN(0)]
     assert [review.standing(ply) for ply in range(8)] == standings
@@ -163,104 +167,3 @@ def test_connect_four_is_judged_exactly():
     assert all(judgement.score.proven for judgement in review.judgements)
     assert review.judgement(6).reason == "allows four in a row in column 3"
     assert review.judgement(7).score == WIN(1)
-
-
-def reasons(game, games):
-    """The reason given for each move of random games, were each other move the best."""
-    for seed in range(games):
-        for state, move in playout(game, seed):
-            for best in [other for other in game.moves(state) if other != move][:7]:
-                thought = Thought(best, {move: Score(-0.5), best: Score(0.5)})
-                reason = judge(game, state, move, thought).reason
-                assert 0 < len(reason) < 60
-                if not reason.startswith("lowers"):
-                    yield state, move, best, reason
-
-
-def completions(cells, free, lines, side):
-    """The free cells that would finish a line, found on a plain map of the board."""
-    return {
-        cell
-        for line in lines
-        for cell in free.intersection(line)
-        if all(cells[other] == side for other in line if other != cell)
-    }
-
-
-FOURS = [
-    [(c + n * dc, r + n * dr) for n in range(4)]
-    for c in range(7)
-    for r in range(6)
-    for dc, dr in ((1, 0), (0, 1), (1, 1), (1, -1))
-    if c + 3 * dc < 7 and 0 <= r + 3 * dr < 6
-]
-
-
-def winning_columns(state, side):
-    cells = {(c, r): CONNECT4.owner(state, c, r) for c in range(7) for r in range(6)}
-    free = {(c, CONNECT4.height(state, c)) for c in range(7)}
-    return {column for column, _ in completions(cells, free, FOURS, side)}
-
-
-def winning_cells(state, side):
-    cells = [TICTACTOE.owner(state, cell) for cell in range(9)]
-    return completions(cells, {n for n in range(9) if cells[n] is None}, LINES, side)
-
-
-@pytest.mark.parametrize(
-    ("game", "wins", "places"),
-    [
-        (CONNECT4, winning_columns, [f"column {n}" for n in range(1, 8)]),
-        (TICTACTOE, winning_cells, [f"the {words} cell" for words in PLACE_WORDS]),
-    ],
-    ids=["connect4", "tictactoe"],
-)
-def test_reasons_about_lines_and_forks_are_true(game, wins, places):
-    kinds = Counter()
-    for state, move, _, reason in reasons(game, 40):
-        verb, what, place = re.fullmatch(
-            r"(allows|misses) (a fork|\w+ in a row) in (.+)", reason
-        ).groups()
-        kinds[verb, what] += 1
-        there, named = game.play(state, move) if verb == "allows" else state, places.index(place)
-        side = game.turn(there)
-        assert named in game.moves(there)
-        if what == "a fork":
-            forked = game.play(there, named)
-            assert len(wins(forked, side)) > 1
-            assert not wins(forked, side.other)
-        else:
-            assert named in wins(there, side)
-    assert len(kinds) == 4
-
-
-def grids_to_take(state):
-    found = set()
-    for grid in ULTIMATE.open_grids(state):
-        cells = [ULTIMATE.owner(state, grid, cell) for cell in range(9)]
-        free = {n for n in range(9) if cells[n] is None}
-        if completions(cells, free, LINES, ULTIMATE.turn(state)):
-            found.add(PLACE_WORDS[grid])
-    return found
-
-
-def test_reasons_in_ultimate_are_true():
-    game, kinds = ULTIMATE, set()
-    for state, move, best, reason in reasons(game, 25):
-        side, played, better = game.turn(state), game.play(state, move), game.play(state, best)
-        opponent = game.sides[side.other]
-        if found := re.fullmatch(f"lets {opponent} take the (.+) grid", reason):
-            assert found[1] in grids_to_take(played) - grids_to_take(better)
-        elif found := re.fullmatch("passes over taking the (.+) grid", reason):
-            assert found[1] in grids_to_take(state)
-            assert game.grid_owner(played, PLACE_WORDS.index(found[1])) is None
-        elif found := re.fullmatch(f"lets {opponent} win at once with (.+)", reason):
-            assert game.outcome(game.play(played, game.parse_move(found[1]))).winner == side.other
-        elif found := re.fullmatch("misses a win at once with (.+)", reason):
-            assert game.outcome(game.play(state, game.parse_move(found[1]))).winner == side
-        else:
-            assert reason == "gives a free choice of grid"
-            assert game.is_closed(played, move % 9)
-            assert len({reply // 9 for reply in game.moves(played)}) > 1
-        kinds.add(found and found.re.pattern.replace(opponent, ""))
-    assert len(kinds) == 5

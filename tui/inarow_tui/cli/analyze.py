@@ -3,37 +3,38 @@
 from __future__ import annotations
 
 import json
+import textwrap
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from inarow import Judgement, Player, Review, Score, Verdict
-from inarow.analysis.analyst import complete_review
 from inarow_tui.cli.options import FileGame, Source, note_engine
 
 if TYPE_CHECKING:
     from inarow_saves import Record
 
 _SCORE_WIDTH = len("loss in 10")
+_WIDTH = 79
 
 
 def analyze(
     source: Source = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a game.")] = False,
     game: FileGame = None,
+    deep: Annotated[bool, typer.Option("--deep", help="Search each position for longer.")] = False,
 ) -> None:
-    """Judge every move of a game."""
+    """Judge every move of a game, and give its lessons."""
     from inarow_saves import Store
-    from inarow_saves.reviews import load_review, save_review
+    from inarow_saves.reviews import finished_review, load_review
     from inarow_tui.cli.source import find_games
 
     with Store() as store:
         records, rejected = find_games(source, game, store)
         for number, record in enumerate(records):
-            review = load_review(store, record)
-            if review.pending():
-                note_engine(review.game, "analyst")
-                save_review(store, record, complete_review(review))
+            if deep or load_review(store, record).pending():
+                note_engine(record.match().game, "analyst")
+            review = finished_review(store, record, deep)
             if as_json:
                 print(json.dumps(_game_json(record, review)), flush=True)
             else:
@@ -57,6 +58,7 @@ def _game_text(record: Record, review: Review) -> list[str]:
         else:
             lines.append(line)
     lines += [""] if review.judgements else []
+    lines += _lessons_text(review)
     for side in Player:
         accuracy = review.accuracy(side)
         facts = ["no moves" if accuracy is None else f"accuracy {accuracy:.0f}%"]
@@ -66,6 +68,24 @@ def _game_text(record: Record, review: Review) -> list[str]:
         who = name if name == colour else f"{name} ({colour})"
         lines.append(f"{who}: {', '.join(facts)}")
     return lines
+
+
+def _lessons_text(review: Review) -> list[str]:
+    game, lines = review.game, []
+    if review.story:
+        lines += [*textwrap.wrap(review.story, _WIDTH), ""]
+    for number, judged in enumerate(filter(None, map(review.judgement, review.lessons)), 1):
+        move = f"{game.sides[judged.side]} {game.format_move(judged.move)}{judged.verdict.sign}"
+        motif = f" ({judged.motif.label.lower()})" if judged.motif else ""
+        lines += [f"Lesson {number}: move {judged.ply}, {move}{motif}", _indented(judged.advice)]
+        if len(judged.line) > 1:
+            lines.append(_indented(f"Line: {' '.join(map(game.format_move, judged.line))}"))
+        lines.append("")
+    return lines
+
+
+def _indented(text: str) -> str:
+    return textwrap.indent(textwrap.fill(text, _WIDTH - 2, break_on_hyphens=False), "  ")
 
 
 def _counts(review: Review, side: Player) -> dict[Verdict, int]:
@@ -89,6 +109,8 @@ def _game_json(record: Record, review: Review) -> dict[str, Any]:
         "first": side_json(Player.FIRST),
         "second": side_json(Player.SECOND),
         "turning_points": review.turning_points,
+        "lessons": review.lessons,
+        "story": review.story,
         "moves": [_move_json(review, judged) for judged in review.judgements],
     }
 
@@ -104,6 +126,10 @@ def _move_json(review: Review, judged: Judgement) -> dict[str, Any]:
         "best_score": _score_json(judged.best_score),
         "reason": judged.reason,
         "accuracy": round(judged.accuracy, 1),
+        "advice": judged.advice,
+        "motif": judged.motif,
+        "cells": judged.cells,
+        "line": [review.game.format_move(move) for move in judged.line],
     }
 
 

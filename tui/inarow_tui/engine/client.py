@@ -79,18 +79,19 @@ class Engine:
         ply: int | None = None,
         seed: int = 0,
         review: bool = False,
+        deep: bool = False,
         time: float | None = None,
         progress: Callable[[Thought], None] | None = None,
     ) -> Thought:
         """What `player`, or else the best engine, makes of the position after `ply` moves.
 
-        With `review`, it is given the short time that a whole game's review allows. With `time`,
-        there is an answer within about so many seconds, whatever has become of the engine. Only
-        an `exec:` player is waited for all the same, since nobody may move in its place.
+        With `review`, the search is short and always gives the same answer; `deep` lengthens it.
+        With `time`, there is an answer within about so many seconds, whatever has become of the
+        engine. Only an `exec:` player is waited for all the same, since nobody may move for it.
         """
         shown = match.cut(len(match.moves) if ply is None else ply)
         if time is None or split_spec(player or "")[0] == "exec":
-            return await self._think(shown, player, seed, review, None, progress)
+            return await self._think(shown, player, seed, review, deep, None, progress)
 
         deadline = monotonic() + time - min(REPLY_SECONDS, time / 3)
         latest: Thought | None = None
@@ -103,7 +104,7 @@ class Engine:
 
         with contextlib.suppress(TimeoutError, EngineLostError):
             async with asyncio.timeout(time):
-                latest = await self._think(shown, player, seed, review, deadline, note)
+                latest = await self._think(shown, player, seed, review, deep, deadline, note)
             if monotonic() < deadline:  # The clock did not cut the search short.
                 return latest
         from inarow_tui.engine.quick_move import quick_move
@@ -116,6 +117,7 @@ class Engine:
         player: str | None,
         seed: int,
         review: bool,
+        deep: bool,
         deadline: float | None,
         progress: Callable[[Thought], None] | None,
     ) -> Thought:
@@ -124,7 +126,7 @@ class Engine:
 
         game, state = match.game, match.state
         result = await self.ask(
-            Think(game.spec, match.position, player, seed, review, deadline=deadline),
+            Think(game.spec, match.position, player, seed, review, deadline=deadline, deep=deep),
             progress and (lambda so_far: progress(unpack_thought(game, state, so_far))),
         )
         assert isinstance(result, Chosen)

@@ -9,7 +9,7 @@ from time import monotonic
 from inarow import Agent, Budget, Game, InarowError, Limits, Match, kernels, load_agent, load_game
 from inarow.agents.alphabeta import AlphaBeta
 from inarow.agents.external import External, command_of
-from inarow.analysis.analyst import REVIEW_LIMITS, analyst
+from inarow.analysis.analyst import Reviewer, analyst
 from inarow.packing import PackedThought, pack_thought
 from inarow.spec import split_spec
 from inarow_tui.engine.messages import Chosen, Job, Ponder, Result, Think, Train
@@ -81,15 +81,18 @@ def _think(context: Context, job: Think) -> Chosen:
     until = None
     if job.deadline is not None:
         until = job.deadline - min(STAND_IN_SECONDS, (job.deadline - monotonic()) * 3 / 4)
-    if context.prepare(match.game, job.player or "analyst", until):
-        agent = _agent(job.game, job.player, 0 if job.player is None else match.turn)
-    else:
+    agent: Agent
+    if not context.prepare(match.game, job.player or "analyst", until):
         agent = AlphaBeta(match.game, time=STAND_IN_SECONDS)
+    elif job.review:
+        agent = Reviewer(match.game, job.deep)
+    else:
+        agent = _agent(job.game, job.player, 0 if job.player is None else match.turn)
     agent.follow(match)
     agent.random.seed(job.seed)
     thought = agent.think(
         match.state,
-        _tightened(REVIEW_LIMITS if job.review else agent.limits, job),
+        _tightened(agent.limits, job),
         stop=_StopAt(context.stop, job.deadline),
         progress=lambda so_far: context.report(pack_thought(match.game, so_far)),
     )

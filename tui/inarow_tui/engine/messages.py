@@ -25,6 +25,8 @@ class Think(_Tagged, frozen=True):
     """For the search itself, however long it waited to begin."""
     deadline: float | None = None
     """When to answer, by `time.monotonic`, which all processes of a machine share."""
+    deep: bool = False
+    """Whether a review's search is the longer one."""
 
 
 class Ponder(_Tagged, frozen=True):

@@ -21,6 +21,8 @@ _VARIED_FROM, _NEAR_BEST = 78, 0.015
 """With this many free cells or more, any move so close to the best may be played."""
 _ENDGAME_FROM, _ENDGAME_UNTIL = 0.25, 0.75
 """The part of a budget that is the endgame search's. The tree has the rest."""
+_ENDGAME_NODES = 10
+"""So many of the endgame search's take as long as a simulation, and count as one node."""
 
 
 def _used(budget: Budget, nodes: int, share: float) -> bool:
@@ -94,7 +96,7 @@ class Solver(_TreeSearch):
 
     def exact(self, state: Grids, budget: Budget, every_move: bool) -> dict[Move, Score]:
         """The proven score of every move, or of one best move; none if the budget runs out."""
-        endgame, moves = Endgame(self.game, budget.spent), self.game.moves(state)
+        endgame, moves = Endgame(self.game, budget.spent, self.every_move), self.game.moves(state)
         with suppress(OutOfBudgetError):
             if every_move or not moves:
                 return {move: endgame.score(state, move) for move in moves}
@@ -110,12 +112,13 @@ class Solver(_TreeSearch):
         if cells_left(state) > _REACH and not guess.scores[guess.move].proven:
             return self._conclude(self._vary(state, self._grow(budget, guess.nodes)), {})
 
-        def spent(nodes: int) -> bool:
+        def spent(visited: int) -> bool:
+            nodes = visited // _ENDGAME_NODES
             if budget.report_due:
                 budget.report(replace(guess, nodes=guess.nodes + nodes))
             return _used(budget, guess.nodes + nodes, _ENDGAME_UNTIL)
 
-        endgame = Endgame(self.game, spent)
+        endgame = Endgame(self.game, spent, afresh=self.every_move)
         # Among equal moves, the tree's favourite leaves the opponent most ways to go wrong.
         moves = sorted(guess.scores, key=guess.scores.__getitem__, reverse=True)
         exact: dict[Move, Score] = {}
@@ -127,7 +130,7 @@ class Solver(_TreeSearch):
                 exact[move] = endgame.score(state, move)
             for move in endgame.line(self.game.play(state, best)):
                 line.append(move)
-        nodes = guess.nodes + endgame.nodes
+        nodes = guess.nodes + endgame.nodes // _ENDGAME_NODES
         finished = len(exact) >= (len(moves) if self.every_move else 1)
         thought = replace(guess, nodes=nodes) if finished else self._grow(budget, nodes)
         return self._conclude(thought, exact, tuple(line))

@@ -12,7 +12,7 @@ from inarow.kernels.ultimate.position import MAX_MOVES, Array, unclosed
 from inarow.kernels.ultimate.proof import UNPROVEN, WIN, as_score, later
 from inarow.score import Score
 
-_TABLE_ENTRIES = 1 << 21
+_TABLE_ENTRIES, _OWN_ENTRIES = 1 << 21, 1 << 18
 _SLICE = 10_000
 
 
@@ -31,11 +31,15 @@ def cells_left(state: Grids) -> int:
 
 
 class Endgame:
-    """One search. It raises `OutOfBudgetError` once `spent`, given its nodes so far, says so."""
+    """One search. It raises `OutOfBudgetError` once `spent`, given its nodes so far, says so.
 
-    def __init__(self, game: Ultimate, spent: Callable[[int], bool]) -> None:
+    With `afresh` it has a table of its own, so how far it gets depends on no earlier search.
+    """
+
+    def __init__(self, game: Ultimate, spent: Callable[[int], bool], afresh: bool = False) -> None:
         self.game, self.spent = game, spent
         self.nodes = 0
+        self._table = np.zeros(_OWN_ENTRIES, np.int64) if afresh else _table()
         self._frames = np.zeros(MAX_MOVES + 1, FRAME)
         self._history = np.zeros(2 * MAX_MOVES, np.int64)
 
@@ -73,7 +77,7 @@ class Endgame:
             if self.spent(self.nodes):
                 raise OutOfBudgetError
             bound, depth, visited = advance(
-                self._frames, depth, self.game.most_grids_win, _table(), self._history, _SLICE
+                self._frames, depth, self.game.most_grids_win, self._table, self._history, _SLICE
             )
             self.nodes += visited
         return bound

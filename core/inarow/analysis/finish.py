@@ -1,0 +1,187 @@
+"""How a forced win comes about, in a game where a row of stones wins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from inarow.analysis.position import Position
+from inarow.analysis.remark import Motif, listed
+from inarow.game import Move, Player
+from inarow.score import Score
+
+
+@dataclass(frozen=True)
+class Finish:
+    """A line that ends in a win. `positions[n]` stands before `path[n]`, the cell of a move."""
+
+    positions: tuple[Position, ...]
+    path: tuple[int, ...]
+
+    @staticmethod
+    def along(position: Position, moves: Sequence[Move]) -> Finish | None:
+        """None unless the last of the moves completes a line."""
+        positions, path = [position], []
+        for move in moves:
+            path.append(positions[-1].cell_of(move))
+            positions.append(positions[-1].play(path[-1]))
+        if not path or path[-1] not in positions[-2].threats[positions[-2].turn]:
+            return None
+        return Finish(tuple(positions), tuple(path))
+
+    @staticmethod
+    def proven(position: Position, line: Sequence[Move], score: Score) -> Finish | None:
+        """The finish of an engine's line, if that is as long as its score says."""
+        whole = score.proven and len(line) == score.plies
+        finish = Finish.along(position, line) if whole else None
+        return finish and finish._with_last_block()
+
+    def _with_last_block(self) -> Finish:
+        """An engine gives up with any move. A person blocks, which shows why that is no use."""
+        if len(self.path) < 3 or not (wins := self.positions[-3].wins(self.winner)):
+            return self
+        block = self.path[-2] if self.path[-2] in wins else wins[0]
+        others = self.positions[-3].play(block).wins(self.winner)
+        if not others:
+            return self
+        path = (*self.path[:-2], block, self.last if self.last in others else others[0])
+        return Finish(tuple(accumulate(path, Position.play, initial=self.positions[0])), path)
+
+    def after(self, plies: int) -> Finish:
+        return Finish(self.positions[plies:], self.path[plies:])
+
+    @property
+    def winner(self) -> Player:
+        return self.positions[-2].turn
+
+    @property
+    def last(self) -> int:
+        return self.path[-1]
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(map(self.positions[0].move_to, self.path))
+
+    @property
+    def row(self) -> list[int]:
+        """The cells of the line that wins."""
+        return self.positions[-2].line_through(self.last, self.winner)
+
+    @property
+    def motif(self) -> Motif:
+        """What the loser was faced with at the last move."""
+        if len(self.path) == 1:
+            return Motif.MISSED_WIN
+        before = self.positions[-3]
+        wins = before.wins(self.winner)
+        if len(wins) > 1:
+            return Motif.FORK
+        if wins:
+            stacked = before.above(wins[0]) in before.threats[self.winner]
+            return Motif.STACK if stacked else Motif.MISSED_BLOCK
+        safe = (c for c in before.playable if before.above(c) not in before.threats[self.winner])
+        return Motif.POISONED if list(safe) else Motif.ZUGZWANG
+
+    @property
+    def threats(self) -> list[int]:
+        """The cells that decide it: two for a fork, or for a stack from the bottom; else one."""
+        if self.motif is Motif.FORK:
+            wins = self.positions[-3].wins(self.winner)
+            blocked = [cell for cell in wins if cell == self.path[-2]]
+            kept = [cell for cell in wins if cell == self.last]
+            return sorted(list(dict.fromkeys([*kept, *blocked, *wins]))[:2])
+        if self.motif is Motif.STACK:
+            (lower,) = self.positions[-3].wins(self.winner)
+            return [lower, lower + 1]
+        return [self.last]
+
+    @property
+    def made(self) -> int:
+        """The plies after which all the deciding threats stand; 0 if they do from the start."""
+        wanted = set(self.threats)
+        return next(
+            n for n, p in enumerate(self.positions) if wanted <= set(p.threats[self.winner])
+        )
+
+
+def on_row(position: Position, cell: int) -> str:
+    """Such as "b4, on an even row"."""
+    return f"{position.say(cell)}, on an {'odd' if position.is_odd(cell) else 'even'} row"
+
+
+def both(position: Position, cells: Sequence[int]) -> str:
+    return listed(map(position.say, cells))
+
+
+def is_open_row(position: Position, ends: Sequence[int], side: Player) -> bool:
+    """Whether the two threats are the ends of one unbroken row of stones."""
+    one, other = (set(position.line_through(end, side)) - {end} for end in ends)
+    return one == other
+
+
+@dataclass(frozen=True)
+class Told:
+    """A sentence, and the cells of which it speaks."""
+
+    text: str
+    cells: tuple[int, ...]
+
+
+def tell(finish: Finish, loser: str) -> Told:
+    """How a line wins that begins with the winner's move, to follow a colon.
+
+    `loser` is "you" or a side's name.
+    """
+    if finish.motif in (Motif.FORK, Motif.STACK):
+        return _tell_double(finish)
+    return _tell_zugzwang(finish, loser)
+
+
+def _tell_double(finish: Finish) -> Told:
+    start, path, threats = finish.positions[0], finish.path, finish.threats
+    first, key = start.say(path[0]), len(path) - 3
+    if finish.motif is Motif.STACK:
+        pair = f"two threats, one above the other, at {both(start, threats)}"
+        if finish.made == 0:
+            return Told(f"there are {pair}, and blocking one allows the other", (*threats,))
+        key = finish.made - 1
+        blow = f"makes {pair}, so blocking one allows the other"
+    else:
+        pair = f"two threats at once, at {both(start, threats)}"
+        blow = f"threatens both {both(start, threats)}"
+        if is_open_row(finish.positions[-3], threats, finish.winner):
+            blow = f"makes {start.open_row}"
+    blow = f"{start.say(path[key])} {blow}"
+    steps = range(0, key, 2)
+    if not steps:
+        return Told(blow, (path[key], *threats))
+    if len(steps) <= 2 and all(_forces(finish, step) for step in steps):
+        forcing = (f"{start.say(path[n])} forces {start.say(path[n + 1])}" for n in steps)
+        return Told(f"{', '.join(forcing)}, and then {blow}", (*path[: key + 1], *threats))
+    if key == 2:
+        return Told(f"after {first} and the best reply, {blow}", (path[0], path[key], *threats))
+    return Told(f"it starts with {first}, and best play ends in {pair}", (path[0], *threats))
+
+
+def _forces(finish: Finish, step: int) -> bool:
+    return finish.positions[step + 1].wins(finish.winner) == [finish.path[step + 1]]
+
+
+def _tell_zugzwang(finish: Finish, loser: str) -> Told:
+    start, path, made = finish.positions[0], finish.path, finish.made
+    first, threat = start.say(path[0]), on_row(start, finish.last)
+    if made == 0:
+        plan = f"{first} keeps the threat at {threat}"
+    elif made == 1:
+        plan = f"{first} makes a threat at {threat}"
+    else:
+        plan = f"{first} leads to a threat at {threat}"
+    left = (len(path) - 3) // 2
+    have = "have" if loser == "you" else "has"
+    count = f"{left or 'no'} safe move{'' if left == 1 else 's'} left"
+    under = f"must{'' if left == 0 else ' then'} play under it at {start.say(path[-2])}"
+    if len(finish.positions[-3].playable) > 1:
+        under = f"{have} nothing better than {start.say(path[-2])}"
+    lead = "With best play " if left > 1 else "Then "
+    return Told(f"{plan}. {lead}{loser} {have} {count}, and {under}", (path[0], path[-2], path[-1]))

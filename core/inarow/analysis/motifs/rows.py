@@ -1,0 +1,215 @@
+"""Remarks on games in which a row of stones wins: Connect Four, tic-tac-toe and gomoku."""
+
+from collections.abc import Sequence
+
+from inarow.analysis.choice import Choice
+from inarow.analysis.finish import Finish, Told, both, is_open_row, on_row, tell
+from inarow.analysis.position import Position
+from inarow.analysis.remark import Motif, Remark, listed, sentences
+from inarow.analysis.verdict import SHORT, horizon
+from inarow.game import Move
+from inarow.wording import plural
+
+_THEORY = 14
+"""Plies. An opening move whose point lies further off is a matter of theory."""
+_MOST_NAMED = 3
+
+
+def motifs_of(position: Position, line: Sequence[Move]) -> list[Motif]:
+    finish = Finish.along(position, line)
+    if finish is None:
+        return []
+    loser = finish.winner.other
+    above = any(position.is_below(finish.last, cell) for cell in position.threats[loser])
+    undercuts = above and finish.made > 0
+    return [finish.motif, *([Motif.UNDERCUT] if undercuts else [])]
+
+
+def criticise(choice: Choice, position: Position) -> Remark | None:
+    """None if the engine's lines show nothing for certain."""
+    won = Finish.proven(position, choice.best_line, choice.best_score)
+    won = won if choice.best_score.is_win else None
+    lost = refutation(choice, position)
+    if won and len(won.path) == 1:
+        return _missed_win(choice, won)
+    if lost and len(lost.path) == 2:
+        return _lost_at_once(choice, lost)
+    if position.is_opening and horizon(choice.score, choice.best_score) > _THEORY:
+        return _opening(choice, position)
+    finish = lost if choice.loss_is_the_point else won
+    if finish is None:
+        return None
+    if len(finish.path) > SHORT and (
+        remark := _wasted_threat(choice, finish) or _undercut(choice, finish)
+    ):
+        return remark
+    return walked_into(choice, finish) if finish is lost else _passed_over(choice, finish)
+
+
+def refutation(choice: Choice, position: Position) -> Finish | None:
+    """The move played and the opponent's win, if there is one and it is known."""
+    if wins := position.play(position.cell_of(choice.move)).wins(choice.side.other):
+        blockable = [cell for cell in wins if cell in position.playable]
+        return Finish.along(position, (choice.move, position.move_to((blockable or wins)[0])))
+    return Finish.proven(position, choice.line, choice.score) if choice.score.is_loss else None
+
+
+def praise(choice: Choice, position: Position) -> Remark | None:
+    finish = Finish.proven(position, choice.line, choice.score)
+    if finish is None:
+        return None
+    if len(finish.path) == 1:
+        advice = f"{position.goal.capitalize()}, and the game."
+        return Remark(advice, None, position.names(finish.row), finish.moves)
+    how = tell(finish, choice.opponent)
+    only = "the only move that wins" if choice.good == (choice.move,) else "the move that won"
+    only = only if choice.score.plies > 5 else "the move that won"
+    return remark_on(finish, f"Well played, {only}: {how.text}.", finish.motif, how.cells)
+
+
+def warn(choice: Choice, position: Position) -> Remark | None:
+    lost, them = refutation(choice, position), choice.opponent
+    if lost is None:
+        return None
+    if len(lost.path) == 2:
+        advice = f"{them} would play {position.say(lost.last)}, for {position.goal}."
+        motif = Motif.MISSED_BLOCK if lost.last in position.playable else Motif.POISONED
+        return remark_on(lost, advice, motif, lost.row)
+    how = tell(lost.after(1), "you")
+    advice = f"{them} could then win in {plural(choice.score.moves, 'move')}: {how.text}."
+    return remark_on(lost, advice, lost.motif, how.cells)
+
+
+def remark_on(finish: Finish, advice: str, motif: Motif, cells: Sequence[int]) -> Remark:
+    return Remark(advice, motif, finish.positions[0].names([*cells, finish.last]), finish.moves)
+
+
+def _missed_win(choice: Choice, won: Finish) -> Remark:
+    position = won.positions[0]
+    advice = f"You could have won at once: {position.say(won.last)} makes {position.goal}."
+    return remark_on(won, sentences(advice, choice.price), Motif.MISSED_WIN, won.row)
+
+
+def _lost_at_once(choice: Choice, lost: Finish) -> Remark:
+    position, them = lost.positions[0], choice.opponent
+    win = position.say(lost.last)
+    if lost.last in position.playable:
+        advice = f"{them} was threatening {position.goal} at {win}. You had to block it there."
+        return remark_on(lost, advice, Motif.MISSED_BLOCK, lost.row)
+    remedy = _remedy(choice, position, ())
+    advice = (
+        f"Your disc at {position.say(lost.path[0])} lets {them} play on top of it at {win}, for "
+        f"{position.goal}. Stay out from under a threat for as long as you can."
+    )
+    cells = (lost.path[0], *lost.row, *remedy.cells)
+    return remark_on(lost, sentences(advice, remedy.text), Motif.POISONED, cells)
+
+
+def _opening(choice: Choice, position: Position) -> Remark:
+    best, result = position.cell_of(choice.best), "loses" if choice.score.is_loss else "draws"
+    advice = (
+        f"With perfect play {position.say(best)} {choice.gain}, and this {result}. "
+        "That is opening theory, too deep to work out at the board."
+    )
+    if position.open_lines(best) > position.open_lines(position.cell_of(choice.move)):
+        advice += " As a rule, take the cell that lies on more open lines."
+    return Remark(advice, Motif.OPENING, position.names([best]), choice.best_line)
+
+
+def _wasted_threat(choice: Choice, finish: Finish) -> Remark | None:
+    position, them = finish.positions[0], choice.opponent
+    played = position.cell_of(choice.move)
+    threat = position.above(played)
+    if threat is None or threat not in position.threats[choice.side]:
+        return None
+    if choice.line[1:2] != (choice.move,):
+        return None
+    advice = f"{them} answers at {position.say(threat)} and takes away your threat there."
+    if finish.winner == choice.side:
+        how = tell(finish, them)
+        rest = Told(f"You could have kept it and won: {how.text}.", how.cells)
+    else:
+        remedy = _remedy(choice, position, (), "keeps the threat and ")
+        rest = Told(f"Then {them} wins at {_ending(finish)}. {remedy.text}", remedy.cells)
+    return remark_on(finish, f"{advice} {rest.text}", Motif.WASTED_THREAT, (threat, *rest.cells))
+
+
+def _undercut(choice: Choice, finish: Finish) -> Remark | None:
+    position, lower = finish.positions[0], finish.last
+    made = position.new_threats(position.cell_of(choice.move))
+    useless = [cell for cell in made if position.is_below(lower, cell)]
+    if finish.winner == choice.side or not useless or lower not in position.threats[finish.winner]:
+        return None
+    remedy = _remedy(choice, position, finish.row)
+    advice = (
+        f"Your new threat at {position.say(useless[0])} comes too late: {choice.opponent} has one "
+        f"below it at {position.say(lower)}, and with best play wins there first. {remedy.text}"
+    )
+    return remark_on(finish, advice, Motif.UNDERCUT, (useless[0], *remedy.cells))
+
+
+def _ending(finish: Finish) -> str:
+    position = finish.positions[0]
+    if finish.motif is Motif.ZUGZWANG:
+        return f"{on_row(position, finish.last)}, once your safe moves run out"
+    return f"{position.say(finish.last)}, by two threats that you cannot both block"
+
+
+def walked_into(choice: Choice, lost: Finish) -> Remark:
+    """The opponent's win after the move played, and what would have been better, if anything."""
+    position, them, rest = lost.positions[0], choice.opponent, lost.after(1)
+    how = tell(rest, "you")
+    length = f"in {plural(choice.score.moves, 'move')}" if len(lost.path) <= _THEORY else "by force"
+    text = f"{them} can now win {length}: {how.text}."
+    if opened := _open_row(rest, them):
+        how, text = opened, opened.text
+    if choice.best_score.is_loss and choice.score.plies > SHORT:
+        text = f"Against perfect play the game is already lost. {them} wins like this: {how.text}."
+    remedy = _remedy(choice, position, (*how.cells, *lost.row))
+    return remark_on(lost, sentences(text, remedy.text), lost.motif, (*how.cells, *remedy.cells))
+
+
+def _open_row(rest: Finish, them: str) -> Told | None:
+    """The oldest trap, which can often be sprung from either end."""
+    position = rest.positions[0]
+    if len(rest.path) != 3 or rest.motif is not Motif.FORK:
+        return None
+    starts = []
+    for cell in filter(position.forks, position.playable):
+        after = position.play(cell)
+        if is_open_row(after, after.wins(rest.winner)[:2], rest.winner):
+            starts.append(cell)
+    if rest.path[0] not in starts or len(starts) > _MOST_NAMED:
+        return None
+    text = (
+        f"{them} can now play {listed(map(position.say, starts), 'or')} for "
+        f"{position.open_row}, and you can block only one."
+    )
+    return Told(text, (*starts, *rest.threats))
+
+
+def _passed_over(choice: Choice, won: Finish) -> Remark:
+    how = tell(won, choice.opponent)
+    near = len(won.path) <= _THEORY
+    win = f"win in {plural(choice.best_score.moves, 'move')}" if near else "forced win"
+    advice = sentences(f"You had a {win}: {how.text}.", choice.price)
+    return remark_on(won, advice, won.motif, how.cells)
+
+
+def _remedy(choice: Choice, position: Position, needed: Sequence[int], also: str = "") -> Told:
+    """What to play instead. `needed` are the cells of the opponent's win."""
+    if not choice.score < choice.best_score:
+        return Told("", ())
+    best = position.cell_of(choice.best)
+    good = [position.cell_of(move) for move in choice.good if move != choice.move]
+    if best in needed:
+        takes = sorted(cell for cell in good if cell in needed)[:_MOST_NAMED]
+        takes = takes if best in takes and choice.score.plies <= SHORT else [best]
+        take = f"Take {listed(map(position.say, takes), 'or')} first"
+        text = f"{take}." if len(takes) > 1 else f"{take}: that {also}{choice.gain}."
+        return Told(text, (*takes,))
+    if made := position.new_threats(best)[:2]:
+        threat = f"a threat of your own at {both(position, made[:1])}"
+        text = f"Better was {position.say(best)}, which makes {threat} and {choice.gain}."
+        return Told(text, (best, made[0]))
+    return Told(f"Better was {position.say(best)}, which {also}{choice.gain}.", (best,))

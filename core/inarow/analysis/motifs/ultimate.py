@@ -1,0 +1,265 @@
+"""Remarks on Super noughts and crosses. Each is of something that happens in the engine's line."""
+
+from collections.abc import Sequence
+
+from inarow.analysis import big_board
+from inarow.analysis.big_board import blocks, grid_name, is_free_choice, takes
+from inarow.analysis.choice import Choice
+from inarow.analysis.motifs.general import states_along, winning_moves, winning_replies
+from inarow.analysis.remark import Motif, Remark, distinct, listed, sentences
+from inarow.games.square import PLACE_WORDS
+from inarow.games.ultimate import Grids, Ultimate
+from inarow.wording import plural
+
+_TRUSTED = 6
+"""Plies. Further along an estimated line, few simulations stand behind each move."""
+
+
+def motifs_of(game: Ultimate, state: Grids, line: Sequence[int]) -> list[Motif]:
+    if len(line) == 1:
+        return [Motif.MISSED_WIN]
+    states, found = states_along(game, state, line), []
+    for ply, move in enumerate(line[:-1]):
+        if game.turn(states[ply]) != game.turn(states[-2]):
+            if big_board.has_no_safe_move(game, states[ply]):
+                found.append(Motif.NO_SAFE_SEND)
+            if is_free_choice(game, states[ply + 1]):
+                found.append(Motif.FREE_CHOICE)
+        elif big_board.new_deciding_grids(game, states[ply], move):
+            found.append(Motif.BIG_THREAT)
+    return list(dict.fromkeys(found))
+
+
+def criticise(choice: Choice, game: Ultimate) -> Remark:
+    critic = _Critic(choice, game)
+    return (
+        critic.ends_at_once()
+        or critic.passes_over_win()
+        or critic.gives_grid()
+        or critic.leaves_no_safe_move()
+        or critic.gives_free_block()
+        or critic.takes_dead_grid()
+        or critic.passes_over_grid()
+        or critic.loses_by_force()
+        or critic.loses_grid_later()
+        or critic.compares_replies()
+    )
+
+
+def praise(choice: Choice, game: Ultimate) -> Remark:
+    if choice.score.plies == 1:
+        return Remark("This wins the game.", None, (game.format_move(choice.move),), choice.line)
+    motif, how = _forced_win(game, choice.state, choice.line, choice.opponent)
+    win = f"This forces a win in {plural(choice.score.moves, 'move')}"
+    advice = f"Well played, the move that won: it {_effect(game, choice.state, choice.move)}."
+    cells = distinct(*map(game.format_move, (choice.move, *(choice.line[-1:] if how else ()))))
+    return Remark(f"{advice} {win}{how}.", motif, cells, choice.line)
+
+
+def _effect(game: Ultimate, state: Grids, move: int) -> str:
+    """What a move does on the board, to follow its name."""
+    after, deeds = game.play(state, move), []
+    them = game.sides[game.turn(after)]
+    if takes(game, state, move):
+        deeds.append(f"takes {grid_name(move // 9)}")
+    elif blocks(game, state, move):
+        deeds.append(f"blocks {them}'s two in a row")
+    elif big_board.makes_two(game, state, move):
+        deeds.append("makes two in a row")
+    if is_free_choice(game, after):
+        deeds.append(f"leaves {them} a free choice")
+    elif game.moves(after):
+        sends = f"sends {them} to {grid_name(game.open_grids(after)[0])}"
+        deeds.append(sends if big_board.can_take(game, after) else f"{sends}, with nothing to take")
+    return listed(deeds or ["ends the game"])
+
+
+def _forced_win(
+    game: Ultimate, state: Grids, line: Sequence[int], loser: str
+) -> tuple[Motif | None, str]:
+    """The motif of a winning line, and the end of a sentence on it."""
+    states = states_along(game, state, line)
+    if not (rows := game.winning_lines(states[-1])):
+        return None, ""
+    grids = listed(PLACE_WORDS[grid] for grid in rows[0])
+    how = f", ending with {game.format_move(line[-1])} for the {grids} grids"
+    if len(line) == 3 and len(game.moves(states[1])) > 1:
+        return Motif.NO_SAFE_SEND, f": every move that is left to {loser} allows the third grid"
+    return Motif.BIG_THREAT, how
+
+
+class _Critic:
+    """Each method gives a remark if the lines show its fault, and the better move avoids it."""
+
+    def __init__(self, choice: Choice, game: Ultimate) -> None:
+        self.choice, self.game, self.them = choice, game, choice.opponent
+        self.line, self.best_line = choice.line, choice.best_line
+        self.states = states_along(game, choice.state, choice.line)
+        self.best_states = states_along(game, choice.state, choice.best_line)
+        self.free = is_free_choice(game, self.states[1])
+
+    def ends_at_once(self) -> Remark | None:
+        choice, game = self.choice, self.game
+        if choice.best in winning_moves(game, choice.state):
+            best = game.format_move(choice.best)
+            advice = sentences(f"You could have won the game at once with {best}.", choice.price)
+            reason = f"misses a win at once with {best}"
+            return Remark(advice, Motif.MISSED_WIN, (best,), (choice.best,), reason)
+        if wins := winning_replies(game, choice.state, choice.move):
+            win = game.format_move(wins[0])
+            advice = f"{self._sends()}, and {win} wins the game. {self._remedy()}"
+            reason = f"lets {self.them} win at once with {win}"
+            line = (choice.move, wins[0])
+            return Remark(advice, Motif.MISSED_BLOCK, self._cells(wins[0]), line, reason)
+        return None
+
+    def passes_over_win(self) -> Remark | None:
+        choice, game = self.choice, self.game
+        if not choice.best_score.is_win or choice.loss_is_the_point:
+            return None
+        motif, how = _forced_win(game, choice.state, self.best_line, self.them)
+        win = f"You had a forced win in {plural(choice.best_score.moves, 'move')}{how}."
+        start = f"It starts with {self._best()}."
+        cells = self._cells(*(self.best_line[-1:] if how else ()))
+        return Remark(sentences(win, start, choice.price), motif, cells, self.best_line)
+
+    def gives_grid(self) -> Remark | None:
+        if not self._loses_grid(1):
+            return None
+        reply, game = self.line[1], self.game
+        grid = grid_name(reply // 9)
+        take = f"{self.them} takes {grid if self.free else 'it'} with {game.format_move(reply)}"
+        motif, threat = Motif.FREE_CHOICE if self.free else Motif.GIVES_GRID, self._threat(1)
+        advice = f"{self._sends()}, and {take}."
+        reason = f"lets {self.them} take {grid}"
+        return self._refuted(Motif.BIG_THREAT if threat else motif, (advice, threat), 1, reason)
+
+    def leaves_no_safe_move(self) -> Remark | None:
+        game = self.game
+        if not self._loses_grid(3) or not big_board.has_no_safe_move(game, self.states[2]):
+            return None
+        if is_free_choice(game, self.states[2]):
+            moves = "every move of yours"
+        else:
+            moves = f"every move in {grid_name(game.open_grids(self.states[2])[0])}"
+        advice = (
+            f"{self.them} answers {game.format_move(self.line[1])}, and then {moves} lets "
+            f"{self.them} take a grid. With best play {grid_name(self.line[3] // 9)} falls."
+        )
+        return self._refuted(Motif.NO_SAFE_SEND, (advice,), 1, "leaves no safe move")
+
+    def gives_free_block(self) -> Remark | None:
+        game = self.game
+        if not self.free or len(self.line) < 2 or is_free_choice(game, self.best_states[1]):
+            return None
+        reply = self.line[1]
+        if not blocks(game, self.states[1], reply):
+            return None
+        advice = (
+            f"{self._sends()}, and {self.them} uses it to block your two in a row in "
+            f"{grid_name(reply // 9)}, with {game.format_move(reply)}."
+        )
+        return self._refuted(Motif.FREE_CHOICE, (advice,), 1, "gives a free choice of grid")
+
+    def takes_dead_grid(self) -> Remark | None:
+        game, state, move = self.game, self.choice.state, self.choice.move
+        if not takes(game, state, move) or takes(game, state, self.choice.best):
+            return None
+        if not big_board.is_dead(game, state, move // 9):
+            return None
+        advice = (
+            f"Taking {grid_name(move // 9)} gains nothing: it lies on no line that either side "
+            "can still complete."
+        )
+        return self._refuted(Motif.DEAD_GRID, (advice,), 0, "takes a grid that joins no line")
+
+    def passes_over_grid(self) -> Remark | None:
+        choice, game = self.choice, self.game
+        if not takes(game, choice.state, choice.best) or takes(game, choice.state, choice.move):
+            return None
+        grid = grid_name(choice.best // 9)
+        advice = f"You could have taken {grid} with {game.format_move(choice.best)}."
+        motif = None
+        if needed := big_board.new_deciding_grids(game, choice.state, choice.best):
+            motif = Motif.BIG_THREAT
+            advice += f" That makes two grids in a line, with only {grid_name(needed[0])} to go."
+        return Remark(advice, motif, self._cells(), self.best_line, f"passes over taking {grid}")
+
+    def loses_by_force(self) -> Remark | None:
+        choice = self.choice
+        if not choice.score.is_loss or len(self.line) < 2:
+            return None
+        motif, how = _forced_win(self.game, self.states[1], self.line[1:], "you")
+        advice = (
+            f"{self._sends()}, and {self.game.format_move(self.line[1])} forces a win in "
+            f"{plural(choice.score.moves, 'move')}{how}."
+        )
+        cells = self._cells(self.line[1], *(self.line[-1:] if how else ()))
+        return Remark(f"{advice} {self._remedy()}", motif, cells, self.line)
+
+    def loses_grid_later(self) -> Remark | None:
+        ply = next((ply for ply in range(3, _TRUSTED, 2) if self._loses_grid(ply)), None)
+        if ply is None:
+            return None
+        threat, spell = self._threat(ply), self.game.format_move
+        advice = (
+            f"{self._sends()}. After {spell(self.line[1])} and the best play, {self.them} takes "
+            f"{grid_name(self.line[ply] // 9)} with {spell(self.line[ply])}."
+        )
+        cells = self._cells(self.line[1], self.line[ply])
+        motif = Motif.BIG_THREAT if threat else None
+        return Remark(sentences(advice, threat, self._remedy()), motif, cells, self.line)
+
+    def compares_replies(self) -> Remark:
+        game, choice = self.game, self.choice
+        chances = f"That {choice.gain}."
+        if len(self.line) < 2:
+            return Remark(f"{self._remedy()} {chances}", None, self._cells(), self.best_line)
+        reply, after = self.line[1], self.states[1]
+        answer = f"{self._sends()}, and the best reply is {game.format_move(reply)}"
+        if takes(game, after, reply):
+            answer += f", which takes {grid_name(reply // 9)}"
+        elif blocks(game, after, reply):
+            answer += ", which blocks your two in a row"
+        elif big_board.makes_two(game, after, reply):
+            answer += ", which makes two in a row"
+        advice = f"{answer}. {self._remedy()} {chances}"
+        return Remark(advice, None, self._cells(reply), self.line)
+
+    def _loses_grid(self, ply: int) -> bool:
+        """Whether the opponent takes a grid at this ply, which it has not after the better move."""
+        if ply >= len(self.line) or not takes(self.game, self.states[ply], self.line[ply]):
+            return False
+        grid = self.line[ply] // 9
+        instead = self.best_states[min(ply + 1, len(self.best_line))]
+        if self.game.grid_owner(instead, grid) == self.choice.side.other:
+            return False
+        return not big_board.is_dead(self.game, self.states[ply], grid)
+
+    def _threat(self, ply: int) -> str:
+        needed = big_board.new_deciding_grids(self.game, self.states[ply], self.line[ply])
+        if not needed:
+            return ""
+        return f"That is two grids in a line, and {self.them} needs only {grid_name(needed[0])}."
+
+    def _sends(self) -> str:
+        if self.free:
+            return f"This gives {self.them} a free choice of grid"
+        return f"This sends {self.them} to {grid_name(self.game.open_grids(self.states[1])[0])}"
+
+    def _best(self) -> str:
+        game, best = self.game, self.choice.best
+        return f"{game.format_move(best)}, which {_effect(game, self.choice.state, best)}"
+
+    def _remedy(self) -> str:
+        return f"Better was {self._best()}."
+
+    def _cells(self, *moves: int) -> tuple[str, ...]:
+        return distinct(*map(self.game.format_move, (*moves, self.choice.best)))
+
+    def _refuted(self, motif: Motif, parts: Sequence[str], ply: int, reason: str) -> Remark:
+        """A remark on the move played, whose point is the move at `ply` of its line."""
+        score = self.choice.score
+        loss = f"{self.them} then wins by force." if score.is_loss else ""
+        advice = sentences(*parts, loss, self._remedy())
+        return Remark(advice, motif, self._cells(self.line[ply]), self.line, reason)
