@@ -123,7 +123,7 @@ def latency(keys):
             terminal.wait("Bare app")
             bare += repaint_times(terminal, [("left", b"left"), ("right", b"right")], keys)
         idle += match_repaint_times("human", "to move", keys)
-        busy += match_repaint_times("mcts:time=600", "nodes", keys)
+        busy += match_repaint_times("mcts:time=600", "is thinking", keys)
 
     def p95(times):
         return statistics.quantiles(times, n=20)[-1]

@@ -46,10 +46,18 @@ class User:
         await self.pilot.press(*keys)
         await self.pilot.pause()
 
-    async def click(self, text):
+    async def find(self, text):
+        """The column and row at which `text` first stands."""
         await self.sees(text)
         y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if text in line)
-        await self.click_at(line.index(text), y)
+        return line.index(text), y
+
+    async def hover(self, text):
+        await self.pilot.hover(offset=await self.find(text))
+        await self.pilot.pause()
+
+    async def click(self, text):
+        await self.click_at(*await self.find(text))
 
     async def click_at(self, x, y):
         await self.pilot.click(offset=(x, y))

@@ -8,7 +8,9 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from inarow import Game, Match
+    from textual.widget import Widget
+
+    from inarow import Game, Match, Player
     from inarow_saves import Record
     from inarow_tui.ui.page import Page
 
@@ -37,6 +39,9 @@ SCREENS = {
 }
 """Every screen with keys of its own. Settings finds the actions that can be rebound here."""
 
+END_NOTES: tuple[str, ...] = ()
+"""Widgets for the card of a finished game, each made from its record and the sides played here."""
+
 
 def _load(target: str) -> Any:
     return resolve_name(f"inarow_tui.{target}")
@@ -57,6 +62,10 @@ def may_assist(page: "Page", match: "Match | None" = None) -> bool:
         page.app.clear_notifications()
         page.notify(refusal, severity="warning", timeout=8, markup=False)
     return not refusal
+
+
+def end_notes(record: "Record", sides: "tuple[Player, ...]") -> "list[Widget]":
+    return [_load(note)(record, sides) for note in END_NOTES]
 
 
 def open_screen(page: "Page", name: str) -> None:

@@ -1,5 +1,29 @@
 from tests.tui.user import match
 
+ULTIMATE = (
+    "MM,TL TL,MM MM,TM TM,MM MM,TR TR,BL BL,BR BR,TR TR,TR TR,ML ML,TL TL,TL TL,TR TR,TL TL,MR "
+    "MR,BL BL,MM BM,TL TL,BM BM,MR"
+)
+
 
 async def connect4(stage):
     await stage.open(match("connect4", second="hard", moves="44444353335526", clock="3+2"))
+
+
+async def ultimate(stage):
+    user = await stage.open(match("ultimate", second="expert", moves=ULTIMATE))
+    await user.hover("15. TL,MR")
+
+
+async def first_move(stage):
+    await stage.open(match("ultimate", second="easy", clock="10+5", rounds=3))
+
+
+async def won(stage):
+    user = await stage.open(match("connect4", second="medium", moves="445566"))
+    await user.press("3")
+
+
+async def lost(stage):
+    user = await stage.open(match("tictactoe", second="hard", moves="1 5 9 2", rounds=3))
+    await user.press("x", "y")

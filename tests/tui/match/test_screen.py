@@ -105,7 +105,9 @@ async def test_a_hint_and_scores_name_the_winning_move(open_app):
 
 
 async def test_undo_and_restart_answer_during_a_search(open_app):
-    async with open_app(match("connect4", second="alphabeta:depth=40,time=600")) as user:
+    async with open_app(
+        match("connect4", second="alphabeta:depth=40,time=600"), figures=True
+    ) as user:
         for key in "ur":
             await user.press("4")
             await user.sees("nodes")

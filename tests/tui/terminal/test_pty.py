@@ -10,6 +10,7 @@ import pytest
 
 from inarow_saves import Store
 from inarow_tui.terminal.clicks import DOUBLE_CLICK_SECONDS
+from inarow_tui.terminal.settings import Settings
 from tests.terminal import INAROW, Terminal, survivors
 
 COLOUR = re.compile(rb"\x1b\[(?:\d+;)*(?:[34][0-8]|9[0-7]|10[0-7])[;m]")
@@ -73,7 +74,9 @@ def test_stray_bytes_bad_mouse_reports_and_pastes_play_nothing():
 
 
 @pytest.mark.parametrize("ending", ["hang-up", signal.SIGTERM, signal.SIGKILL], ids=str)
-def test_neither_app_nor_thinking_engine_outlives_the_terminal(ending):
+def test_neither_app_nor_thinking_engine_outlives_the_terminal(ending, store):
+    Settings(figures=True).remember(store)
+    store.close()
     with play("connect4", second="mcts:time=600", moves="4") as app:
         app.wait("nodes")
         engines = app.children()

@@ -18,6 +18,7 @@ def _key(key: str, action: str, words: str, tooltip: str) -> Binding:
 REMATCH = replace(
     keys.NEXT, action=do("rematch"), description="rematch", tooltip="rematch, at the end"
 )
+NEXT_LEVEL = _key("N", "next_level", "", "next level, at the end")
 UNDO = replace(keys.UNDO, action=do("undo"))
 REDO = _key("U", "redo", "redo", "redo")
 HINT = replace(keys.HINT, action=do("hint"))
@@ -32,7 +33,7 @@ DECLINE = _key("n", "decline", "decline", "no; decline a draw")
 START = replace(keys.SUBMIT, action="start", description="start", tooltip="start the match")
 
 MATCH_KEYS = [
-    REMATCH,
+    *keys.grouped("rematch, next level", REMATCH, NEXT_LEVEL),
     replace(DRAW, action=do("accept"), description="accept the draw"),
     DECLINE,
     *keys.grouped(

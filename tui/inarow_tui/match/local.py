@@ -15,6 +15,7 @@ from inarow_tui.engine.client import Engine
 from inarow_tui.match.advice import Adviser
 from inarow_tui.match.bot_turns import BotTurns
 from inarow_tui.match.controller import Actions, MatchController
+from inarow_tui.match.next_level import game_against, next_level, remember_level
 from inarow_tui.match.pace import Pace
 from inarow_tui.match.stopwatch import Stopwatch
 from inarow_tui.match.takebacks import restarted, taken_back
@@ -80,6 +81,8 @@ class LocalMatch(MatchController):
             actions["hint"] = self.adviser.hint
         if self.record.finished:
             actions["rematch"] = self.rematch
+            if level := next_level(self.record):
+                actions["next_level"] = lambda: self.play_level(level)
         elif not self.sides:
             actions["pause"], actions["step"] = self.toggle_pause, self.step
             actions["slower"] = lambda: self.change_speed(-1)
@@ -87,7 +90,7 @@ class LocalMatch(MatchController):
         return actions
 
     def possible_actions(self) -> set[str]:
-        own = {"undo", "redo", "hint", "scores", "restart", "rematch"}
+        own = {"undo", "redo", "hint", "scores", "restart", "rematch", "next_level"}
         pace = set() if self.sides else {"pause", "step", "slower", "faster"}
         return super().possible_actions() | own | pace
 
@@ -179,9 +182,16 @@ class LocalMatch(MatchController):
             self.begin()
 
     def rematch(self) -> None:
+        self._go_on_to(next_round(self.record, self._chance))
+
+    def play_level(self, level: str) -> None:
+        remember_level(level, self._store)
+        self._go_on_to(game_against(level, self.record))
+
+    def _go_on_to(self, record: Record) -> None:
         # Scores that were only asked for after the end should not cost the next game its mark.
         self.adviser.show_scores &= self.record.assisted or not self.sides
-        self._load_game(next_round(self.record, self._chance))
+        self._load_game(record)
         self.begin()
 
     def toggle_pause(self) -> None:

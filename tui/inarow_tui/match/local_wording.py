@@ -1,21 +1,24 @@
 """What the match screen says in a local match."""
 
-from inarow import Player, Termination, Thought
+from inarow import LEVELS, Player, Termination, Thought
 from inarow.wording import plural
 from inarow_saves.record import MAX_NAME_LENGTH
 from inarow_saves.series import Series, is_replay
 from inarow_tui.match.keys import REMATCH, REVIEW
 from inarow_tui.match.local import LocalMatch
+from inarow_tui.match.next_level import next_level
 from inarow_tui.match.pace import PAUSES
 from inarow_tui.match.wording import Card, Status, Wording
 from inarow_tui.ui.text import count_words
 
 
-def effort_words(thought: Thought, brief: bool) -> str:
+def effort_words(thought: Thought | None) -> str:
+    if thought is None:
+        return ""
     parts = [f"depth {thought.depth}"] if thought.depth else []
     if thought.nodes:
         parts.append(f"{count_words(thought.nodes)} nodes")
-    return ", ".join(parts[:1] if brief else parts)
+    return ", ".join(parts)
 
 
 class LocalWording(Wording[LocalMatch]):
@@ -39,15 +42,22 @@ class LocalWording(Wording[LocalMatch]):
         series = Series.after(controller.record)
         if series.rounds > 1 or series.played:
             card = card._replace(wins=series.wins[side])
-        if card.winner or side in controller.sides:
+        if side in controller.sides:
             return card
-        thought = controller.bots.thoughts.get(side)
-        doing = f"plays {controller.match.game.sides[side]}"
+        if self.figures and (effort := effort_words(controller.bots.thoughts.get(side))):
+            return card._replace(doing=effort)
         if card.active and controller.thinking:
-            doing = "thinking"
-        beside_clock = controller.record.control is not None
-        effort = effort_words(thought, brief=beside_clock) if thought else ""
-        return card._replace(doing=effort or doing)
+            return card._replace(doing="thinking…")
+        if (player := controller.record.seats[side].player) in LEVELS:
+            return card._replace(doing=f"level {LEVELS.index(player) + 1} of {len(LEVELS)}")
+        return card._replace(doing=f"plays {controller.match.game.sides[side]}")
+
+    def button_labels(self) -> dict[str, str]:
+        series, level = Series.after(self.controller.record), next_level(self.controller.record)
+        return {
+            "rematch": "Next round" if series.played < series.rounds else "Rematch",
+            "next_level": f"Play {level.title()}" if level else "",
+        }
 
     def status(self) -> Status:
         controller, adviser, status = self.controller, self.controller.adviser, super().status()

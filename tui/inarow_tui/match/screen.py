@@ -1,12 +1,14 @@
 """The match screen: a board, the two sides and the moves, all showing one `MatchController`."""
 
+from dataclasses import replace
+
 from textual.actions import parse
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
 from inarow_tui import routes
-from inarow_tui.boards import Board, board_for
+from inarow_tui.boards import Board, board_for, cell_of
 from inarow_tui.match.controller import Actions, MatchController
 from inarow_tui.match.keys import MATCH_KEYS
 from inarow_tui.match.panel import SidePanel
@@ -30,12 +32,17 @@ class MatchScreen(Page):
     def __init__(self, controller: MatchController, wording: Wording[MatchController]) -> None:
         super().__init__()
         self.controller, self._wording = controller, wording
-        wording.keymap = self.app.keymap
+        self._follow_settings()
         self.board = board_for(controller.match.game, self.app.look)
         self.board.choose = controller.play
-        self._panel = SidePanel(wording, self.board)
+        self._panel = SidePanel(wording, self.board, self.offers)
         self._ply = controller.ply
         self._note = ""
+        self._pointed: int | None = None
+        """The ply of the move that the mouse is over in the list."""
+
+    def _follow_settings(self) -> None:
+        self._wording.keymap, self._wording.figures = self.app.keymap, self.app.settings.figures
 
     def compose_body(self) -> ComposeResult:
         yield self.board
@@ -53,7 +60,9 @@ class MatchScreen(Page):
         self.controller.set_visible(False)
 
     def on_screen_resume(self) -> None:
+        self._follow_settings()
         self.controller.set_visible(fits(self.app.size))
+        self._show()
 
     def on_resize(self) -> None:
         self.controller.set_visible(self.is_active and fits(self.app.size))
@@ -63,13 +72,20 @@ class MatchScreen(Page):
 
     def _show(self) -> None:
         controller = self.controller
-        if (picture := controller.picture()) != self.board.picture:
+        if (picture := replace(controller.picture(), pointed=self._cell())) != self.board.picture:
             self.board.show(picture, animate=controller.ply == self._ply + 1)
         self._ply = controller.ply
         self._panel.show()
         self._show_status()
         self.show_title()
         self.app.report_store()
+
+    def _cell(self) -> str | None:
+        """The cell of the move that the mouse is over in the list."""
+        match, ply = self.controller.match, self._pointed
+        if ply is None or ply > len(match.moves):
+            return None
+        return cell_of(match.game, match.states[ply - 1], match.moves[ply - 1])
 
     def _show_status(self) -> None:
         lead, style, detail, detail_style = self._wording.status()
@@ -83,6 +99,10 @@ class MatchScreen(Page):
 
     def on_move_list_picked(self, event: MoveList.Picked) -> None:
         self.controller.view(event.ply)
+
+    def on_move_list_pointed(self, event: MoveList.Pointed) -> None:
+        self._pointed = event.ply
+        self._show()
 
     def _actions(self) -> Actions:
         actions = self.controller.actions()

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from textual.binding import Binding
 from textual.content import Content
 
 from inarow import Game, Player, Termination
 from inarow.game import WINS
+from inarow.wording import plural
 from inarow_tui.match.controller import MatchController
 from inarow_tui.match.keys import CONFIRM, DECLINE, DRAW
 from inarow_tui.players.seats import result_words
@@ -17,6 +18,16 @@ from inarow_tui.ui.keys import LAST, STEP_BACK, STEP_ON
 
 ASKING = "bold reverse $warning"
 """The style of a question that waits for the user's key."""
+
+Mood = Literal["won", "lost", "over"]
+_RESULT_STYLES = {"won": "$success", "lost": "$foreground", "over": "$accent"}
+_ENDINGS = {
+    Termination.RESIGNATION: "by resignation",
+    Termination.AGREEMENT: "by agreement",
+    Termination.FORFEIT: "by forfeit",
+    Termination.DESERTION: "the other side left",
+    Termination.ABANDONMENT: "both sides left",
+}
 
 C = TypeVar("C", bound=MatchController, covariant=True)
 
@@ -36,7 +47,6 @@ class Card(NamedTuple):
     """The side's score in a series, if one is kept."""
     doing: str
     active: bool
-    winner: bool
 
 
 def rule_words(game: Game) -> list[str]:
@@ -58,6 +68,8 @@ class Wording(ABC, Generic[C]):
         self.controller = controller
         self.keymap = Keymap()
         """The screen puts the user's own here."""
+        self.figures = False
+        """Whether the user wants to see how far agents search."""
 
     @abstractmethod
     def under_way(self) -> Status:
@@ -75,13 +87,28 @@ class Wording(ABC, Generic[C]):
     def card(self, side: Player) -> Card:
         record, match = self.controller.record, self.controller.match
         active = not record.finished and match.turn == side
-        winner = record.result == str(WINS[side])
-        doing = f"plays {match.game.sides[side]}"
-        if winner:
-            doing = "winner"
-        elif active:
-            doing = "to move"
-        return Card(record.seats[side].name, None, doing, active, winner)
+        doing = "to move" if active else f"plays {match.game.sides[side]}"
+        return Card(record.seats[side].name, None, doing, active)
+
+    def remark(self) -> tuple[str, str] | None:
+        """The title and the text of some advice to show beside the board."""
+        return None
+
+    def mood(self) -> Mood:
+        """How the result is for the people at this keyboard."""
+        sides, result = self.controller.sides, self.controller.record.result
+        if any(result == str(WINS[side]) for side in sides):
+            return "won"
+        return "lost" if any(result == str(WINS[side.other]) for side in sides) else "over"
+
+    def how_it_ended(self) -> str:
+        record = self.controller.record
+        usual = f"after {plural(len(record.moves), 'move')}"
+        return _ENDINGS.get(record.ended_by or Termination.RULES, usual)
+
+    def button_labels(self) -> dict[str, str]:
+        """The words on the buttons of a finished game, by their actions."""
+        return {"rematch": "Rematch"}
 
     def status(self) -> Status:
         status = self._situation()
@@ -115,7 +142,8 @@ class Wording(ABC, Generic[C]):
             how = f"{key(STEP_BACK)} and {key(STEP_ON)} step; {key(LAST)} returns to the game."
             return Status(where, "bold $accent", f"{how} Or click a move.")
         if controller.record.finished:
-            return Status(f" {self.result()} ", "bold reverse $success", self.what_next())
+            style = f"bold reverse {_RESULT_STYLES[self.mood()]}"
+            return Status(f" {self.result()} ", style, self.what_next())
         if (asked := controller.asked_for_draw) is not None:
             offer = f" {self.name(asked.other)} offers a draw "
             return Status(offer, ASKING, f"{key(DRAW)} accepts; {key(DECLINE)} declines.")

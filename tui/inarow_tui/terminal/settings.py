@@ -19,6 +19,8 @@ class Settings:
     """A theme other than the plain dark or light one."""
     figures: bool = False
     """Whether an agent's card shows how deep and how far it has searched."""
+    guard: bool = False
+    """Whether a match asks before a move that loses soon."""
 
     def with_theme(self, name: str) -> Settings:
         plain = name in ("dark", "light")

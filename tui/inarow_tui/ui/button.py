@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import CHOOSE, LEFT, RIGHT
-from inarow_tui.ui.text import FOCUSED, fit, picked
+from inarow_tui.ui.text import FOCUSED, picked, spread
 
 _MARGIN = 2
 
@@ -41,16 +41,20 @@ class Action(Widget, can_focus=True):
         self.label, self.action = label, action
         self._primary, self._key = primary, key
 
-    def _words(self) -> Content:
-        words = Content.styled(self.label, "bold")
-        if self._key:
-            key = f"  {self.app.keymap.name(self._key)}"
-            filled = self._primary or self.has_focus or self.mouse_hover
-            words += Content.styled(key, "not bold" if filled else "not bold $accent")
-        return words
+    def relabel(self, label: str) -> None:
+        if label != self.label:
+            self.label = label
+            self.refresh(layout=True)
+
+    def _key_name(self) -> Content:
+        if self._key is None:
+            return Content()
+        filled = self._primary or self.has_focus or self.mouse_hover
+        key = f"  {self.app.keymap.name(self._key)}"
+        return Content.styled(key, "not bold" if filled else "not bold $accent")
 
     def get_content_width(self, container: Size, viewport: Size) -> int:
-        return self._words().cell_length + 2 * _MARGIN
+        return Content.assemble(self.label, self._key_name()).cell_length + 2 * _MARGIN
 
     def render(self) -> Content:
         look, width = self.app.look, self.size.width
@@ -61,9 +65,10 @@ class Action(Widget, can_focus=True):
         else:
             fill, style = "$surface", "on $surface"
         left, right = "▸◂" if self.has_focus else "  " if look.shaded else "[]"
-        words = self._words()
-        words = fit(words.pad_left(max(0, width - 2 - words.cell_length) // 2), width - 2)
-        face = Content.assemble(left, words, right).stylize_before(style)
+        room = width - 2 * _MARGIN
+        label = Content.styled(self.label if self._key else self.label.center(room), "bold")
+        words = spread(label, self._key_name(), room)
+        face = Content.assemble(left, " ", words, " ", right).stylize_before(style)
         if self.size.height < 3:
             return face
         edges = "▄▀" if look.shaded and not look.ascii else "  "
