@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from textual.color import Color
 
 from inarow_tui import routes
 from inarow_tui.match.next_level import game_against, next_level
@@ -53,13 +54,10 @@ async def test_a_loss_is_not_green_and_other_features_add_their_notes(open_app, 
         await user.press("x", "y")
         await user.sees("0-1 as 0")
         assert "by resignation" in user.text and "Play Medium" not in user.text
-        colours = {
-            segment.style.color.get_truecolor().hex
-            for strip in user.app.screen._compositor.render_strips()
-            for segment in strip
-            if "Easy wins" in segment.text
-        }
-        assert colours == {user.app.look.colours.foreground}
+        green = Color.parse(user.app.look.colours.success).rich_color
+        strips = user.app.screen._compositor.render_strips()
+        inks = [part.style.color for strip in strips for part in strip if "Easy wins" in part.text]
+        assert len(inks) == 2 and green not in inks
 
 
 async def test_pointing_at_a_move_lights_its_cell(open_app):

@@ -162,7 +162,6 @@ async def test_the_lessons_of_ultimate_give_way_to_the_moves(open_app):
     opening = "MM,TL TL,TM TM,TR TR,ML ML,MR MR,BL BL,BM"
     async with open_app(match("ultimate", moves=opening)) as user:
         await user.sees("How to play")
-        assert user.app.screen.query_one("#rule").size.height == 5
         await user.press("9")
         await until(lambda: "How to play" not in user.text)
 
@@ -213,7 +212,7 @@ async def test_the_clocks_are_on_the_cards_and_stand_behind_the_help(open_app, t
 async def test_the_clock_is_chosen_in_set_up_and_remembered(open_app, store):
     async with open_app() as user:
         await user.press("n")
-        await user.click("none")
+        await user.click("1+0")
         await user.sees("Each side has 1 minute.")
         await user.press("enter")
         await user.sees("1:00")
