@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from inarow import Game, Match, Player
     from inarow_saves import Record
+    from inarow_tui.ui.base_app import BaseApp
+    from inarow_tui.ui.home_news import HomeNews
     from inarow_tui.ui.page import Page
 
 SCREENS = {
@@ -39,6 +41,9 @@ SCREENS = {
 }
 """Every screen with keys of its own. Settings finds the actions that can be rebound here."""
 
+HOME_NEWS: tuple[str, ...] = ()
+"""Functions that are given the app and return a `HomeNews`, whenever Home comes into view."""
+
 END_NOTES: tuple[str, ...] = ()
 """Widgets for the card of a finished game, each made from its record and the sides played here."""
 
@@ -64,6 +69,10 @@ def may_assist(page: "Page", match: "Match | None" = None) -> bool:
     return not refusal
 
 
+def home_news(app: "BaseApp") -> "list[HomeNews]":
+    return [_load(source)(app) for source in HOME_NEWS]
+
+
 def end_notes(record: "Record", sides: "tuple[Player, ...]") -> "list[Widget]":
     return [_load(note)(record, sides) for note in END_NOTES]
 
@@ -71,6 +80,11 @@ def end_notes(record: "Record", sides: "tuple[Player, ...]") -> "list[Widget]":
 def open_screen(page: "Page", name: str) -> None:
     """Go from `page` to one of `SCREENS` that needs nothing to open."""
     page.go(screen_class(name)())
+
+
+def open_setup(page: "Page", game: str) -> None:
+    """Set up a match of the game of this name."""
+    page.go(_load(SCREENS["setup"])(game))
 
 
 def open_rules(page: "Page", game: "Game") -> None:

@@ -1,4 +1,13 @@
+import pytest
+
+from inarow import game_names, load_game
 from inarow_saves import Record, Seat
+from inarow_tui import routes
+from inarow_tui.home.entries import ENTRIES
+from inarow_tui.home.screen import HomeScreen
+from inarow_tui.match.setup import Setup
+from inarow_tui.ui.home_news import HomeNews, Tile
+from inarow_tui.ui.showcase import showcase
 from tests.tui.user import match
 
 
@@ -16,3 +25,50 @@ async def test_a_stored_game_that_cannot_be_played_is_not_continued(open_app, st
     async with open_app() as user:
         await user.press("c")
         await user.sees("There is no unfinished game")
+
+
+async def test_the_cursor_steps_over_headings_and_a_heading_takes_no_click(open_app):
+    async with open_app() as user:
+        await user.click("Improve")
+        await user.press("up", "up", "down", "enter")
+        await user.sees("inarow › Past games")
+
+
+async def test_a_larger_terminal_shows_more_boards_and_each_opens_its_game(open_app, store):
+    store.save(Setup("tictactoe", "human:name=Ada").record("1 4 2 5 3"))
+    store.save(Setup("connect4", "human:name=Ada").record("44"))
+    async with open_app() as user:
+        await user.sees("╭─ Continue")
+        assert "Ada wins" not in user.text
+        await user.pilot.resize_terminal(140, 40)
+        await user.sees("Ada wins")
+        await user.click("─ Tic-tac-toe")
+        await user.press("enter")
+        await user.sees("inarow › Tic-tac-toe")
+
+
+async def test_other_features_add_notes_and_boards(open_app, monkeypatch):
+    game, opened = load_game("tictactoe"), []
+    tile = Tile("Today's [puzzle", "X to win", opened.append, game, game.start())
+    news = HomeNews({"home.arena": "Your move in 2 games"}, "home.arena", [tile])
+    monkeypatch.setattr(routes, "home_news", lambda app: [news])
+    async with open_app() as user:
+        await user.sees("Your move in 2 games")
+        await user.click("Today's [puzzle")
+        assert opened == [user.app.screen]
+        await user.press("shift+tab", "enter")
+        await user.sees("inarow › Arena")
+
+
+async def test_the_whole_menu_fits_the_smallest_screen(open_app, monkeypatch):
+    monkeypatch.setattr(HomeScreen, "offered", lambda self, entry: True)
+    async with open_app(size=(80, 23)) as user:
+        for entry in ENTRIES:
+            assert entry.description.capitalize() in user.text and entry.tooltip in user.text
+
+
+@pytest.mark.parametrize("spec", [*game_names(), "connect4:width=4,height=4,connect=3"])
+def test_every_game_has_a_position_to_show_that_is_under_way(spec):
+    game = load_game(spec)
+    assert showcase(game) == showcase(game) != game.start()
+    assert game.outcome(showcase(game)) is None

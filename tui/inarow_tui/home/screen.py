@@ -4,100 +4,95 @@ from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.content import Content
+from textual.widget import Widget
 
 from inarow_saves import Record
 from inarow_saves.series import to_continue
 from inarow_tui import routes
+from inarow_tui.home.entries import CONTINUE, ENTRIES, GROUPS, LOBBY
 from inarow_tui.home.logo import Logo
+from inarow_tui.home.menu import Menu
 from inarow_tui.ui.keys import CHOOSE, HELP
 from inarow_tui.ui.page import Page
-from inarow_tui.ui.rows import Rows
-from inarow_tui.ui.text import Line, fit
 
-
-def _entry(key: str, id: str, label: str, about: str, action: str = "") -> Binding:
-    """A line of the menu: the description is its label, and the tooltip stands beside that."""
-    return Binding(
-        key, action or f"open('{id}')", label, show=False, id=f"home.{id}", tooltip=about
-    )
-
-
-CONTINUE = _entry("c", "continue", "continue", "The last unfinished game", "continue")
-LOBBY = _entry("o", "lobby", "lobby", "Play or watch other visitors", "lobby")
-ENTRIES = (
-    _entry("n", "setup", "new match", "Against a friend or the machine"),
-    LOBBY,
-    _entry("g", "history", "past games", "Look back through your games"),
-    _entry("l", "lab", "learning lab", "Watch a machine learn tic-tac-toe"),
-    _entry("a", "arena", "arena", "A tournament among agents"),
-    _entry("s", "settings", "settings", "Theme, symbols, animation, keys"),
-    replace(HELP, action="open('rules')", tooltip="The rules and the keys"),
-    replace(_entry("q", "quit", "quit", "All is saved", "app.quit"), show=True),
-)
+_QUIT = Binding("q", "app.quit", "quit", id="home.quit", tooltip="quit; all is saved")
+_ROWS_ABOVE_AND_BELOW_MENU = 9
 
 
 class HomeScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [CONTINUE, *ENTRIES]
+    BINDINGS = [*ENTRIES, replace(HELP, action="open('rules')"), _QUIT]
 
     def __init__(self) -> None:
         super().__init__()
-        self._entries = list(ENTRIES)
         self._unfinished: Record | None = None
-        self._logo = Logo()
-        self._menu = Rows(self._draw)
+        self._menu = Menu()
+        self._tiles = Widget(id="tiles")
 
     def compose_body(self) -> ComposeResult:
-        yield self._logo
-        yield Line("Tic-tac-toe · Super noughts and crosses · Connect Four", id="tagline")
-        yield self._menu
-
-    def on_mount(self) -> None:
-        if self.app.visit:
-            self.app.visit.lobby.on_game = self.on_screen_resume
-        self.on_screen_resume()
-
-    def on_screen_resume(self) -> None:
-        self._logo.ascii = self.app.look.ascii
-        self._logo.refresh(layout=True)
-        visit = self.app.visit
-        self._entries = [entry for entry in ENTRIES if visit or entry is not LOBBY]
-        if record := to_continue(self.app.store):
-            about = f"{record.first.name} v {record.second.name}, move {len(record.moves) + 1}"
-            if record.finished:
-                about = f"{record.first.name} v {record.second.name}, next round"
-            self._entries.insert(0, replace(CONTINUE, tooltip=about))
-        if visit and visit.lobby.playing:
-            self._entries.remove(LOBBY)
-            self._entries.insert(0, replace(LOBBY, tooltip="Your game is waiting"))
-        self._unfinished = record
-        self._menu.fill(len(self._entries), 0)
-        if visit and visit.guest:
-            self.say(
-                "You are a guest: nothing is kept. Come with an SSH key to keep games.", "$warning"
-            )
-        else:
-            self.say(
-                f"Choose with {self.key(CHOOSE)}, a line's own key, or the mouse.",
-                "$muted",
-            )
+        yield Widget(Widget(Logo(), self._menu, id="menu"), self._tiles, classes="stage")
 
     def heading(self) -> tuple[str, str]:
         return "", f"Welcome, {self.app.visit.name}" if self.app.visit else ""
 
-    def _draw(self, index: int, width: int) -> Content:
-        entry = self._entries[index]
-        key_width = max(len(self.key(entry)) for entry in self._entries)
-        return Content.assemble(
-            (f"  {self.key(entry):{key_width}}  ", "bold $accent"),
-            fit(entry.description.capitalize(), 15),
-            (entry.tooltip, "$muted"),
-        )
+    def on_mount(self) -> None:
+        if self.app.visit:
+            self.app.visit.lobby.on_game = self._show_news
+        self.on_screen_resume()
 
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if event.index < len(self._entries):
-            await self.run_action(self._entries[event.index].action)
+    def on_screen_resume(self) -> None:
+        self._unfinished = to_continue(self.app.store)
+        self._list_entries()
+        self._menu.select(0)
+        self._menu.annotate(self._own_notes(), "")
+        self._menu.focus()
+        if self.app.visit and self.app.visit.guest:
+            words = "You are a guest: nothing is kept. Come with an SSH key to keep games."
+            self.say(words, "$warning")
+        else:
+            self.say(f"Choose with {self.key(CHOOSE)}, a line's own key, or the mouse.", "$muted")
+        self.call_after_refresh(self._show_news)
+
+    def on_resize(self) -> None:
+        self._list_entries()
+        self.call_after_refresh(self._show_news)
+
+    def offered(self, entry: Binding) -> bool:
+        if entry is CONTINUE:
+            return self._unfinished is not None
+        return entry is not LOBBY or self.app.visit is not None
+
+    def _list_entries(self) -> None:
+        groups = {name: list(filter(self.offered, entries)) for name, entries in GROUPS.items()}
+        self._menu.list_entries(groups, self.app.size.height - _ROWS_ABOVE_AND_BELOW_MENU)
+
+    def _own_notes(self) -> dict[str, str]:
+        if (record := self._unfinished) is None:
+            return {}
+        where = "next round" if record.finished else f"move {len(record.moves) + 1}"
+        return {str(CONTINUE.id): f"{record.first.name} v {record.second.name}, {where}"}
+
+    def _show_news(self) -> None:
+        """The boards, and what other features have to say. The first frame waits for neither."""
+        from inarow_tui.home.tiles import continue_tile, show_tiles
+
+        if not self.is_active or not self._tiles.is_attached:
+            return
+        notes, urgent = self._own_notes(), ""
+        tiles = [continue_tile(self._unfinished)] if self._unfinished else []
+        if self.app.visit and self.app.visit.lobby.playing:
+            urgent = str(LOBBY.id)
+            notes[urgent] = "Your game is waiting"
+        for news in routes.home_news(self.app):
+            notes |= news.notes
+            urgent = urgent or news.urgent
+            tiles += news.tiles
+        self._menu.annotate(notes, urgent)
+        show_tiles(self._tiles, tiles, self.app.store)
+
+    async def on_rows_chosen(self, event: Menu.Chosen) -> None:
+        if entry := self._menu.entry_at(event.index):
+            await self.run_action(entry.action)
 
     def action_open(self, name: str) -> None:
         routes.open_screen(self, name)

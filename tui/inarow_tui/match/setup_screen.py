@@ -36,10 +36,10 @@ class SetupScreen(Page):
         BACK,
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, game: str = "") -> None:
         super().__init__()
         self._last = Setup.recall(self.app.store, self.app.visit.name if self.app.visit else "")
-        self._game = load_game(self._last.game)
+        self._game = load_game(game or self._last.game)
         self._sides = SideForm(self.app.store), SideForm(self.app.store)
 
     def heading(self) -> tuple[str, str]:
