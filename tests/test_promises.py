@@ -38,6 +38,7 @@ PUBLIC_MODULES = [
     "inarow.arena.local",
     "inarow.arena.runner",
     "inarow.learning",
+    "inarow.pettingzoo",
     "inarow_saves",
     "inarow_saves.brain_files",
     "inarow_saves.brains",

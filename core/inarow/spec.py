@@ -59,6 +59,11 @@ def is_program(spec: str) -> bool:
     return split_spec(spec)[0] in PROGRAM_KINDS
 
 
+def keeps_own_board(spec: str) -> bool:
+    """Whether a player must see a game from its first move, and can take nothing back."""
+    return split_spec(spec)[0] == "codingame"
+
+
 def parse_options(name: str, text: str, accepted: Sequence[Option]) -> dict[str, Any]:
     """The options that `text` sets, checked against those that `name` accepts."""
     known = {option.name: option for option in accepted}

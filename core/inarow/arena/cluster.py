@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from importlib.metadata import version
 from typing import Any
 
-from inarow.arena.schedule import ArenaError
+from inarow.arena.errors import ArenaError
 from inarow.arena.venue import Answer, Job, Venue
 from inarow.errors import quoted
 

@@ -1,22 +1,61 @@
-"""Short random openings that leave both sides a game to play."""
+"""Where a tournament's games begin."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
+from itertools import cycle, repeat
 from random import Random
+from typing import cast
 
-from inarow.agent import Limits
-from inarow.game import Game, State
+from inarow.agent import Budget, Limits
+from inarow.agents.solver import Solver
+from inarow.arena.errors import ArenaError
+from inarow.errors import InarowError, quoted
+from inarow.game import Game, State, has_boards
+from inarow.match import Match
 from inarow.registry import load_agent
 
 PLIES, SMALL_PLIES = 4, 2
 ATTEMPTS = 40
 REMEMBERED = 1024
 GLANCE = Limits(depth=4, nodes=300)
+SOLVED_PLIES = 8
+SOLVED_CELLS = 42
+"""On a larger board, proving one opening can take minutes."""
+WEIGHING = Limits(depth=8, nodes=3000)
+NEAR_EVEN = 0.08
+"""Of a score's value: from 46 to 54% of the points."""
+MAX_MISSES = 300
+"""Tries in a row that find no new balanced opening. After that, there is taken to be none."""
+KINDS = ("none", "random", "balanced")
+
+
+def book(game: Game, kind: str | Sequence[str], random: Random) -> Iterator[Match]:
+    """Openings without end: of one of the `KINDS`, or the given positions in turn."""
+    if not isinstance(kind, str):
+        if not kind:
+            raise ArenaError("the list of openings is empty")
+        return cycle([_checked(game, position) for position in kind])
+    if kind not in KINDS:
+        raise ArenaError(f"openings are {', '.join(KINDS)} or a list, not {quoted(kind)}")
+    if kind == "none":
+        return repeat(Match(game))
+    found = openings(game, random) if kind == "random" else cycle(balanced(game, random))
+    return (Match(game, " ".join(words)) for words in found)
+
+
+def _checked(game: Game, position: str) -> Match:
+    try:
+        match = Match(game, position)
+    except InarowError as error:
+        raise ArenaError(f"the opening {quoted(position)}: {error}") from None
+    if match.outcome:
+        raise ArenaError(f"the opening {quoted(position)} is a finished game")
+    return match
 
 
 def openings(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
-    """Openings without end. Of the tries for each, the best is undecided, and then is new.
+    """Random openings without end. Of the tries for each, the best is undecided, and then is new.
 
     A small game is judged exactly, and any other by a short search.
     """
@@ -31,7 +70,7 @@ def openings(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
     while True:
         tries = []
         for _ in range(ATTEMPTS):
-            opening, state = _wander(game, random)
+            opening, state = _wander(game, random, SMALL_PLIES if game.small else PLIES)
             tries.append((decided(state), opening in recent, opening))
             if not any(tries[-1][:2]):
                 break
@@ -42,10 +81,61 @@ def openings(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
         yield opening
 
 
-def _wander(game: Game, random: Random) -> tuple[tuple[str, ...], State]:
+def balanced(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
+    """Even openings, none a repeat or a mirror image of another, until no more can be found."""
+    plies = SMALL_PLIES if game.small else SOLVED_PLIES if _is_provable(game) else PLIES
+    is_even = _judge_of_balance(game)
+    tried: set[Hashable] = set()
+    misses, found = 0, False
+    while misses < MAX_MISSES:
+        opening, state = _wander(game, random, plies)
+        misses += 1
+        if (shape := _shape(game, state)) not in tried:
+            tried.add(shape)
+            if is_even(state):
+                misses, found = 0, True
+                yield opening
+    if not found:
+        raise ArenaError(f"no balanced opening was found for {game.spec}; use random ones")
+
+
+def _judge_of_balance(game: Game) -> Callable[[State], bool]:
+    """A proven draw where the game is solved, and elsewhere an estimate that is near even."""
+    solver = cast(Solver, load_agent("solver", game, 0))
+    # The solver of a solved game gives proofs or nothing, never an estimate.
+    guesser = load_agent("alphabeta", game, 0) if game.solved else solver
+
+    def is_drawn(state: State) -> bool:
+        scores = solver.exact(state, Budget(Limits()), every_move=False)
+        return any(score.value == 0 for score in scores.values())
+
+    def is_near_even(state: State) -> bool:
+        score = guesser.think(state, WEIGHING).score
+        return score is None or abs(score.value) <= NEAR_EVEN
+
+    return is_drawn if _is_provable(game) else is_near_even
+
+
+def _is_provable(game: Game) -> bool:
+    return game.small or (game.solved and game.cells <= SOLVED_CELLS)
+
+
+def _shape(game: Game, state: State) -> Hashable:
+    """The same for a position and for all its mirror images and turns."""
+    if not has_boards(game):
+        return cast(Hashable, state)
+    rows = game.format_board(state).partition(":")[0].split("/")
+    images = []
+    for _ in range(4):
+        rows = ["".join(column) for column in zip(*rows[::-1], strict=False)]
+        images += ["/".join(rows), "/".join(rows[::-1])]
+    return min(images)
+
+
+def _wander(game: Game, random: Random, plies: int) -> tuple[tuple[str, ...], State]:
     """Random moves, stopping short of one that would end the game."""
     state, words = game.start(), []
-    for _ in range(SMALL_PLIES if game.small else PLIES):
+    for _ in range(plies):
         move = random.choice(game.moves(state))
         after = game.play(state, move)
         if game.outcome(after) is not None:

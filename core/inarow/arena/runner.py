@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from inarow.agent import Stop
-from inarow.arena.schedule import ArenaError, Pairing
+from inarow.arena.errors import ArenaError
+from inarow.arena.players import Load, load_entrant
+from inarow.arena.result import STOPPED, Result
+from inarow.arena.schedule import Pairing
 from inarow.arena.venue import Venue, run_jobs
-from inarow.arena.worker import STOPPED, Load, Result, play_pairing
-from inarow.registry import load_agent
+from inarow.arena.worker import play_pairing
 
 __all__ = ["run"]
 
 
 def run(
-    games: Iterable[Pairing], venue: Venue, load: Load = load_agent, stop: Stop | None = None
+    games: Iterable[Pairing], venue: Venue, load: Load = load_entrant, stop: Stop | None = None
 ) -> Iterator[Result]:
     """Each game's result as it ends, until `stop` is set. `load` is pickled for the workers.
 

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inarow.arena.elo import ratings
-from inarow.arena.worker import STOPPED, Result
+from inarow.arena.result import STOPPED, Result
 
 
 @dataclass(frozen=True)
 class Row:
-    """One entrant's totals. `elo` is about the field's mean, give or take `margin` at 95%."""
+    """One entrant's totals. `elo` is about the field's mean, give or take `margin` at 95%.
+
+    `startup` is an outside program's longest time to its first answer.
+    """
 
     index: int
     player: str
@@ -20,6 +23,8 @@ class Row:
     margin: float
     seconds_a_move: float
     forfeits: int
+    slowest_move: float = 0.0
+    startup: float = 0.0
 
 
 class Standings:
@@ -32,6 +37,8 @@ class Standings:
         self._seconds = [0.0] * len(players)
         self._turns = [0] * len(players)
         self._forfeits = [0] * len(players)
+        self._slowest = [0.0] * len(players)
+        self._startup = [0.0] * len(players)
         # Counted so far: every number below `_awaited`, and the few that overtook it.
         self._awaited = 0
         self._early: set[int] = set()
@@ -56,7 +63,10 @@ class Standings:
         for side, entrant in enumerate(entrants):
             self._seconds[entrant] += result.seconds[side]
             self._turns[entrant] += result.turns[side]
-            self._forfeits[entrant] += side == result.forfeiter
+            self._slowest[entrant] = max(self._slowest[entrant], result.slowest[side])
+            self._startup[entrant] = max(self._startup[entrant], result.startup[side])
+            if side == result.forfeiter:
+                self._forfeits[entrant] += 1
         return True
 
     def pair(self, a: int, b: int) -> tuple[int, int, int]:
@@ -78,6 +88,8 @@ class Standings:
                 margin=margin,
                 seconds_a_move=self._seconds[a] / max(1, self._turns[a]),
                 forfeits=self._forfeits[a],
+                slowest_move=self._slowest[a],
+                startup=self._startup[a],
             )
             for a, (elo, margin) in enumerate(ratings(points))
         ]

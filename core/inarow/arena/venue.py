@@ -1,14 +1,14 @@
 """Running jobs side by side, on this machine's processes or on a cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias, TypeVar
 
 from inarow.agent import Stop
-from inarow.arena.schedule import ArenaError
+from inarow.arena.errors import ArenaError
 from inarow.errors import quoted
 
 JOBS_A_WORKER = 4
@@ -90,8 +90,6 @@ def _ready(done: SimpleQueue[Future[Answer]]) -> Iterator[Answer]:
 def _lost(error: Exception) -> ArenaError:
     if isinstance(error, ArenaError):
         cause = str(error)
-    elif isinstance(error, BrokenExecutor):
-        cause = "a worker crashed or was killed"
     else:
         cause = f"a worker failed or was lost ({quoted(f'{type(error).__name__}: {error}', 200)})"
     return ArenaError(f"the tournament cannot go on: {cause}")

@@ -1,137 +1,138 @@
 """Playing one game of a tournament."""
 
-from __future__ import annotations
-
-import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+import math
+from contextlib import ExitStack
 
 from inarow.agent import Agent, Stop
-from inarow.arena.schedule import Pairing, with_tuples
-from inarow.ending import Termination
-from inarow.errors import InarowError, one_line
-from inarow.game import PLAYERS, WINS, Game, Player
+from inarow.agents.external import OutsideAgent
+from inarow.agents.external.codingame import CodinGame
+from inarow.arena.players import Load, Turn, dismiss, is_set, load_entrant, reason, take_turn
+from inarow.arena.result import STOPPED, Result
+from inarow.arena.schedule import Pairing
+from inarow.ending import Ending, Termination
+from inarow.game import PLAYERS, WINS, Move, Player
 from inarow.match import Match
 from inarow.referee import Referee
-from inarow.registry import load_agent, load_game
-
-Load: TypeAlias = Callable[[str, Game, int], Agent]
+from inarow.registry import load_game
+from inarow.spec import keeps_own_board
 
 MAX_MOVES = 1000
-STOPPED = "*"
 
 
-@dataclass(frozen=True)
-class Result:
-    """One game. `result` is `1-0`, `0-1`, `1/2-1/2`, or `*` if it was stopped.
-
-    `moves` include the opening; `seconds` and `turns`, each side's own thinking, do not.
-    `ended_by` is how it ended, and `termination` says so in words unless the rules ended it.
-    `fault` is what a player that forfeited did wrong.
-    """
-
-    pairing: Pairing
-    moves: tuple[str, ...]
-    result: str
-    seconds: tuple[float, float]
-    turns: tuple[int, int]
-    termination: str = ""
-    ended_by: Termination | None = None
-    fault: str = ""
-
-    def __post_init__(self) -> None:
-        if self.ended_by is not None:
-            ended_by = Termination(self.ended_by)
-        elif self.result == STOPPED:
-            ended_by = None
-        elif not self.termination:
-            ended_by = Termination.RULES
-        else:  # Made or packed by a caller who knows only these two early ends.
-            ended_by = Termination.MOVE_LIMIT if self.winner is None else Termination.FORFEIT
-        object.__setattr__(self, "ended_by", ended_by)
-
-    @property
-    def winner(self) -> Player | None:
-        return next((side for side in PLAYERS if str(WINS[side]) == self.result), None)
-
-    @property
-    def forfeiter(self) -> Player | None:
-        """The side that lost by forfeit, if one did."""
-        if self.ended_by is Termination.FORFEIT and self.winner is not None:
-            return self.winner.other
-        return None
-
-    def pack(self) -> dict[str, Any]:
-        """The result as JSON values."""
-        values = {k: list(v) if isinstance(v, tuple) else v for k, v in vars(self).items()}
-        return values | {"pairing": self.pairing.pack()}
-
-    @classmethod
-    def unpack(cls, packed: dict[str, Any]) -> Result:
-        values = with_tuples(packed)
-        return cls(Pairing.unpack(values.pop("pairing")), **values)
-
-
-def play_pairing(pairing: Pairing, load: Load = load_agent, stop: Stop | None = None) -> Result:
+def play_pairing(pairing: Pairing, load: Load = load_entrant, stop: Stop | None = None) -> Result:
     """Play the game with fresh agents, so that it owes nothing to the games before it."""
-    game = load_game(pairing.game)
-    referee = Referee(Match(game), max_moves=MAX_MOVES)
-    for word in pairing.opening:
-        referee.play(word)
+    table = _Table(pairing, stop)
     with ExitStack() as stack:
-        agents = []
+        table.seat(load, stack)
+        table.play()
+    return table.result()
+
+
+class _Table:
+    """One game under way. The referee's time passes only while a player thinks."""
+
+    def __init__(self, pairing: Pairing, stop: Stop | None) -> None:
+        self._pairing, self._stop = pairing, stop
+        match = Match(load_game(pairing.game), pairing.start)
+        for word in pairing.opening:
+            match.play(word)
+        self._book: list[Move] = []
+        """Opening moves yet to play, where a bot cannot be handed a position."""
+        if any(map(keeps_own_board, pairing.players)):
+            self._book, match = list(match.moves), match.cut(0)
+        # The opening's moves take just the time that they gain, so the clocks start full.
+        gain = pairing.clock.increment if pairing.clock else 0.0
+        times = [gain] * len(match.moves)
+        self._referee = Referee(match, pairing.clock, times=times, max_moves=MAX_MOVES)
+        self._now = 0.0
+        self._agents: list[Agent] = []
+        self._seconds: tuple[list[float], list[float]] = ([], [])
+        self._startup = [0.0, 0.0]
+
+    @property
+    def _playing(self) -> bool:
+        return not (self._referee.ending or is_set(self._stop))
+
+    def seat(self, load: Load, stack: ExitStack) -> None:
+        match, pairing = self._referee.match, self._pairing
         for side in PLAYERS:
             try:
-                agents.append(load(pairing.players[side], game, 2 * pairing.seed + side))
+                agent = load(pairing.players[side], match.game, 2 * pairing.seed + side)
             except (Exception, SystemExit) as error:
-                if not (referee.ending or _is_set(stop)):
-                    referee.forfeit(side, _reason(error))
-                break
-            stack.callback(_close, agents[side])
-            agents[side].follow(referee.match)
-        _play_out(referee, agents, stop)
-    return _result(pairing, referee)
+                if self._playing:
+                    self._referee.forfeit(side, reason(error))
+                return
+            stack.callback(dismiss, agent)
+            agent.follow(match)
+            self._agents.append(agent)
+
+    def play(self) -> None:
+        match = self._referee.match
+        while self._playing:
+            agent = self._agents[match.turn]
+            planned = self._book.pop(0) if self._book else None
+            if isinstance(agent, CodinGame):
+                agent.offer = planned
+            elif planned is not None:
+                self._referee.play(planned, self._now)
+                continue
+            turn = take_turn(agent, match.state, self._stop, *self._time_for_move())
+            if not is_set(self._stop):  # A search that was cut short must not decide a game.
+                self._judge(match.turn, turn)
+            if turn.move != planned:
+                self._book.clear()
+
+    def _time_for_move(self) -> tuple[float, float]:
+        """The most that the side to move may take, and what it should aim for."""
+        referee = self._referee
+        remaining = referee.remaining(referee.match.turn, self._now)
+        limit = min(self._pairing.move_time or math.inf, remaining)
+        return limit, referee.think_time(self._now) or math.inf
+
+    def _judge(self, side: Player, turn: Turn) -> None:
+        referee = self._referee
+        if turn.starting:
+            self._startup[side] = turn.seconds
+        else:
+            self._seconds[side].append(turn.seconds)
+            self._now += turn.seconds
+        if turn.late:  # Declared as of the turn's start, so that the fault is kept with the flag.
+            referee.declare(Ending(WINS[side.other], Termination.TIME, turn.fault))
+        elif turn.fault:
+            referee.forfeit(side, turn.fault)
+        else:
+            try:
+                referee.play(turn.move, self._now)
+            except Exception as error:
+                if not referee.ending:  # Or else its clock has run out.
+                    referee.forfeit(side, reason(error), self._now)
+
+    def result(self) -> Result:
+        match, ending = self._referee.match, self._referee.ending
+        first, second = self._seconds
+        logs = ["", ""]
+        for side, agent in enumerate(self._agents):
+            if isinstance(agent, OutsideAgent):
+                logs[side] = agent.log.decode(errors="replace")
+        return Result(
+            self._pairing,
+            match.notation,
+            str(ending.outcome) if ending else STOPPED,
+            seconds=(math.fsum(first), math.fsum(second)),
+            turns=(len(first), len(second)),
+            termination=ending.describe(match.game.sides, match.game.sides)
+            if ending
+            else "stopped",
+            ended_by=ending.termination if ending else None,
+            fault=_fault(ending),
+            slowest=(max(first, default=0.0), max(second, default=0.0)),
+            startup=(self._startup[0], self._startup[1]),
+            times=self._referee.times,
+            logs=(logs[0], logs[1]),
+        )
 
 
-def _play_out(referee: Referee, agents: list[Agent], stop: Stop | None) -> None:
-    match, began = referee.match, time.perf_counter()
-    while not (referee.ending or _is_set(stop)):
-        try:
-            move = agents[match.turn].think(match.state, stop=stop).move
-            if not _is_set(stop):  # A search that was cut short must not decide a game.
-                referee.play(move, time.perf_counter() - began)
-        except (Exception, SystemExit) as error:
-            if not _is_set(stop):
-                referee.forfeit(match.turn, _reason(error))
-
-
-def _result(pairing: Pairing, referee: Referee) -> Result:
-    match, ending = referee.match, referee.ending
-    seconds, turns = [0.0, 0.0], [0, 0]
-    for state, took in list(zip(match.states, referee.times, strict=False))[len(pairing.opening) :]:
-        side = match.game.turn(state)
-        seconds[side] += took
-        turns[side] += 1
-    effort = (seconds[0], seconds[1]), (turns[0], turns[1])
-    if ending is None:
-        return Result(pairing, match.notation, STOPPED, *effort, "stopped")
-    words = ending.describe(match.game.sides, match.game.sides)
-    fault = ending.detail if ending.termination is Termination.FORFEIT else ""
-    outcome = str(ending.outcome)
-    return Result(pairing, match.notation, outcome, *effort, words, ending.termination, fault)
-
-
-def _is_set(stop: Stop | None) -> bool:
-    return stop is not None and stop.is_set()
-
-
-def _close(agent: Agent) -> None:
-    with suppress(Exception):  # The game is over, and its result stands.
-        agent.close()
-
-
-def _reason(error: BaseException) -> str:
-    text = str(error) if isinstance(error, InarowError) else f"{type(error).__name__}: {error}"
-    return one_line(text)
+def _fault(ending: Ending | None) -> str:
+    if ending and ending.termination in (Termination.FORFEIT, Termination.TIME):
+        return ending.detail or "ran out of time"
+    return ""

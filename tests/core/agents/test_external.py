@@ -8,11 +8,13 @@ import threading
 import pytest
 
 from inarow import Match, SpecError, load_agent, load_game
-from inarow.agents.external import External, command_of
-from inarow.agents.program import Program
+from inarow.agents.external import External, command_of, plain
+from inarow.agents.external.program import Program
 from inarow.errors import ForfeitError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+# A grandchild in a session of its own, whose parent has gone.
+ESCAPE = "(setsid env -i sleep 60 &); " if sys.platform == "linux" else ""
 GAME = load_game("tictactoe")
 
 
@@ -32,7 +34,7 @@ class Family:
     def __init__(self, path):
         os.mkfifo(path)
         self.pipe = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        self.start = f"exec 3>{shlex.quote(str(path))}; sleep 60 & echo >&3; "
+        self.start = f"exec 3>{shlex.quote(str(path))}; sleep 60 & {ESCAPE}echo >&3; "
 
     def read(self):
         assert select.select([self.pipe], [], [], 20)[0]
@@ -106,21 +108,24 @@ def test_a_failing_program_forfeits_and_leaves_nothing(script, reason, family):
 @pytest.mark.parametrize(
     "script", ["sleep 60", "read p; printf 5; sleep 60", "exec <&- >&-; sleep 60"]
 )
-def test_a_silent_program_runs_out_of_time(script):
-    with pytest.raises(ForfeitError, match=r"within 0\.1 s"):
+def test_a_silent_program_runs_out_of_time(script, monkeypatch):
+    monkeypatch.setattr(External, "start_seconds", 1 if "read" in script else 0.1)
+    monkeypatch.setattr(plain, "WARM_UP_SECONDS", 0)
+    with pytest.raises(ForfeitError, match=r"within (0\.)?1 s"):
         ask(External(GAME, sh(script), 0.1))
 
 
 def test_a_program_that_does_not_read_cannot_block_us():
-    program = Program(["sleep", "60"])
+    program = Program(["sleep", "60"], bytearray(), 0.1)
+    program.send("1" * 2_000_000)
     with pytest.raises(ForfeitError, match="did not read"):
-        program.ask("1" * 2_000_000, 0.1, lambda: False)
+        program.answer(0.1, lambda: False)
     program.close()
 
 
 def test_a_missing_program_forfeits_when_first_asked(tmp_path):
     bot = External(GAME, shlex.quote(str(tmp_path / "absent")))
-    with pytest.raises(ForfeitError, match="could not start"):
+    with pytest.raises(ForfeitError, match="could not run"):
         ask(bot)
 
 

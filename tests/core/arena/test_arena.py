@@ -2,7 +2,7 @@ import json
 import math
 import random
 from collections import Counter
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from dataclasses import replace
 from itertools import islice
 from threading import Event
@@ -170,28 +170,28 @@ def test_the_runner_keeps_few_games_in_hand_and_loses_none_at_a_stop():
 
 
 @pytest.mark.parametrize("noticed", ["on submitting", "in a result"])
-def test_a_dead_worker_is_reported_after_every_finished_game(noticed):
+def test_a_failed_venue_is_reported_after_every_finished_game(noticed):
     def submit(job):
         future, played = Future(), job(None)
         if played.pairing.number != 2:
             future.set_result(played)
         elif noticed == "in a result":
-            future.set_exception(BrokenExecutor())
+            future.set_exception(ConnectionError())
         else:
-            raise BrokenExecutor
+            raise ConnectionError
         return future
 
     numbers = []
-    with pytest.raises(ArenaError, match="cannot go on: a worker crashed or was killed"):
+    with pytest.raises(ArenaError, match="cannot go on: a worker failed or was lost"):
         for played in run(pairings(TICTACTOE, ["random"] * 2, 4), Venue(submit, lambda: 1)):
             numbers.append(played.pairing.number)
     assert numbers == ([0, 1, 3] if noticed == "in a result" else [0, 1])
 
 
-def test_only_a_forfeit_is_counted_as_one():
+def test_a_loss_on_time_counts_as_a_forfeit():
     pairing = next(pairings(inarow.load_game("tictactoe"), ["random", "easy"], 1))
     game = pairing, (), "1-0", (0, 0), (0, 0)
     late = Result(*game, "X wins on time", inarow.Termination.TIME)
-    assert late.forfeiter is None
+    assert late.forfeiter is inarow.Player.SECOND
     assert Result.unpack(json.loads(json.dumps(late.pack()))).ended_by is inarow.Termination.TIME
     assert Result(*game, "O forfeits: it crashed").forfeiter is inarow.Player.SECOND

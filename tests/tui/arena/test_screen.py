@@ -3,6 +3,8 @@
 import shlex
 import sys
 
+import pytest
+
 from inarow_saves import Record, Seat, format_record, read_text
 from tests.terminal import INAROW, Terminal, survivors
 
@@ -46,8 +48,9 @@ async def test_the_arena_screen_starts_no_program(open_app):
         await user.sees("Cannot start")
 
 
-async def test_a_stored_game_never_starts_a_program(open_app, store, tmp_path):
-    bot = Seat("bot", f"exec:touch {tmp_path / 'ran'}")
+@pytest.mark.parametrize("kind", ["exec", "codingame"])
+async def test_a_stored_game_never_starts_a_program(kind, open_app, store, tmp_path):
+    bot = Seat("bot", f"{kind}:touch {tmp_path / 'ran'}")
     store.save(Record("tictactoe", Seat("Ada"), bot, ("5",)))
     async with open_app() as user:
         await user.press("c")

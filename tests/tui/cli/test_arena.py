@@ -35,8 +35,10 @@ def test_a_seed_gives_the_same_results_at_any_number_of_jobs():
 
 
 def test_a_crashing_bot_forfeits_and_its_games_are_kept_without_its_command():
-    status, out, _ = inarow("arena", "tictactoe", bot("exit(3)"), "easy", "--rounds", 2, "--keep")
-    assert status == 0 and "forfeited 2: exited with status 3" in out
+    crasher = "exec:sh -c 'read p; echo no more >&2; exit 3'"
+    status, out, _ = inarow("arena", "tictactoe", crasher, "easy", "--rounds", 2, "--keep")
+    assert status == 0 and "forfeited 2: exited with status 3, after saying 'no more'" in out
+    assert " ! -" in out and "forfeited most of its games" in out
     assert any(line.split() == ["1", "easy", ".", "2-0-0"] for line in out.splitlines())
     with Store() as store:
         games = store.games()
@@ -65,6 +67,7 @@ def test_a_learner_plays_with_its_stored_brain():
         ("easy human", "the arena is for agents"),
         ("easy exec:", "exec needs a command"),
         ("easy easy --jobs 2 --cluster=", "not both"),
+        ("easy exec:./absent", "exec:./absent cannot start: could not run './absent': No such"),
     ],
 )
 def test_a_mistake_is_named_before_any_game(arguments, cause):
@@ -75,7 +78,7 @@ def test_a_mistake_is_named_before_any_game(arguments, cause):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_leaves_no_process_and_prints_what_is_finished(tmp_path, number):
     asked = tmp_path / "asked"
-    sleeper = bot(f"import time; open({str(asked)!r}, 'w'); time.sleep(60)")
+    sleeper = bot(f"import time; input() and open({str(asked)!r}, 'w'); time.sleep(60)")
     command = [sys.executable, "-m", "inarow_tui", "arena", "tictactoe", "random", "easy", sleeper]
     command += ["--jobs", "1", "--json"]
     with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, start_new_session=True) as process:
@@ -94,19 +97,6 @@ def test_a_signal_leaves_no_process_and_prints_what_is_finished(tmp_path, number
         report = json.loads(out)
         assert (process.returncode, errors) == (128 + number, b"")
         assert (report["games"], report["complete"]) == (1, False)
-
-
-def test_a_worker_that_dies_ends_the_tournament_with_an_error_and_what_is_finished():
-    command = [sys.executable, "-m", "inarow_tui", "arena", "tictactoe", "random", "random"]
-    command += ["--jobs", "1", "--rounds", "1000000", "--json"]
-    with psutil.Popen(command, stdout=PIPE, stderr=PIPE) as process:
-        while not (workers := [p for p in process.children() if "spawn_main" in str(p.cmdline())]):
-            assert process.poll() is None
-            time.sleep(0.02)
-        workers[0].kill()
-        out, errors = process.communicate(timeout=30)
-    assert not json.loads(out)["complete"]
-    assert errors.startswith(b"Error: the tournament cannot go on") and errors.count(b"\n") == 1
 
 
 def running(process):

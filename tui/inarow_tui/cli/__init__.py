@@ -28,6 +28,8 @@ _MODULES = {
     "train": "train",
     "brain": "brain",
     "arena": "arena",
+    "grade": "grade",
+    "codingame": "codingame",
     "serve": "serve",
 }
 

@@ -4,90 +4,143 @@ import json
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inarow import Game, InarowError, kernels, load_game
-from inarow.spec import split_spec
+from inarow import InarowError, TimeControl, load_game
+from inarow.errors import quoted
+from inarow_tui.cli.arena_options import AsJson, Cluster, Jobs, MoveTime
 from inarow_tui.cli.long_run import interruption, progress_bar
-from inarow_tui.cli.options import GameArgument, Seed, note_engine
+from inarow_tui.cli.options import GameArgument, Seed
 
 if TYPE_CHECKING:
-    from inarow.arena import Result
+    from inarow.arena import Result, Sprt
 
-MAX_ROUNDS = 1_000_000_000
-MAX_JOBS = 256
+ROUNDS, SPRT_ROUNDS, MAX_ROUNDS = 10, 100_000, 1_000_000_000
 
 
 def arena(
     game: GameArgument,
     players: Annotated[
         list[str],
-        typer.Argument(metavar="PLAYER PLAYER...", help="Levels, agents or exec:COMMAND."),
+        typer.Argument(
+            metavar="PLAYER PLAYER...",
+            help="Levels, agents, exec:COMMAND, codingame:COMMAND or kaggle:FILE.",
+        ),
     ],
     rounds: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MAX_ROUNDS, help="Games for each pair.")
-    ] = 10,
-    jobs: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, max=MAX_JOBS, help="Games at once; by default one a core."
+            metavar="N",
+            min=1,
+            max=MAX_ROUNDS,
+            help=f"Games for each pair: {ROUNDS}, or as many as --sprt needs.",
         ),
     ] = None,
-    seed: Seed = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-    keep: Annotated[bool, typer.Option("--keep", help="Add the games to your past games.")] = False,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    sprt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ELO0,ELO1",
+            help="Stop once the first of two players is shown to lead by ELO1 (pass) or by "
+            "only ELO0 (fail), such as 0,20.",
+        ),
     ] = None,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="Play only the first player against the rest.")
+    ] = False,
+    openings: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KIND",
+            help="none, random, balanced or a file of positions. By default random, "
+            "but none with a CodinGame bot.",
+        ),
+    ] = None,
+    move_time: MoveTime = None,
+    clock: Annotated[
+        str, typer.Option(metavar="MINUTES+SECONDS", help="Each side's time, and its gain a move.")
+    ] = "",
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each game to a new file as it ends.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Carry on with a file from --output.")
+    ] = None,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep the bots' standard error, by game.")
+    ] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Add the games to your past games.")] = False,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Play a round robin, and print a cross table and Elo ratings."""
-    from inarow.arena import Standings, count, pairings
-    from inarow.arena.cluster import cluster as dask_cluster
-    from inarow.arena.local import processes
+    """Play a tournament, and print ratings and a cross table."""
+    from inarow.arena import check_players
     from inarow.arena.runner import run
-    from inarow_tui.cli.arena_players import Loader
+    from inarow_tui.cli.arena_games import GamesFile, log_writer
+    from inarow_tui.cli.arena_plan import Plan
+    from inarow_tui.cli.arena_players import Loader, open_venue
     from inarow_tui.cli.arena_report import Report
 
-    if jobs and cluster is not None:
-        raise InarowError("give either --jobs or --cluster, not both")
-    rules = load_game(game)
-    seed = secrets.randbits(32) if seed is None else seed
-    games = pairings(rules, players, rounds, seed)
-    total = count(players, rounds)
-    load = Loader(rules, players)
-    report = Report(rules, Standings(players), rounds, seed)
-    if cluster is None:
-        _compile(rules, players)
+    if output and resume and output.resolve() != resume.resolve():
+        raise InarowError("--resume adds to its own file, so leave out --output")
+    games_file = GamesFile.resume(resume) if resume else GamesFile.new(output) if output else None
+    if seed is None:
+        seed = games_file.seed if games_file else None
+    plan = Plan(
+        load_game(game),
+        players,
+        rounds or (ROUNDS if sprt is None else SPRT_ROUNDS),
+        secrets.randbits(32) if seed is None else seed,
+        openings,
+        gauntlet,
+        move_time,
+        TimeControl.parse(clock) if clock else None,
+    )
+    report = Report(plan, None if sprt is None else _read_sprt(sprt, players))
+    load = Loader(plan.game, players)
     with ExitStack() as stack:
-        save = stack.enter_context(_library()) if keep else None
-        venue = stack.enter_context(processes(jobs) if cluster is None else dask_cluster(cluster))
+        venue = stack.enter_context(open_venue(plan.game, players, jobs, cluster))
+        games = games_file.unplayed(plan, report.add) if games_file else plan.pairings()
+        check_players(plan.game, players, venue)
+        writers = [log_writer(logs)] if logs else []
+        if games_file:
+            writers.append(stack.enter_context(games_file.writer(plan)))
+        if keep:
+            writers.append(stack.enter_context(_past_games()))
         stop = stack.enter_context(interruption())
         try:
-            with progress_bar("Playing", total) as bar:
-                for done, result in enumerate(run(games, venue, load, stop), 1):
+            with progress_bar("Playing", plan.total if sprt is None else None) as bar:
+                for result in () if report.complete else run(games, venue, load, stop):
                     report.add(result)
-                    bar.show(done, f"Playing {done:,}/{total:,}")
-                    if save:
-                        save(result)
+                    for write in writers:
+                        write(result)
+                    if bar.shown:
+                        bar.show(report.games, report.progress())
+                    if report.complete:
+                        break
         finally:
             print(json.dumps(report.values()) if as_json else report.text(), flush=True)
     stop.exit_if_set()
 
 
-def _compile(game: Game, players: list[str]) -> None:
-    """Fill the kernel cache here, or every worker would compile for itself."""
-    from inarow.kernels.cache import is_ready
+def _read_sprt(text: str, players: list[str]) -> "Sprt":
+    from inarow.arena import Sprt
 
-    note_engine(game, *players)
-    needed = any(kernels.needed_by(game, split_spec(player)[0]) for player in players)
-    if needed and not is_ready(game.kernel) and kernels.usable(game):
-        kernels.load(game.kernel)
+    if len(players) != 2:
+        raise InarowError(f"--sprt compares two players, not {len(players)}")
+    try:
+        elo0, elo1 = map(float, text.split(","))
+    except ValueError:
+        raise InarowError(f"--sprt takes ELO0,ELO1, such as 0,20, not {quoted(text)}") from None
+    return Sprt(elo0, elo1)
 
 
 @contextmanager
-def _library() -> Iterator[Callable[["Result"], None]]:
+def _past_games() -> Iterator[Callable[["Result"], None]]:
     from inarow_saves import Store
     from inarow_tui.players.seats import record_of_result
 

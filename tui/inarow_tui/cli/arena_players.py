@@ -1,16 +1,24 @@
-"""Making the players that `inarow arena` was given, in whichever process plays the game."""
+"""The players that `inarow arena` or `inarow grade` was given, and the processes that run them."""
 
 import json
+import sys
 import zlib
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
-from inarow import Agent, Game, SpecError, load_agent
-from inarow.agents.external import External, command_of
+from inarow import Agent, Game, InarowError, SpecError, kernels
+from inarow.agents.external.codingame import RULES
 from inarow.agents.learner import Learner
+from inarow.arena import load_bot
+from inarow.arena.cluster import cluster
+from inarow.arena.local import processes
+from inarow.arena.players import load_entrant
+from inarow.arena.venue import Venue
 from inarow.learning import Brain
 from inarow.registry import resolve_agent
-from inarow.spec import split_spec
+from inarow.spec import is_program, keeps_own_board, split_spec
+from inarow_tui.cli.options import note_engine
 
 
 class Loader:
@@ -19,8 +27,8 @@ class Loader:
     def __init__(self, game: Game, players: Sequence[str]) -> None:
         self._brains: dict[str, bytes] = {}
         for spec in players:
-            if (command := command_of(spec)) is not None:
-                External(game, command).close()
+            if is_program(spec):
+                load_bot(spec, game)
             elif split_spec(spec)[0] == "human":
                 raise SpecError("the arena is for agents; a person plays with `inarow play`")
             elif issubclass(resolve_agent(spec, game)[0], Learner):
@@ -29,11 +37,11 @@ class Loader:
                 learner = load_player(spec, game)
                 assert isinstance(learner, Learner)
                 self._brains[spec] = zlib.compress(json.dumps(learner.brain.pack()).encode())
+        if game.spec == "ultimate" and any(map(keeps_own_board, players)):
+            print(f"Note: CodinGame's own rules are {RULES}.", file=sys.stderr)
 
     def __call__(self, spec: str, game: Game, seed: int) -> Agent:
-        if (command := command_of(spec)) is not None:
-            return External(game, command)
-        agent = load_agent(spec, game, seed)
+        agent = load_entrant(spec, game, seed)
         if isinstance(agent, Learner):
             agent.brain = _brain(self._brains[spec])
         return agent
@@ -43,3 +51,24 @@ class Loader:
 def _brain(packed: bytes) -> Brain:
     """Games can share a brain, since nothing learns in the arena."""
     return Brain.unpack(json.loads(zlib.decompress(packed)))
+
+
+def open_venue(
+    game: Game, players: Sequence[str], jobs: int | None, address: str | None
+) -> AbstractContextManager[Venue]:
+    if address is None:
+        _compile(game, players)
+        return processes(jobs)
+    if jobs:
+        raise InarowError("give either --jobs or --cluster, not both")
+    return cluster(address)
+
+
+def _compile(game: Game, players: Sequence[str]) -> None:
+    """Fill the kernel cache here, or every worker would compile for itself."""
+    from inarow.kernels.cache import is_ready
+
+    note_engine(game, *players)
+    needed = any(kernels.needed_by(game, split_spec(player)[0]) for player in players)
+    if needed and not is_ready(game.kernel) and kernels.usable(game):
+        kernels.load(game.kernel)

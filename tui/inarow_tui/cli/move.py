@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from inarow import Match, SpecError, load_game
-from inarow.spec import split_spec
+from inarow.spec import is_program, split_spec
 from inarow_tui.cli.lines import answer_lines
 from inarow_tui.cli.options import GameArgument, Seed, note_engine
 
@@ -21,7 +21,7 @@ def move(
     from inarow_saves.brains import load_player
 
     rules = load_game(game)
-    if split_spec(player)[0] in ("human", "exec"):
+    if split_spec(player)[0] == "human" or is_program(player):
         raise SpecError("a person or an outside program plays with `inarow play`")
     note_engine(rules, player)
     agent = load_player(player, rules, seed)

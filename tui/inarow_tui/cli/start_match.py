@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from inarow import Match
     from inarow_tui.app import InarowApp
 
 FIRST, SECOND = "human", "medium"
@@ -42,7 +43,7 @@ def start_match(
 
 
 def _start(game: str, first: str, second: str, moves: str, seed: int | None, clock: str) -> None:
-    from inarow.agents.external import External, command_of
+    from inarow.spec import is_program
     from inarow_tui.engine.client import Engine, start_process
     from inarow_tui.launch import launch
     from inarow_tui.match.setup import Setup
@@ -54,7 +55,17 @@ def _start(game: str, first: str, second: str, moves: str, seed: int | None, clo
 
         app.push_screen(local_screen(app, record, seed))
 
-    programs = [command for spec in (first, second) if (command := command_of(spec)) is not None]
-    for command in programs:
-        External(record.match().game, command)  # Checks the command, and starts nothing.
+    programs = [seat.player for seat in record.seats if is_program(seat.player)]
+    if programs:
+        _check_programs(record.match(), programs)
     launch(opening, Engine(partial(start_process, programs)) if programs else None)
+
+
+def _check_programs(match: "Match", programs: Sequence[str]) -> None:
+    from inarow import InarowError
+    from inarow.arena import check_players
+    from inarow.spec import keeps_own_board
+
+    if match.position and any(map(keeps_own_board, programs)):
+        raise InarowError("a CodinGame bot plays only from the empty board, so leave out --moves")
+    check_players(match.game, programs)

@@ -1,6 +1,6 @@
 """The engine process: requests on standard input, replies on standard output, a job at a time.
 
-Its arguments are the commands of the only outside programs that it may start.
+Its arguments are the specs of the only outside programs that it may start.
 """
 
 import os

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from inarow import Match, Thought
 from inarow.cores import cores
-from inarow.spec import split_spec
+from inarow.spec import is_program
 from inarow_tui.engine.errors import EngineError, EngineLostError
 from inarow_tui.engine.link import Link, start_process
 
@@ -87,10 +87,10 @@ class Engine:
 
         With `review`, the search is short and always gives the same answer; `deep` lengthens it.
         With `time`, there is an answer within about so many seconds, whatever has become of the
-        engine. Only an `exec:` player is waited for all the same, since nobody may move for it.
+        engine. Only an outside program is waited for all the same, since nobody may move for it.
         """
         shown = match.cut(len(match.moves) if ply is None else ply)
-        if time is None or split_spec(player or "")[0] == "exec":
+        if time is None or is_program(player or ""):
             return await self._think(shown, player, seed, review, deep, None, progress)
 
         deadline = monotonic() + time - min(REPLY_SECONDS, time / 3)

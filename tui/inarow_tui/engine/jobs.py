@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from threading import Event
 from time import monotonic
 
 from inarow import Agent, Budget, Game, InarowError, Limits, Match, kernels, load_agent, load_game
 from inarow.agents.alphabeta import AlphaBeta
-from inarow.agents.external import External, command_of
+from inarow.agents.external import load_bot
 from inarow.analysis.analyst import Reviewer, analyst
 from inarow.packing import PackedThought, pack_thought
-from inarow.spec import split_spec
+from inarow.spec import is_program, split_spec
 from inarow_tui.engine.messages import Chosen, Job, Ponder, Result, Think, Train
 from inarow_tui.engine.training import train_batch
 from inarow_tui.engine.warmup import Warmup
@@ -69,14 +69,20 @@ def _agent(game: str, player: str | None, side: int) -> Agent:
     """Agents outlive a request, so that their tables and trees serve the next move."""
     if player is None:
         return analyst(_game(game))
-    if (command := command_of(player)) is not None:
-        return External(_game(game), command)
+    if is_program(player):
+        return _program(game, player, side)
     return load_agent(player, _game(game))
+
+
+@cache
+def _program(game: str, player: str, side: int) -> Agent:
+    """Never dropped for another agent, since a program may keep its own board."""
+    return load_bot(player, _game(game))
 
 
 def _think(context: Context, job: Think) -> Chosen:
     match = Match(_game(job.game), job.position)
-    if command_of(job.player or "") not in (None, *context.programs):
+    if is_program(job.player or "") and job.player not in context.programs:
         raise InarowError("a program plays only if inarow play names it")
     until = None
     if job.deadline is not None:

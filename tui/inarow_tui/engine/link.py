@@ -25,7 +25,7 @@ class Link:
 
 
 async def start_process(programs: Sequence[str] = (), shared: bool = False) -> Link:
-    """`programs` are the commands of the only `exec:` players that the engine may start."""
+    """`programs` are the specs of the only outside players that the engine may start."""
     # -P keeps the working directory, which may hold anything, off the engine's import path.
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "inarow_tui.engine", *programs),

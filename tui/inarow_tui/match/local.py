@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from inarow import IllegalMoveError, InarowError, Player
 from inarow.game import Move
+from inarow.spec import keeps_own_board
 from inarow_saves import Record, Store
 from inarow_saves.series import Series, next_round
 from inarow_tui.boards import Picture
@@ -73,8 +74,9 @@ class LocalMatch(MatchController):
         return self.adviser.mark(super().picture())
 
     def own_actions(self) -> Actions:
-        actions: Actions = {"undo": self.undo, "scores": self.adviser.toggle_scores}
-        actions["restart"] = self.restart
+        actions: Actions = {"scores": self.adviser.toggle_scores, "restart": self.restart}
+        if self._can_take_back:
+            actions["undo"] = self.undo
         if self._undone:
             actions["redo"] = self.redo
         if self.playing or self.looking_back:
@@ -95,6 +97,8 @@ class LocalMatch(MatchController):
         return super().possible_actions() | own | pace
 
     def refusal(self, action: str) -> str:
+        if action == "undo":
+            return "A CodinGame bot keeps its own board, so no move can be taken back."
         return "There is no move to redo." if action == "redo" else ""
 
     def begin(self) -> None:
@@ -206,6 +210,10 @@ class LocalMatch(MatchController):
     def change_speed(self, by: int) -> None:
         self.pace.change_speed(by)
         self.on_change()
+
+    @property
+    def _can_take_back(self) -> bool:
+        return not any(keeps_own_board(seat.player) for seat in self.record.seats)
 
     @property
     def _now(self) -> float:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from inarow import Game, Player, SpecError, load_game
 from inarow.errors import quoted
 from inarow.registry import resolve_agent
-from inarow.spec import split_spec
+from inarow.spec import is_program, split_spec
 from inarow_saves import Record, Seat, clean_name
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def seat_for(spec: str, game: Game) -> Seat:
         if options and (key.strip().lower() != "name" or not equals):
             raise SpecError(f"a person is written human or human:name=Ada, not {quoted(spec)}")
         return Seat(clean_name(person))
-    if name == "exec":
+    if is_program(spec):
         return Seat(options, spec.strip())
     _, values = resolve_agent(spec, game)
     detail = ", ".join(f"{key} {value}" for key, value in values.items())
@@ -65,7 +65,10 @@ def record_of_result(result: "Result") -> Record:
     """A tournament's game as the library keeps it. A program's command is kept as a name only."""
     game = load_game(result.pairing.game)
     first, second = (
-        Seat(seat.name) if split_spec(seat.player)[0] == "exec" else seat
+        Seat(seat.name) if is_program(seat.player) else seat
         for seat in seat_pair(*result.pairing.players, game)
     )
-    return Record(game.spec, first, second, result.moves).ended(result.result, result.termination)
+    start, clock = result.pairing.start, result.pairing.clock
+    times = result.times if clock else ()
+    record = Record(game.spec, first, second, result.moves, start=start, control=clock, times=times)
+    return record.ended(result.result, result.termination)

@@ -1,0 +1,36 @@
+"""Outside programs as players. `docs/bots.md` is the guide.
+
+They are in no registry, so that a player's name in a file or the store can never start a program.
+"""
+
+from collections.abc import Callable
+
+from inarow.agents.external.codingame import CodinGame
+from inarow.agents.external.kaggle import Kaggle
+from inarow.agents.external.outside import OutsideAgent
+from inarow.agents.external.plain import External
+from inarow.errors import SpecError, quoted
+from inarow.game import Game
+from inarow.spec import is_program, split_spec
+
+__all__ = ["External", "OutsideAgent", "command_of", "load_bot"]
+
+_PROTOCOLS: dict[str, Callable[[Game, str], OutsideAgent]] = {
+    "exec": External,
+    "codingame": CodinGame,
+    "kaggle": Kaggle,
+}
+
+
+def command_of(spec: str) -> str | None:
+    """The COMMAND of `exec:COMMAND` and its like; None for any other player."""
+    return split_spec(spec)[1] if is_program(spec) else None
+
+
+def load_bot(spec: str, game: Game, seed: int | None = None) -> OutsideAgent:
+    """The agent for `exec:COMMAND`, `codingame:COMMAND` or `kaggle:FILE`. Nothing starts yet."""
+    if (command := command_of(spec)) is None:
+        raise SpecError(f"{quoted(spec)} is not exec:COMMAND, codingame:COMMAND or kaggle:FILE")
+    bot = _PROTOCOLS[split_spec(spec)[0]](game, command)
+    bot.random.seed(seed)
+    return bot

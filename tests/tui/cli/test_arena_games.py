@@ -1,0 +1,111 @@
+"""Openings from a file, the file of games, logs and resuming."""
+
+import pytest
+
+from inarow import InarowError, TimeControl, load_game
+from inarow.arena import play_pairing
+from inarow_saves import read_file
+from inarow_tui.cli.arena_games import GamesFile, log_writer
+from inarow_tui.cli.arena_plan import Plan, read_openings
+from inarow_tui.cli.arena_report import Report
+from tests.bots import FREE_CELL, shell
+
+GAME = load_game("tictactoe")
+PLAN = Plan(GAME, ["random", "alphabeta:depth=1"], 4, 7, clock=TimeControl(60, 1))
+
+
+def run(games, plan=PLAN, skip=()):
+    """The numbers of the games that had to be played, and the report."""
+    report, played = Report(plan), []
+    pairings = games.unplayed(plan, report.add)
+    with games.writer(plan) as write:
+        for pairing in pairings:
+            if pairing.number not in skip:
+                played.append(pairing.number)
+                report.add(result := play_pairing(pairing))
+                write(result)
+    return played, report.values()
+
+
+def test_resuming_plays_just_the_missing_games(tmp_path):
+    _, whole = run(GamesFile.new(tmp_path / "whole"))
+    run(GamesFile.new(tmp_path / "part"), skip=(1, 3))
+    games = GamesFile.resume(tmp_path / "part")
+    played, resumed = run(games)
+    assert (games.seed, played) == (7, [1, 3])
+    assert (resumed["pairs"], resumed["difference"]) == (whole["pairs"], whole["difference"])
+    records = list(read_file(tmp_path / "part"))
+    assert [record.tags["Round"] for record in records] == ["1", "3", "2", "4"]
+    assert all(record.control == PLAN.clock for record in records)
+
+
+def test_a_record_that_a_crash_cut_short_is_played_again(tmp_path):
+    path = tmp_path / "games"
+    run(GamesFile.new(path))
+    data = path.read_bytes()
+    last = data.rindex(b"[Game ")
+    for size in [last - 2, *range(last, len(data) - 3, 23), len(data) - 3]:
+        path.write_bytes(data[:size])
+        assert run(GamesFile.resume(path))[0] == [3]
+        assert len([record.result for record in read_file(path)]) == 4
+
+
+def test_no_other_file_is_written_over(tmp_path):
+    path = tmp_path / "games"
+    run(GamesFile.new(path))
+    with pytest.raises(InarowError, match="--resume"):
+        GamesFile.new(path)
+    with pytest.raises(InarowError, match="another tournament: tictactoe random alphabeta"):
+        run(GamesFile.resume(path), Plan(GAME, ["random", "easy"], 4, 7))
+    for text in (
+        "shopping list",
+        '[Game "tictactoe"]\n\n1. 1 4 2. 2 5 3. 3 1-0\n',
+        '[Game "x"]\n1 *',
+    ):
+        path.write_text(text)
+        with pytest.raises(InarowError, match="cannot resume"):
+            GamesFile.resume(path)
+        assert path.read_text() == text
+
+
+def test_forfeits_survive_a_resume_and_each_game_has_its_log(tmp_path):
+    plan = Plan(GAME, ["random", shell(f"read p; {FREE_CELL}; echo bye >&2; read p")], 1, 7)
+    _, before = run(GamesFile.new(tmp_path / "games"), plan)
+    _, after = run(GamesFile.resume(tmp_path / "games"), plan)
+    reasons = {"exited with status 0, after saying 'bye'": 1}
+    assert before["players"][1]["reasons"] == after["players"][1]["reasons"] == reasons
+    assert {seat.player for seat in next(read_file(tmp_path / "games")).seats} == {
+        "random",
+        "human",
+    }
+    log_writer(tmp_path / "logs")(play_pairing(next(plan.pairings())))
+    logs = {path.name: path.read_text() for path in (tmp_path / "logs").iterdir()}
+    assert logs == {"game-1-player-2.log": "bye\n"}
+
+
+def test_repeated_games_are_reported(tmp_path):
+    plan = Plan(GAME, ["random", "random"], 6, 7, str(tmp_path / "book"))
+    (tmp_path / "book").write_text("5 1 9 3 2 8 4 6")
+    assert run(GamesFile.new(tmp_path / "games"), plan)[1]["repeated"] == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("# mine\r\n5\r\n\r\n15  # corner\r\n", "utf-16"),
+        ('[Game "tictactoe"]\n\n1. 5 *\n\n[Game "tictactoe"]\n\n1. 1 5 *\n', "utf-8-sig"),
+    ],
+)
+def test_openings_are_a_line_each_or_records(text, encoding, tmp_path):
+    (tmp_path / "book").write_bytes(text.encode(encoding))
+    assert read_openings(str(tmp_path / "book"), GAME) == ["5", "1 5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("5\n55", "line 2: move 2"), ("14253", "line 1: .* over"), ("# none", "no openings")],
+)
+def test_a_bad_file_of_openings_is_refused_with_the_line(text, cause, tmp_path):
+    (tmp_path / "book").write_text(text)
+    with pytest.raises(InarowError, match=cause):
+        read_openings(str(tmp_path / "book"), GAME)

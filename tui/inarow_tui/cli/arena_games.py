@@ -1,0 +1,148 @@
+"""The files that `inarow arena` writes as games end: their records, and the bots' logs.
+
+A record's tags hold what resuming needs. `Tournament` is only ever compared with the command line,
+so a file can never start a program.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Self
+
+from inarow import InarowError
+from inarow.arena import Pairing, Result
+from inarow.errors import one_line
+from inarow.spec import is_program
+from inarow_saves import Record, Rejection, format_record, read_text
+from inarow_saves.text.reading import open_file
+from inarow_tui.cli.arena_plan import Plan
+from inarow_tui.players.seats import record_of_result
+
+_EFFORT = {"seconds": float, "turns": int, "slowest": float, "startup": float}
+"""The fields of a `Result` that hold a figure for each side. Each has a tag of the same name."""
+_END_OF_RECORD = re.compile(rb"(?:^| )(?:1-0|0-1|1/2-1/2)[ \t]*\r?$\n*", re.MULTILINE)
+
+
+@dataclass
+class GamesFile:
+    path: Path
+    seed: int | None = None
+    _records: dict[int, Record] = field(default_factory=dict)
+    _whole: int = 0
+    """The bytes up to the end of the last whole record."""
+
+    @classmethod
+    def new(cls, path: Path) -> Self:
+        if path.is_file() and path.stat().st_size:
+            raise InarowError(f"{path} exists; carry on with --resume {path}, or name a new file")
+        return cls(path)
+
+    @classmethod
+    def resume(cls, path: Path) -> Self:
+        games = cls(path)
+        try:
+            with open_file(path) as stream:
+                games._read(stream.read())
+        except InarowError as error:
+            raise InarowError(f"cannot resume from {path}: {error}") from None
+        return games
+
+    def _read(self, data: bytes) -> None:
+        self._whole = max((end.end() for end in _END_OF_RECORD.finditer(data)), default=0)
+        # A crash may have cut the last record short. Anything else there is not ours to drop.
+        rest = data[self._whole :].strip(b"\0 \r\n")
+        if not b'[Game "'.startswith(rest[:7]) or rest.count(b"[Game ") > 1 or rest.endswith(b"*"):
+            raise InarowError("it is not as --output wrote it")
+        text = data[: self._whole].decode("utf-8-sig", "replace")
+        for record in read_text(text) if text else ():
+            if isinstance(record, Rejection):
+                raise InarowError(f"line {record.line}: {record.reason}")
+            try:
+                _effort(record)
+                self.seed = int(record.tags["Seed"])
+                self._records[int(record.tags["Round"]) - 1] = record
+            except (KeyError, ValueError):
+                raise InarowError("it holds a game that --output did not write") from None
+
+    def unplayed(self, plan: Plan, count: Callable[[Result], None]) -> Iterator[Pairing]:
+        """The games still to play, once those in the file have been handed to `count`."""
+        for record in self._records.values():
+            terms = record.tags.get("Tournament", ""), record.tags["Seed"]
+            if terms != (plan.terms, str(plan.seed)):
+                theirs = one_line(" --seed ".join(terms), 500)
+                raise InarowError(f"{self.path} is of another tournament: {theirs}")
+        reached = max(self._records, default=-1) + 1
+        if reached > plan.total:
+            raise InarowError(f"{self.path} goes up to game {reached:,}; give more --rounds")
+        games, skipped = plan.pairings(), []
+        for pairing in islice(games, reached):
+            if played := self._records.pop(pairing.number, None):
+                count(_result(pairing, played))
+            else:
+                skipped.append(pairing)
+        return chain(skipped, games)
+
+    @contextmanager
+    def writer(self, plan: Plan) -> Iterator[Callable[[Result], None]]:
+        def write(result: Result) -> None:
+            file.write(f"{format_record(_record(result, plan))}\n".encode())
+            file.flush()
+
+        if self.path.is_file():
+            os.truncate(self.path, self._whole)
+        with self.path.open("ab") as file:
+            if self._whole:
+                file.write(b"\n")  # The cut may have come just after a result.
+            yield write
+
+
+def _record(result: Result, plan: Plan) -> Record:
+    tags = {
+        "Tournament": plan.terms,
+        "Seed": str(plan.seed),
+        "Round": str(result.pairing.number + 1),
+    }
+    for name in _EFFORT:
+        tags[name.title()] = " ".join(f"{value:.6g}" for value in getattr(result, name))
+    if result.fault:
+        tags["Fault"] = result.fault
+    record = record_of_result(result)
+    return replace(record, tags={**record.tags, **tags})
+
+
+def _effort(record: Record) -> dict[str, Any]:
+    effort = {}
+    for name, kind in _EFFORT.items():
+        first, second = map(kind, record.tags[name.title()].split())
+        effort[name] = first, second
+    return effort
+
+
+def _result(pairing: Pairing, record: Record) -> Result:
+    return Result(
+        pairing,
+        record.moves,
+        record.result,
+        termination=record.termination,
+        ended_by=record.ended_by,
+        fault=one_line(record.tags.get("Fault", "")),
+        **_effort(record),
+    )
+
+
+def log_writer(folder: Path) -> Callable[[Result], None]:
+    """Keeps a log as `game-7-player-2.log`, with the players numbered as they were given."""
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def write(result: Result) -> None:
+        pairing = result.pairing
+        for spec, entrant, log in zip(pairing.players, pairing.entrants, result.logs, strict=True):
+            if is_program(spec):
+                path = folder / f"game-{pairing.number + 1}-player-{entrant + 1}.log"
+                path.write_text(log, encoding="utf-8")
+
+    return write
