@@ -23,9 +23,13 @@ class Cell:
 
 
 class Grid:
-    """Rows of cells, from the top left. None leaves a gap, and rows may differ in length."""
+    """Rows of cells, from the top left. None leaves a gap, and rows may differ in length.
 
-    def __init__(self, rows: Iterable[Iterable[Cell | None]]) -> None:
+    With `coordinates`, the columns are lettered and the rows numbered from the bottom left.
+    """
+
+    def __init__(self, rows: Iterable[Iterable[Cell | None]], coordinates: bool = False) -> None:
+        self.coordinates = coordinates
         self.rows = tuple(tuple(row) for row in rows)
         if not all(cell is None or isinstance(cell, Cell) for row in self.rows for cell in row):
             raise ConformanceError("a Grid must hold rows of Cell or None")

@@ -2,38 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
-from time import monotonic
 
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
 from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
-from textual.timer import Timer
 from textual.widget import Widget
 
 from inarow.game import Game, Move, Player
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.column import BoardColumn
 from inarow_tui.boards.keys import board_bindings
-from inarow_tui.boards.palette import palette_for
+from inarow_tui.boards.motion import Motion
+from inarow_tui.boards.palette import Palette, palette_for
 from inarow_tui.boards.picture import Picture
 from inarow_tui.terminal.look import Look
-
-_FRAME_SECONDS = 1 / 40
-_USUAL_SIZE = Size(54, 21)
 
 
 class Board(Widget, can_focus=True):
     """Draws a `Picture` as large as it fits, and turns keys and clicks into moves.
 
-    A subclass writes `draw`, `places`, `token`, `step` and `digit`. The cursor is a move.
+    A subclass writes `draw`, `places`, `step` and `digit`. The cursor is a move.
     """
 
     ALLOW_SELECT = False
@@ -54,15 +49,17 @@ class Board(Widget, can_focus=True):
         """Takes the cell chosen on a draft, counted from 0 at the bottom left."""
         self.game = game
         self.look = look
-        self.palette = palette_for(look)
         self.picture = Picture(game.start())
         moves = game.moves(self.picture.state)
         self.cursor: Move = moves[len(moves) // 2]
+        self.motion = Motion(self, self.redraw)
         self._canvas: Canvas | None = None
-        self._columns = [BoardColumn(self._current, self._strip) for _ in self._edges(_USUAL_SIZE)]
+        self._columns: list[BoardColumn] = []
         self._note = ""
-        self._motion_timer: Timer | None = None
-        self._motion_start = self._motion_length = 0.0
+
+    @property
+    def palette(self) -> Palette:
+        return palette_for(self.look)
 
     def draw(self, canvas: Canvas) -> None:
         """Paint the picture in the middle of a blank canvas."""
@@ -74,15 +71,18 @@ class Board(Widget, can_focus=True):
 
     def token(self, side: Player) -> Text:
         """A side's symbol, one cell wide."""
-        raise NotImplementedError
+        return Text("XO"[side], Style(color=self.palette.marks[side], bold=True))
 
     def step(self, dx: int, dy: int) -> Move:
         """Where an arrow key takes the cursor."""
         raise NotImplementedError
 
     def digit(self, number: int) -> Move | None:
-        """The move that a digit from 1 to 9 completes, if any."""
+        """The move that a digit completes, if any."""
         raise NotImplementedError
+
+    def picture_changed(self) -> None:
+        """A chance to forget what was worked out from the last picture."""
 
     def position_changed(self) -> None:
         """A chance to move the cursor when the picture has a new state."""
@@ -96,45 +96,37 @@ class Board(Widget, can_focus=True):
         return ""
 
     def motion_seconds(self) -> float:
-        """How long the last move takes to arrive."""
+        """How long the last move takes to arrive, with whatever it wins."""
         return 0.0
 
     def show(self, picture: Picture, animate: bool = False) -> None:
         """Replace the picture. With `animate`, its last move has just been played."""
-        self._stop_motion()
         before, self.picture = self.picture, picture
+        self.picture_changed()
         if picture.state != before.state:
+            self.motion.stop()
             self.position_changed()
         if animate and self.look.animate and picture.last_move is not None and self.is_mounted:
-            self._motion_start, self._motion_length = monotonic(), self.motion_seconds()
-            if self._motion_length:
-                self._motion_timer = self.set_interval(_FRAME_SECONDS, self._next_frame)
+            self.motion.start(self.motion_seconds())
         self.redraw()
 
     @property
     def animation_seconds(self) -> float:
         """How long the current animation still runs."""
-        return max(0.0, self._motion_start + self._motion_length - monotonic())
-
-    @property
-    def progress(self) -> float:
-        """How far the last move has come, from 0 to 1."""
-        return 1 - self.animation_seconds / self._motion_length if self._motion_length else 1.0
+        return self.motion.remaining
 
     def redraw(self) -> None:
         """Repaint the cells that have changed, and only those."""
         if (old := self._canvas) is not None:
             self._canvas = self._paint(old.width, old.height)
-            for column in self._columns:
-                if changes := list(self._canvas.changes(old, column.span)):
-                    column.refresh(*changes)
+            parts = [(column, column.span) for column in self._columns]
+            for widget, span in parts or [(self, slice(None))]:
+                if changes := list(self._canvas.changes(old, span)):
+                    widget.refresh(*changes)
         note = self.explain() if self.picture.playable else ""
         if note != self._note and self.is_running:
             self._note = note
             self.post_message(self.Note(note))
-
-    def compose(self) -> ComposeResult:
-        yield from self._columns
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # Once the columns have their widths they hide the board, which need not be drawn.
@@ -152,6 +144,12 @@ class Board(Widget, can_focus=True):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self.__dict__.pop("paper", None)
+        if (look := getattr(self.app, "look", self.look)) != self.look:
+            self.look = look
+            self.picture_changed()
+            self._canvas = None
+            self.refresh()
+            self.call_after_refresh(self._fit_columns)
 
     def _current(self) -> Canvas:
         width, height = self.size
@@ -188,57 +186,57 @@ class Board(Widget, can_focus=True):
         self.redraw()
 
     def on_resize(self) -> None:
-        self._fit_columns()
+        # The first frame does not wait for the columns.
+        self.call_after_refresh(self._fit_columns)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        self._point_at(event)
+        self.point_at(event.screen_offset - self.content_region.offset)
 
     def on_click(self, event: events.Click) -> None:
-        if event.button == 1 and self._point_at(event):
+        if event.button == 1 and self.point_at(event.screen_offset - self.content_region.offset):
             self.action_choose()
+
+    def click_areas(self, size: Size) -> Iterable[Region]:
+        return self.places(size).values()
 
     def click_area(self, place: Offset) -> Region | None:
         """The part of the screen that belongs to the move at `place`."""
         origin = self.content_region.offset
-        areas = (area.translate(origin) for area in self.places(self.size).values())
+        areas = (area.translate(origin) for area in self.click_areas(self.size))
         return next((area for area in areas if area.contains_point(place)), None)
 
-    def _point_at(self, event: events.MouseEvent) -> bool:
+    def point_at(self, point: Offset) -> bool:
         """Bring the cursor to the mouse, if that is over a move."""
-        point = event.screen_offset - self.content_region.offset
         for move, area in self.places(self.size).items():
-            if area.contains(*point):
+            if area.contains_point(point):
                 if move != self.cursor:
                     self.cursor = move
                     self.redraw()
                 return True
         return False
 
-    def _edges(self, size: Size) -> list[int]:
-        """The right edge of each column."""
-        sides = {x for area in self.places(size).values() for x in (area.x, area.right)}
-        return sorted({x for x in sides if 0 < x < size.width} | {size.width})
+    def column_edges(self, size: Size) -> set[int]:
+        """Where one column of moves ends and the next begins."""
+        return {area.x for area in self.places(size).values()}
 
     def _fit_columns(self) -> None:
         """The last column takes what is left, and any that are spare get no width."""
-        edges = chain(self._edges(self.size)[: len(self._columns) - 1], repeat(self.size.width))
+        if not self.is_attached or not self.is_running:
+            return
+        width = self.size.width
+        edges = sorted(x for x in self.column_edges(self.size) if 0 < x < width)
+        wanted = len(edges) + 1 - len(self._columns) if edges else 0
+        added = [BoardColumn(self._current, self._strip) for _ in range(wanted)]
+        self._columns += added
         left = 0
-        for column, right in zip(self._columns, edges, strict=False):
+        for column, right in zip(self._columns, chain(edges, repeat(width)), strict=False):
             column.span, column.styles.width = slice(left, right), right - left
             column.refresh()
             left = right
+        if added:
+            self.mount_all(added)
 
     def _paint(self, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height)
         self.draw(canvas)
         return canvas
-
-    def _next_frame(self) -> None:
-        if not self.animation_seconds:
-            self._stop_motion()
-        self.redraw()
-
-    def _stop_motion(self) -> None:
-        if self._motion_timer is not None:
-            self._motion_timer.stop()
-        self._motion_timer, self._motion_length = None, 0.0

@@ -38,6 +38,18 @@ class Canvas:
         for row in self.rows[y : y + height]:
             row[x : x + width] = [Cell(" ", None, paper)] * width
 
+    def paste(self, x: int, y: int, tile: "Canvas") -> None:
+        """Copy another canvas here, with its corner at `x`, `y`."""
+        left, right = max(0, x), min(self.width, x + tile.width)
+        for at, cells in enumerate(tile.rows, y):
+            if 0 <= at < self.height and left < right:
+                self.rows[at][left:right] = cells[left - x : right - x]
+
+    def is_blank(self, x: int, y: int) -> bool:
+        """Whether a sign here would cover no text."""
+        glyph = self.rows[y][x].glyph
+        return glyph == " " or cover(glyph) > 0
+
     def lip(self, area: Region, paper: Ink) -> None:
         """Colour the lower half of the row above `area`, except behind text."""
         x, y, width, height = Region(area.x, area.y - 1, area.width, 1).clip(

@@ -1,226 +1,173 @@
-"""The Connect Four board: a frame of round holes. Red discs are solid; yellow ones are rings."""
+"""The Connect Four board: a frame of round holes, behind which the discs fall."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import sqrt
+from string import ascii_lowercase
 
 from rich.style import Style
 from rich.text import Text
+from textual.binding import Binding
 from textual.geometry import Region, Size, clamp
 
 from inarow.game import Player
-from inarow.games.connect4 import HEIGHT, WIDTH, Connect4
-from inarow_tui.boards.base import Board
-from inarow_tui.boards.canvas import Canvas, Ink
+from inarow.games.connect4 import Connect4
+from inarow_tui.boards.canvas import Canvas
+from inarow_tui.boards.cells import CellBoard
+from inarow_tui.boards.diagram import Place
+from inarow_tui.boards.discs import disc_tile, disc_tokens, falling_tile, loose_disc
 from inarow_tui.boards.keys import board_bindings
-from inarow_tui.boards.labels import label
-from inarow_tui.boards.shapes import Patch, Sprite, cover, diamond, disc, drawn, ring
+from inarow_tui.boards.motion import LINE_SECONDS
+from inarow_tui.boards.spots import Spot
+from inarow_tui.ui.keys import DOWN, UP
 
 _FULL_DROP_SECONDS = 0.32
-_SMALL_DISC = drawn("▂▆▇▇▆▂", "██████") + tuple(
-    Patch(x, 2, glyph, True, 1 - cover(glyph)) for x, glyph in enumerate("▆▂▁▁▂▆")
-)
-_ASCII_DISCS = (
-    (" .##. ", "######", " '##' "),
-    (" .--. ", "(    )", " '--' "),
-)
+_RAIL = 2
+"""The frame's width at each side, which has room for a row's number."""
 
 
 @dataclass(frozen=True)
 class _Layout:
-    """From the top: the lane in which a disc waits, a lip, six rows of holes and the base."""
+    """From the top: the lane in which a disc waits, a lip, the holes and the base."""
 
-    frame: Region
+    holes: Region
     hole_size: Size
     lane: int
 
-    @classmethod
-    def fitting(cls, size: Size) -> "_Layout":
-        tall = max(1, min((size.height - 3) // HEIGHT, (size.width - WIDTH - 3) // (2 * WIDTH)))
-        width, height = WIDTH * (2 * tall + 1) + 3, HEIGHT * tall + 2
-        lane = clamp(size.height - height, 1, tall)
-        top = (size.height - height - lane) // 2 + lane
-        return cls(
-            Region((size.width - width) // 2, top, width, height), Size(2 * tall, tall), lane
-        )
-
     def hole(self, column: int, row: int) -> Region:
         width, height = self.hole_size
-        x, y = self.frame.x + 2 + column * (width + 1), self.frame.bottom - 1 - (row + 1) * height
-        return Region(x, y, width, height)
-
-    def above(self, column: int) -> Region:
-        x, _, width, _ = self.hole(column, 0)
-        return Region(x, self.frame.y - self.lane, width, self.lane)
+        return Region(
+            self.holes.x + column * width, self.holes.bottom - (row + 1) * height, width, height
+        )
 
 
-def _radius(area: Region) -> float:
-    return area.height - max(0.35, area.height * 0.11)
+@lru_cache(maxsize=8)
+def _layout(size: Size, columns: int, rows: int) -> _Layout:
+    tall = max(1, min((size.height - 2) // rows, ((size.width - 2 * _RAIL) // columns - 1) // 2))
+    width, height = columns * (2 * tall + 1), rows * tall
+    lane = clamp(size.height - height - 2, 0, tall)
+    top = (size.height - height - 2 - lane) // 2 + lane + 1
+    holes = Region((size.width - width) // 2, top, width, height)
+    return _Layout(holes, Size(2 * tall + 1, tall), lane)
 
 
-def _round(area: Region, share: float = 1.0) -> Sprite:
-    if area.height == 3 and share == 1:
-        return _SMALL_DISC
-    return disc(*area.size, share * _radius(area))
-
-
-class Connect4Board(Board):
-    BINDINGS = board_bindings(
-        "choose a column", "drop a disc; or click", "drop in that column", vertical=False
-    )
+class Connect4Board(CellBoard):
+    BINDINGS = [
+        *board_bindings(
+            "choose a column", "drop a disc; or click", "drop in that column", vertical=False
+        ),
+        Binding(UP.key, "step(0, -1)", show=False),
+        Binding(DOWN.key, "step(0, 1)", show=False),
+    ]
+    """Up and down work only on a draft, so they have no id, and no line in a match's help."""
     game: Connect4
 
+    def tokens(self) -> str:
+        return disc_tokens(self.palette)
+
     def token(self, side: Player) -> Text:
-        symbols = "#O" if self.look.ascii else "●◎"
-        return Text(symbols[side], Style(color=self.palette.discs[side], bold=True))
+        return Text(self.tokens()[side], Style(color=self.palette.discs[side], bold=True))
+
+    def _layout(self, size: Size) -> _Layout:
+        return _layout(size, self.game.width, self.game.height)
+
+    def areas(self, size: Size) -> dict[Place, Region]:
+        layout = self._layout(size)
+        return {place: layout.hole(*place) for place in self.diagram.owners}
 
     def places(self, size: Size) -> dict[int, Region]:
-        layout = _Layout.fitting(size)
+        layout = self._layout(size)
+        top, height = layout.holes.y - 1 - layout.lane, layout.holes.height + layout.lane + 2
         return {
-            column: layout.above(column).union(layout.hole(column, 0).grow((0, 1, 1, 0)))
-            for column in range(WIDTH)
+            column: Region(layout.hole(column, 0).x, top, layout.hole_size.width, height)
+            for column in range(self.game.width)
         }
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         vertical = action == "step" and not parameters[0]
-        return not vertical and super().check_action(action, parameters)
+        return (self.editing or not vertical) and super().check_action(action, parameters)
 
     def step(self, dx: int, dy: int) -> int:
-        return clamp(int(self.cursor) + dx, 0, WIDTH - 1)
+        return clamp(int(self.cursor) + dx, 0, self.game.width - 1)
 
     def digit(self, number: int) -> int:
         return number - 1
 
-    def motion_seconds(self) -> float:
-        last = self._last_cell()
-        return _FULL_DROP_SECONDS * sqrt((HEIGHT - last[1]) / HEIGHT) if last else 0.0
+    def _drop_seconds(self) -> float:
+        last, rows = self.diagram.last_cell(self.picture.last_move), self.game.height
+        return _FULL_DROP_SECONDS * sqrt((rows - last[1]) / rows) if last else 0.0
 
-    def _last_cell(self) -> tuple[int, int] | None:
-        column = self.picture.last_move
-        if column is None:
-            return None
-        return column, self.game.height(self.picture.state, column) - 1
+    def _line(self) -> list[Place]:
+        return [] if self.legal else sorted(self.game.winning_cells(self.picture.state))
+
+    def motion_seconds(self) -> float:
+        return self._drop_seconds() + (LINE_SECONDS if self._line() else 0)
 
     def draw(self, canvas: Canvas) -> None:
-        state, progress = self.picture.state, self.progress
-        layout = _Layout.fitting(Size(canvas.width, canvas.height))
-        discs = {
-            (column, row): side
-            for column in range(WIDTH)
-            for row in range(HEIGHT)
-            if (side := self.game.owner(state, column, row)) is not None
-        }
-        last, winning = self._last_cell(), self.game.winning_cells(state)
-        if last in discs and progress < 1:
-            column, row = last
-            discs[column, HEIGHT - 1 - int((HEIGHT - row) * progress**2)] = discs.pop(last)
-            last, winning = None, set()
+        layout, palette = self._layout(Size(canvas.width, canvas.height)), self.palette
+        spots, elapsed, drop = self.spots(), self.motion.elapsed, self._drop_seconds()
+        self.light_line(spots, self._line(), elapsed - drop)
         self._draw_frame(canvas, layout)
-        for column in range(WIDTH):
-            for row in range(HEIGHT):
-                area, cell = layout.hole(column, row), (column, row)
-                if cell in discs:
-                    self._draw_disc(
-                        canvas, area, discs[cell], bool(winning) and cell not in winning
-                    )
-                    if cell in winning or (cell == last and not winning):
-                        self._draw_badge(canvas, area, discs[cell], winning=bool(winning))
-                elif progress == 1 and row == self.game.height(state, column):
-                    self._draw_landing(canvas, area, column)
-                else:
-                    self._draw_hole(canvas, area)
-        if self.picture.playable:
-            self._draw_waiting(canvas, layout.above(self.cursor))
+        for place, spot in spots.items():
+            if spot.cursor and self.editing:
+                spot = spot._replace(open=True)
+            canvas.paste(*layout.hole(*place).offset, disc_tile(spot, layout.hole_size, palette))
+        if elapsed < drop:
+            self._draw_fall(canvas, layout, elapsed / drop)
+        if self.picture.playable and not self.editing:
+            self._draw_waiting(canvas, layout)
 
     def _draw_frame(self, canvas: Canvas, layout: _Layout) -> None:
-        palette, (x, y, width, height) = self.palette, layout.frame
-        base = y + height - 1
-        if palette.frame:
-            canvas.fill(Region(x, y + 1, width, height - 2), palette.frame)
-            canvas.write(x, y, "▗" + "▄" * (width - 2) + "▖", palette.frame)
+        palette, named = self.palette, self.picture.names_cells
+        frame = layout.holes.grow((0, _RAIL, 0, _RAIL))
+        x, top, width, base = frame.x, frame.y - 1, frame.width, frame.bottom
+        framed = palette.frame is not None and layout.hole_size.height > 1
+        if framed:
+            canvas.fill(frame, palette.frame)
+            lip = "▟" + "█" * (width - 2) + "▙" if named else " " + "▄" * (width - 2)
+            canvas.write(x, top, lip, palette.frame)
             canvas.fill(Region(x - 1, base, width + 2, 1), palette.frame_base)
         else:
-            rail, floor = "|=" if self.look.ascii else "│━"
-            ink = palette.frame_base or palette.faint
-            for line in range(y + 1, base):
-                canvas.write(
-                    x + 1, line, rail.ljust(layout.hole_size.width + 1) * WIDTH + rail, ink
-                )
+            rail, floor = "|=" if palette.ascii else "┃━"
+            ink = palette.frame_base or palette.muted
+            for y in frame.line_range:
+                canvas.write(x + 1, y, rail.ljust(width - 3) + rail, ink)
             canvas.write(x, base, floor * width, ink)
-        for column in range(WIDTH):
-            hole = layout.hole(column, 0)
-            ink = palette.frame_text if palette.frame else palette.text
-            canvas.centre(Region(hole.x, base, hole.width, 1), [f" {column + 1} "], ink, bold=True)
+        ink = palette.frame_text if framed else palette.text
+        for column in range(self.game.width):
+            middle = layout.hole(column, 0).x + layout.hole_size.width // 2
+            canvas.write(middle - 1, base, f" {column + 1} ", ink, bold=True)
+            if named:
+                canvas.write(middle, top, ascii_lowercase[column], ink)
+        for row in range(self.game.height if named else 0):
+            y = layout.hole(0, row).y + (layout.hole_size.height - 1) // 2
+            canvas.write(x + framed, y, str(row + 1), ink)
 
-    def _draw_hole(self, canvas: Canvas, area: Region) -> None:
-        if self.palette.frame:
-            canvas.stamp(area, _round(area), None)
-        else:
-            canvas.centre(area, ["." if self.look.ascii else "·"], self.palette.faint)
+    def _draw_fall(self, canvas: Canvas, layout: _Layout, progress: float) -> None:
+        """Show the last disc on its way down, in place of where it will rest."""
+        last = self.diagram.last_cell(self.picture.last_move)
+        if last is None or (side := self.diagram.owners[last]) is None:
+            return
+        size, palette = layout.hole_size, self.palette
+        start = layout.holes.y - size.height + 1
+        y = start + int((layout.hole(*last).y - start) * progress**2)
+        for row in range(last[1], self.game.height):
+            hole = layout.hole(last[0], row)
+            if abs(y - hole.y) < size.height:
+                canvas.paste(*hole.offset, falling_tile(side, y - hole.y, size, palette))
+            else:
+                canvas.paste(*hole.offset, disc_tile(Spot(), size, palette))
 
-    def _draw_disc(self, canvas: Canvas, area: Region, side: Player, shaded: bool = False) -> None:
-        palette = self.palette
-        ink = (palette.disc_shades if shaded and palette.disc_shades else palette.discs)[side]
-        self._draw_piece(canvas, area, side, ink)
-
-    def _draw_piece(self, canvas: Canvas, area: Region, side: Player, ink: Ink) -> None:
-        if area.height < 3 and (self.look.ascii or area.height == 1):
-            canvas.fill(area, None)
-            canvas.centre(area, [self.token(side).plain], ink)
-        elif self.look.ascii and area.height == 3:
-            canvas.stamp(area, drawn(*_ASCII_DISCS[side]), ink)
-        elif self.look.ascii:
-            radius = _radius(area)
-            shape = ring(*area.size, radius, radius / 2) if side else _round(area)
-            canvas.stamp(area, shape, ink, self.token(side).plain)
-        else:
-            canvas.stamp(area, _round(area), ink)
-            if side is Player.SECOND:
-                canvas.stamp(area, _round(area, 0.42), None)
-
-    def _draw_badge(self, canvas: Canvas, area: Region, side: Player, *, winning: bool) -> None:
-        """The sign on each disc of a winning line, or else on the last one played."""
-        palette = self.palette
-        ink = palette.shine if palette.shine and side is Player.FIRST else palette.text
-        if palette.frame and side is Player.SECOND and 3 <= area.height <= 5:
-            # A ring's hole is too small to hold a sign, so the sign takes its place.
-            canvas.fill(area, palette.frame)
-            canvas.stamp(area, _round(area), palette.discs[side])
-            ink = palette.frame_base
-        if self.look.ascii or area.height < 3:
-            canvas.centre(area, ["**" if winning else "<>"], palette.text, bold=True)
-        elif palette.shine and (winning or area.height > 5) and area.height > 3:
-            reach = _radius(area) * (0.55 if winning else 0.3)
-            canvas.stamp(
-                area,
-                diamond(*area.size, reach),
-                ink if area.height <= 5 or not winning else palette.shine,
-            )
-        elif area.height % 2:
-            canvas.centre(area, ["★★" if winning else "◀▶"], ink)
-        else:
-            canvas.centre(area, ["★★", "★★"] if winning else ["◢◣", "◥◤"], ink)
-
-    def _draw_landing(self, canvas: Canvas, area: Region, column: int) -> None:
-        picture, palette = self.picture, self.palette
-        side = self.game.turn(picture.state)
-        ghost = picture.playable and column == self.cursor
-        if not ghost or column in picture.scores or column == picture.hint:
-            self._draw_hole(canvas, area)
-        elif palette.disc_ghosts:
-            self._draw_piece(canvas, area, side, palette.disc_ghosts[side])
-        else:
-            self._draw_hole(canvas, area)
-            texture = ":" if self.look.ascii else "░"
-            canvas.stamp(area, _round(area, 0.6), palette.discs[side], texture)
-        inside = area.shrink((1, 1, 1, 1)) if area.height > 2 else area
-        label(canvas, inside, picture, column, palette)
-
-    def _draw_waiting(self, canvas: Canvas, area: Region) -> None:
-        side = self.game.turn(self.picture.state)
-        if area.height >= 3:
-            margin = area.width // 2 - area.height
-            self._draw_disc(canvas, area.shrink((0, margin, 0, margin)), side)
-        else:
-            arrow = "\\/" if self.look.ascii else "◥◤"
-            tip = Region(area.x, area.bottom - 1, area.width, 1)
-            canvas.centre(tip, [arrow], self.palette.discs[side])
+    def _draw_waiting(self, canvas: Canvas, layout: _Layout) -> None:
+        """The next disc, above its column: as much of it as the lane has room for."""
+        side, size = self.game.turn(self.picture.state), layout.hole_size
+        x, lip = layout.hole(self.cursor, 0).x, layout.holes.y - 1
+        disc = loose_disc(side, size, self.palette)
+        lane = Canvas(size.width, layout.lane)
+        lane.paste(0, 0, disc)
+        canvas.paste(x, lip - layout.lane, lane)
+        if layout.lane < size.height and self.palette.frame and not self.picture.names_cells:
+            behind = Canvas(size.width, 1)
+            behind.paste(0, -layout.lane, disc)
+            behind.write(0, 0, "▄" * size.width, self.palette.frame)
+            canvas.paste(x, lip, behind)

@@ -3,97 +3,90 @@
 from functools import cached_property
 from typing import NamedTuple, cast
 
-from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 
-from inarow import Cell, Game, Grid, Player
+from inarow import Game
 from inarow.game import Move
 from inarow_tui.boards.canvas import Canvas
-from inarow_tui.boards.labels import label
-from inarow_tui.boards.listed import ListBoard, plain
+from inarow_tui.boards.diagram import Diagram, Place
+from inarow_tui.boards.listed import ListBoard
+from inarow_tui.boards.marks import Pitch, draw_cell, draw_lattice, fit_cells
 from inarow_tui.terminal.look import Look
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import CHOOSE
 
-_TALLEST_CELL = 7
+_WIDEST_PITCH = 8
 _CAPTION_ROWS = 2
 _BUTTON_ROWS = 2
 _BUTTON_MARGIN = 10
 """Room in a button for the cursor and a score."""
 
 
-class _Tile(NamedTuple):
-    cell: Cell
-    area: Region
-    shade: int
-
-
 class _Layout(NamedTuple):
     caption: Region
-    tiles: list[_Tile]
+    pitch: Pitch
+    whole: Region
+    areas: dict[Place, Region]
     buttons: dict[Move, Region]
 
 
 class GridBoard(ListBoard):
     def __init__(self, game: Game, look: Look) -> None:
-        self._drawn_at: dict[Move, Region] = {}
+        self._cursor_area: Region | None = None
         super().__init__(game, look)
 
     @cached_property
-    def grid(self) -> Grid | None:
+    def diagram(self) -> Diagram:
         with self._guard():
-            return self.game.grid(self.picture.state)
+            return super().diagram
+        return Diagram()
+
+    def landing(self, move: Move) -> Place | None:
+        with self._guard():
+            return super().landing(move)
         return None
 
     def position_changed(self) -> None:
-        self.__dict__.pop("grid", None)
-        before = self._drawn_at.get(self.cursor)
         super().position_changed()
-        if before and self._layout(self.size) and (places := self.places(self.size)):
-            self.cursor = min(places, key=lambda move: _distance(before, places[move]))
+        if (before := self._cursor_area) and self._layout(self.size):
+            places = self.places(self.size)
+            self.cursor = min(places, key=lambda m: _distance(before, places[m]), default=self.cursor)
 
     def _layout(self, size: Size) -> _Layout | None:
-        if not isinstance(self.grid, Grid):
+        diagram = self.diagram
+        if not diagram.owners:
             return None
-        rows, columns = len(self.grid.rows), max(map(len, self.grid.rows))
+        columns, rows = diagram.width, diagram.height
         above = _CAPTION_ROWS if self.lines else 0
-        room = size.height - above - _BUTTON_ROWS
-        height = min(_TALLEST_CELL, room // rows, (size.width // columns - 1) // 2)
-        if height < 1:
+        room = Size(size.width, size.height - above - _BUTTON_ROWS)
+        pitch, whole = fit_cells(room, columns, rows, diagram.coordinates, self.palette, _WIDEST_PITCH)
+        if pitch.cell.height == 1 and not pitch.gap and size.width >= 5 * columns + 3 > 5 * rows + 3:
+            pitch = pitch._replace(cell=Size(5, 1))
+            whole = whole.grow((0, columns, 0, columns))
+        if not room.region.contains_region(whole):
             return None
-        width = 2 * height + 1 + (size.width // columns > 2 * height + 1 and height > 3)
-        if height == 1 and size.width >= 5 * columns and rows < columns:
-            width = 5
-        left, top = (size.width - columns * width) // 2, above + (room - rows * height + 1) // 2
-        tiles = [
-            _Tile(cell, Region(left + x * width, top + y * height, width, height), (x + y) % 2)
-            for y, row in enumerate(self.grid.rows)
-            for x, cell in enumerate(row)
-            if cell is not None
-        ]
-        placed = {tile.cell.move for tile in tiles} - {None}
-        spare = {m: len(word) + _BUTTON_MARGIN for m, word in self.words.items() if m not in placed}
+        whole = whole.translate((0, above))
+        areas = {place: pitch.area(whole, place[0], rows - 1 - place[1]) for place in diagram.owners}
+        spare = {m: len(w) + _BUTTON_MARGIN for m, w in self.words.items() if m not in diagram.cells}
         x = (size.width - sum(spare.values()) - len(spare) + 1) // 2
         if x < 0:
             return None
         buttons = {}
         for move, length in spare.items():
-            buttons[move] = Region(x, min(top + rows * height + 1, size.height - 1), length, 1)
+            buttons[move] = Region(x, min(whole.bottom + 1, size.height - 1), length, 1)
             x += length + 1
-        return _Layout(Region(0, top - above, size.width, above), tiles, buttons)
+        caption = Region(0, whole.y - above, size.width, above)
+        return _Layout(caption, pitch, whole, areas, buttons)
 
-    def _offers(self, cell: Cell) -> bool:
-        return cell.move is not None and cell.move in self.words
+    def areas(self, size: Size) -> dict[Place, Region]:
+        return layout.areas if (layout := self._layout(size)) else {}
 
     def places(self, size: Size) -> dict[Move, Region]:
-        """In reading order. A move that several cells play stands at the first of them."""
+        """In reading order. A move that several cells play stands at the one that it would fill."""
         if (layout := self._layout(size)) is None:
             return super().places(size)
-        places: dict[Move, Region] = {}
-        for cell, area, _ in layout.tiles:
-            if self._offers(cell):
-                places.setdefault(cell.move, area)
-        return places | layout.buttons
+        cells = {move: self.landing(move) for move in self.diagram.cells}
+        return {move: layout.areas[cell] for move, cell in cells.items() if cell} | layout.buttons
 
     def step(self, dx: int, dy: int) -> Move:
         """Left and right go in reading order, so that every move can be reached."""
@@ -107,18 +100,18 @@ class GridBoard(ListBoard):
         ahead = [move for move, area in places.items() if (area.y - here.y) * dy > 0]
         return min(ahead, key=lambda move: _distance(here, places[move]), default=self.cursor)
 
-    def _point_at(self, event: events.MouseEvent) -> bool:
-        point, layout = event.screen_offset - self.content_region.offset, self._layout(self.size)
-        for cell, area, _ in layout.tiles if layout else ():
-            if area.contains(*point) and self._offers(cell):
-                if cell.move != self.cursor:
-                    self.cursor = cell.move
+    def point_at(self, point: Offset) -> bool:
+        areas = self.areas(self.size)
+        for move in self.legal if areas else ():
+            if any(areas[cell].contains_point(point) for cell in self.diagram.cells.get(move, ())):
+                if move != self.cursor:
+                    self.cursor = move
                     self.redraw()
                 return True
-        return super()._point_at(event)
+        return super().point_at(point)
 
     def explain(self) -> str:
-        if self.cursor not in self.words:
+        if self.cursor not in self.words or self.editing:
             return ""
         score = self.picture.scores.get(self.cursor)
         key = cast(BaseApp, self.app).keymap.name(CHOOSE)
@@ -128,40 +121,20 @@ class GridBoard(ListBoard):
         if (layout := self._layout(size)) is None:
             super().draw_position(canvas, size)
             return
-        canvas.centre(layout.caption, self.lines[:_CAPTION_ROWS], self.palette.text, bold=True)
-        self._drawn_at = self.places(size)
-        for tile in layout.tiles:
-            self._draw_tile(canvas, tile)
+        palette, places = self.palette, self.places(size)
+        canvas.centre(layout.caption, self.lines[:_CAPTION_ROWS], palette.text, bold=True)
+        self._cursor_area = places.get(self.cursor)
+        draw_lattice(canvas, layout.whole, layout.pitch, palette, palette.faint)
+        offered = set(places.values())
+        for place, spot in self.spots().items():
+            area = layout.areas[place]
+            if area in offered:
+                spot = spot._replace(open=True, legend="" if palette.tile else "+")
+            draw_cell(canvas, area, spot, layout.pitch, palette, shade=sum(place) % 2)
+        if self.diagram.coordinates:
+            self.draw_coordinates(canvas, layout.areas)
         for move, area in layout.buttons.items():
             self.draw_button(canvas, area, move)
-
-    def _draw_tile(self, canvas: Canvas, tile: _Tile) -> None:
-        picture, palette, (cell, area, shade) = self.picture, self.palette, tile
-        offered = self._offers(cell)
-        pointed = picture.playable and offered and cell.move == self.cursor
-        if palette.tiles:
-            shades = palette.lit_tiles if offered else palette.tiles
-            canvas.fill(area, palette.cursor_tile if pointed else shades[shade])
-        side = None if cell.owner is None else Player(cell.owner)
-        if side is not None and cell.move is not None and cell.move == picture.last_move:
-            canvas.fill(area, palette.washes[side])
-        labelled = offered and self._drawn_at[cell.move] == area
-        labelled = labelled and (cell.move in picture.scores or cell.move == picture.hint)
-        if cell.text and not (labelled and area.height == 1):
-            ink = palette.text if side is None else palette.marks[side]
-            canvas.centre(area, [plain(cell.text)[: area.width]], ink, bold=True)
-        elif side is not None:
-            self.draw_mark(canvas, area, side, palette.marks[side])
-        elif pointed and not labelled:
-            self.draw_ghost(canvas, area)
-        elif not palette.tiles and not labelled:
-            canvas.centre(area, ["+" if offered else "."], palette.faint)
-        if labelled:
-            foot = Region(area.x, area.bottom - 1, area.width, 1)
-            label(canvas, foot if cell.text else area, picture, cell.move, palette)
-        # In a low cell the cursor's corners would cut into a score, so the tile's colour serves.
-        if pointed and not (labelled and palette.tiles and area.height < 3):
-            self.draw_cursor(canvas, area)
 
 
 def _distance(a: Region, b: Region) -> float:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from textual.binding import Binding, BindingType
 
+from inarow_tui.terminal.look import Look
 from inarow_tui.ui.keys import CHOOSE, DOWN, LEFT, RIGHT, UP, digits, grouped
 
-CANCEL = Binding("escape,backspace", "cancel", id="cancel", tooltip="choose another grid")
+CANCEL = Binding("escape,backspace", "cancel", id="cancel", tooltip="take back what you typed")
 
 
 def board_bindings(
@@ -17,3 +18,24 @@ def board_bindings(
     if vertical:
         steps += [replace(UP, action="step(0, -1)"), replace(DOWN, action="step(0, 1)")]
     return [*grouped(arrows, *steps), *grouped(choose, CHOOSE), *digits(digit)]
+
+
+def typed_key(character: str) -> str:
+    """The name under which a board passes on a letter that may be part of a move."""
+    return f"typed_{ord(character)}"
+
+
+def typed_bindings(characters: str) -> list[BindingType]:
+    """Bound by their own names, letters would hide the screen's keys from the key bar."""
+    return [Binding(typed_key(c), f"type('{c}')", show=False) for c in characters]
+
+
+def place_of(digit: int, look: Look) -> int:
+    """The place in a square of nine, from 0 in reading order, that a digit names."""
+    row, column = divmod(digit - 1, 3)
+    return 3 * (2 - row if look.numpad else row) + column
+
+
+def digit_of(place: int, look: Look) -> str:
+    # Turning the rows over twice gives them back, so one mapping serves both ways.
+    return str(place_of(place + 1, look) + 1)

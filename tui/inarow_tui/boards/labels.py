@@ -1,45 +1,70 @@
-"""Scores and hints, written on the board at their moves."""
+"""Words and signs on a cell: scores, threats, names, and brackets where a tint cannot be had."""
 
+from collections.abc import Sequence
+
+from rich.cells import cell_len
 from textual.geometry import Region
 
-from inarow.game import Move
-from inarow.score import Score
-from inarow_tui.boards.canvas import Canvas
-from inarow_tui.boards.palette import Palette
-from inarow_tui.boards.picture import Picture
+from inarow_tui.boards.canvas import Canvas, Ink
+from inarow_tui.boards.palette import Highlight, Pair, Palette
+from inarow_tui.boards.spots import Spot
+
+_HEAT_SIGNS = ("--", "-", "=", "+", "++")
+_ASCII_SIGNS = str.maketrans("✗✓", "?!")
+"""As in annotated games. An x would be taken for a mark."""
+_BRACKETS = {
+    Highlight.PLACE: "??",
+    Highlight.LIT: "{}",
+    Highlight.PLAYED: "{}",
+    Highlight.BETTER: "{}",
+    Highlight.POINTED: "><",
+}
 
 
-def spell(score: Score, width: int, height: int) -> list[str]:
-    """The fullest lines that say `score` in this space. An estimate always keeps its tilde."""
-    full = str(score)
-    if not score.proven:
-        forms = [[full], [full.removesuffix("%")]]
-    elif not score.value:
-        forms = [[full], ["="]]
-    else:
-        forms = [[full], full.split(" ", 1), [f"{full[0].upper()}{score.moves}"]]
-    # Two lines need a third to spare, or they run into the scores above and below.
-    rows = max(1, height - 1)
-    fitting = (form for form in forms if len(form) <= rows and max(map(len, form)) <= width)
-    return next(fitting, forms[-1])
+def plain(text: str) -> str:
+    """Text in which each character fills one cell of a canvas."""
+    return "".join(c if c.isprintable() and cell_len(c) == 1 else "?" for c in text.expandtabs(4))
 
 
-def label(canvas: Canvas, area: Region, picture: Picture, move: Move, palette: Palette) -> bool:
-    """Write the move's score or hint, if it has one. The best and the hinted stand on a badge."""
-    score, hinted = picture.scores.get(move), move == picture.hint
-    if score is not None:
-        lines = spell(score, *area.size)
-        ink = palette.good if score.is_win else palette.bad if score.is_loss else palette.text
-        badge = hinted if picture.hint is not None else not score < max(picture.scores.values())
-    elif hinted:
-        lines, ink, badge = ["hint" if area.width >= 4 else "?"], palette.good, True
-    else:
+def fitting(labels: Sequence[str], width: int, height: int) -> list[str]:
+    """The lines of the first label that fits, or else of the last."""
+    forms = [label.split("\n") for label in labels]
+    fits = (form for form in forms if len(form) <= height and max(map(len, form)) <= width)
+    return next(fits, forms[-1])
+
+
+def has_label(spot: Spot, palette: Palette) -> bool:
+    if spot.side is not None and spot.heat is None:
         return False
-    if badge:
-        longest = max(map(len, lines))
-        width = min(longest + 2, area.width)
-        left, top = (area.width - width + 1) // 2, (area.height - len(lines)) // 2
-        area = Region(area.x + left, area.y + top, width, len(lines))
-        canvas.fill(area, ink)
-    canvas.centre(area, lines, ink, bold=badge)
-    return True
+    return bool(spot.labels) and (spot.cursor or not spot.quiet or not palette.heat)
+
+
+def write_label(canvas: Canvas, area: Region, spot: Spot, palette: Palette, sides: Pair) -> None:
+    """The best move's label stands on a badge. Signs stand in for heat that has no colours."""
+    hushed = spot.quiet and not spot.cursor and spot.heat is not None
+    lines = [_HEAT_SIGNS[spot.heat or 0]] if hushed else fitting(spot.labels, *area.size)
+    lines = [plain(line.translate(_ASCII_SIGNS) if palette.ascii else line) for line in lines]
+    ink = _ink(spot, palette, sides)
+    if spot.best and not hushed and not palette.heat:
+        width, top = max(map(len, lines)), (area.height - len(lines)) // 2
+        left = (area.width - width + 1) // 2
+        canvas.fill(Region(area.x + left, area.y + top, width, len(lines)), ink)
+    canvas.centre(area, lines, ink, bold=spot.best or spot.heat is None or bool(spot.highlight))
+
+
+def _ink(spot: Spot, palette: Palette, sides: Pair) -> Ink:
+    if len(spot.threat) == 1 and spot.highlight is None:
+        return sides[spot.threat[0]]
+    if palette.heat:
+        return palette.text
+    if spot.highlight is Highlight.PLAYED or spot.heat in (0, 1):
+        return palette.bad
+    return palette.good if spot.highlight is Highlight.BETTER or spot.heat == 4 else palette.text
+
+
+def draw_brackets(canvas: Canvas, area: Region, highlight: Highlight, palette: Palette) -> None:
+    inks = {Highlight.PLAYED: palette.bad, Highlight.BETTER: palette.good}
+    y = area.y + (area.height - 1) // 2
+    for x, glyph in zip((area.x, area.right - 1), _BRACKETS[highlight], strict=True):
+        if canvas.is_blank(x, y):
+            canvas.write(x, y, glyph, inks.get(highlight, palette.accent), bold=True)

@@ -1,20 +1,21 @@
 """A board for any game: its position as text, above the moves to choose from."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import cast
 
-from rich.cells import cell_len
 from textual.geometry import Region, Size, clamp
 
 from inarow import Game, PluginError
 from inarow.game import Move
 from inarow_tui.boards.canvas import Canvas
+from inarow_tui.boards.cells import CellBoard
+from inarow_tui.boards.diagram import Place
 from inarow_tui.boards.keys import board_bindings
-from inarow_tui.boards.labels import label
-from inarow_tui.boards.marks import MarksBoard
+from inarow_tui.boards.labels import fitting, plain
+from inarow_tui.boards.spots import spellings
 from inarow_tui.terminal.look import Look
 from inarow_tui.ui.base_app import BaseApp
 
@@ -22,12 +23,7 @@ _SCORE_WIDTH = 11
 _LONGEST_WORD = 24
 
 
-def plain(text: str) -> str:
-    """Text in which each character fills one cell of a canvas."""
-    return "".join(c if c.isprintable() and cell_len(c) == 1 else "?" for c in text.expandtabs(4))
-
-
-class ListBoard(MarksBoard):
+class ListBoard(CellBoard):
     """It calls on a plug-in's code, so a `PluginError` ends the screen and not the app."""
 
     BINDINGS = board_bindings("choose a move", "play it; or click", "play the move so named")
@@ -73,9 +69,12 @@ class ListBoard(MarksBoard):
         if self.words and self.cursor not in self.words:
             self.cursor = next(iter(self.words))
 
-    def _edges(self, size: Size) -> list[int]:
+    def column_edges(self, size: Size) -> set[int]:
         # The moves change places from turn to turn, so columns cannot follow them.
-        return [size.width]
+        return set()
+
+    def areas(self, size: Size) -> Mapping[Place, Region]:
+        return {}
 
     def _text(self, size: Size) -> tuple[list[str], int]:
         """The lines above the list, and the row of the first."""
@@ -136,15 +135,34 @@ class ListBoard(MarksBoard):
         if len(places) < len(self.words):
             first = list(self.words).index(next(iter(places)))
             where = f"Moves {first + 1}-{first + len(places)} of {len(self.words)}; arrows for more"
-            canvas.centre(Region(0, size.height - 1, size.width, 1), [where], self.palette.faint)
+            canvas.centre(Region(0, size.height - 1, size.width, 1), [where], self.palette.muted)
 
     def draw_button(self, canvas: Canvas, area: Region, move: Move) -> None:
         palette, word = self.palette, self.words[move]
         pointed = self.picture.playable and move == self.cursor
-        if palette.tiles:
-            canvas.fill(area, palette.cursor_tile if pointed else palette.tiles[area.y % 2])
+        shades = (palette.panel, palette.tile)
+        canvas.fill(area, palette.cursor_tile if pointed else shades[area.y % 2])
         canvas.write(area.x + 2, area.y, word, palette.text, bold=pointed)
         room = min(_SCORE_WIDTH, area.width - len(word) - 4)
-        label(canvas, Region(area.right - room - 1, area.y, room, 1), self.picture, move, palette)
+        self._draw_remark(canvas, Region(area.right - room - 1, area.y, room, 1), move)
         if pointed:
-            self.draw_cursor(canvas, area)
+            canvas.corners(area, "[][]", palette.text)
+
+    def _draw_remark(self, canvas: Canvas, area: Region, move: Move) -> None:
+        """The move's score, or its part in a lesson. The move to play stands on a badge."""
+        picture, palette = self.picture, self.palette
+        score = picture.scores.get(move)
+        roles = {picture.played: "played", picture.better: "better", picture.hint: "hint"}
+        if score is None and move not in roles:
+            return
+        (words,) = fitting(spellings(score) if score else [roles[move]], area.width, 1)
+        if len(roles) > 1:
+            badge = move in (picture.hint, picture.better)
+        else:
+            badge = score is not None and not score < max(picture.scores.values())
+        ink = palette.good if badge or (score and score.is_win) else palette.text
+        if (score and score.is_loss) or (move == picture.played and not badge):
+            ink = palette.bad
+        if badge:
+            canvas.fill(area, ink)
+        canvas.centre(area, [words], ink, bold=badge)

@@ -1,95 +1,220 @@
-"""Noughts and crosses at any size, and what the two boards that use them share."""
+"""One cell of a board of noughts and crosses, at any size.
 
-from collections.abc import Mapping
-from typing import ClassVar
+Where tints can be had, a cell is a tile; otherwise it is bare, and the board draws lines round it.
+"""
 
-from rich.style import Style
-from rich.text import Text
-from textual.geometry import Region
+from functools import lru_cache
+from typing import NamedTuple
+
+from textual.geometry import Region, Size, clamp
 
 from inarow.game import Player
-from inarow_tui.boards.base import Board
+from inarow_tui.boards import shapes
 from inarow_tui.boards.canvas import Canvas, Ink
-from inarow_tui.boards.shapes import Sprite, cross, drawn, ring
+from inarow_tui.boards.labels import draw_brackets, fitting, has_label, plain, write_label
+from inarow_tui.boards.palette import Palette
+from inarow_tui.boards.spots import Spot
 
-SMALL_MARKS = {
-    2: (("▀▄▀", "▀ ▀"), ("▟▀▙", "▝▀▘")),
-    3: (("▀▄ ▄▀", " ▄▀▄ ", "▀   ▀"), ("▗▛▀▜▖", "▜▖ ▗▛", " ▀▀▀ ")),
+TOKENS = "XO"
+_SMALL = {
+    2: (("▜▄▛", "▀ ▀"), ("▟▀▙", "▝▀▘")),
+    3: (("▜▙ ▟▛", " ▟█▙ ", "▀▀ ▀▀"), ("▗▛▀▜▖", "▜▖ ▗▛", " ▀▀▀ ")),
 }
 """By height. Each is half a row short of it, so that marks in neighbouring rows do not touch."""
-_SMALL_GHOST = {
+_THREE_ROWS = (("▝█▖ ▗█▘", "  ▐█▌  ", "▗█▘ ▝█▖"), (" ▄▛▀▜▄ ", "▐▌   ▐▌", " ▀▙▄▟▀ "))
+_THIN = {
     2: (("╲╱", "╱╲"), ("╭─╮", "╰─╯")),
     3: (("╲ ╱", " ╳ ", "╱ ╲"), ("╭───╮", "│   │", "╰───╯")),
 }
 _ASCII = (("\\ /", " X ", "/ \\"), (".---.", "|   |", "'---'"))
 
 
-def _centred(rows: tuple[str, ...], width: int, height: int) -> Sprite:
-    return drawn(*[""] * ((height - len(rows)) // 2), *(row.center(width) for row in rows))
+class Pitch(NamedTuple):
+    """The size of a cell, and the space from it to the next."""
+
+    cell: Size
+    gap: Size
+    short: bool = False
+    """Whether the cell's last half row is the space. Its tile then starts half a row early."""
+
+    @classmethod
+    def of(cls, rows: int, palette: Palette) -> "Pitch":
+        """For cells that follow one another every so many rows."""
+        if rows == 1:
+            return cls(Size(3, 1), Size(0, 0))
+        if palette.tile and rows in _SMALL:
+            return cls(Size(2 * rows + 1, rows), Size(0, 0), short=True)
+        return cls(Size(2 * rows - 1, rows - 1), Size(2 if palette.tile else 1, 1))
+
+    def span(self, columns: int, rows: int) -> Size:
+        across, down = self.cell + self.gap
+        return Size(columns * across - self.gap.width, rows * down - self.gap.height)
+
+    def area(self, whole: Region, column: int, down: int) -> Region:
+        step = self.cell + self.gap
+        return Region(whole.x + column * step.width, whole.y + down * step.height, *self.cell)
 
 
-def _large(side: Player, width: int, height: int) -> Sprite:
-    radius = min(width / 2, height) * 0.8
+def fit_cells(
+    size: Size, columns: int, rows: int, lettered: bool, palette: Palette, most: int = 99
+) -> tuple[Pitch, Region]:
+    """The widest pitch up to `most` rows that fits, and the place of the cells, in the middle."""
+    left, below = (3, 1) if lettered else (0, 0)
+    for step in range(clamp((size.height + 1) // rows, 1, most), 0, -1):
+        pitch = Pitch.of(step, palette)
+        width, height = pitch.span(columns, rows)
+        if width + left <= size.width and height + below <= size.height:
+            break
+    x, y = (size.width - width + left) // 2, (size.height - height - below + 1) // 2
+    return pitch, Region(x, y, width, height)
+
+
+def draw_cell(
+    canvas: Canvas,
+    area: Region,
+    spot: Spot,
+    pitch: Pitch,
+    palette: Palette,
+    ground: Ink = None,
+    shade: int | None = None,
+) -> None:
+    """Cells of one row have no space between them, so a `shade` of 0 or 1 chequers them."""
+    if shade is not None and pitch.cell.height == 1 and not pitch.gap:
+        ground = (palette.panel, palette.tile)[shade]
+    canvas.paste(area.x, area.y, _tile(spot, pitch, palette, ground))
+    if pitch.short and (spot.side is not None or _shows_ghost(spot, palette)):
+        if (paper := _paper(spot, palette)) is not None:
+            canvas.lip(area, paper)
+
+
+def draw_lattice(
+    canvas: Canvas, whole: Region, pitch: Pitch, palette: Palette, ink: Ink, heavy: bool = False
+) -> None:
+    """Lines in the spaces between bare cells."""
+    if palette.tile or not pitch.gap:
+        return
+    across, down, crossing = "-|+" if palette.ascii else "━┃╋" if heavy else "─│┼"
+    step = pitch.cell + pitch.gap
+    for y in range(whole.height):
+        between = y % step.height == pitch.cell.height
+        part = across * pitch.cell.width + crossing if between else " " * pitch.cell.width + down
+        canvas.write(whole.x, whole.y + y, (part * whole.width)[: whole.width], ink)
+
+
+def draw_mark(
+    canvas: Canvas, area: Region, side: Player, ink: Ink, palette: Palette, scale: float = 1.0
+) -> None:
+    width, height = area.size
+    if height == 1 or (palette.ascii and height == 2):
+        canvas.centre(area, [TOKENS[side]], ink, bold=True)
+    elif palette.ascii and height <= 4:
+        canvas.centre(area, _ASCII[side], ink, bold=True)
+    elif height <= 3:
+        rows = _THREE_ROWS[side] if height == 3 else _SMALL[2][side]
+        canvas.stamp(area, shapes.drawn(*(row.center(width) for row in rows)), ink)
+    else:
+        canvas.stamp(area, _large(side, area.size, scale), ink, TOKENS[side] * palette.ascii)
+
+
+def _large(side: Player, size: Size, scale: float = 1.0) -> shapes.Sprite:
+    radius = min(size.width / 2, size.height) * 0.8 * scale
     stroke = max(1.0, radius * 0.36)
     if side is Player.FIRST:
-        return cross(width, height, radius * 0.94, stroke)
-    return ring(width, height, radius, stroke)
+        return shapes.cross(*size, radius * 0.94, stroke)
+    return shapes.ring(*size, radius, stroke)
 
 
-class MarksBoard(Board):
-    """A board of noughts and crosses, on which digits name the places of a square."""
+def _shows_ghost(spot: Spot, palette: Palette) -> bool:
+    return spot.ghost is not None and not spot.text and not has_label(spot, palette)
 
-    MARKS: ClassVar[Mapping[int, tuple[tuple[str, ...], ...]]] = SMALL_MARKS
 
-    def token(self, side: Player) -> Text:
-        return Text("XO"[side], Style(color=self.palette.marks[side], bold=True))
+def _paper(spot: Spot, palette: Palette) -> Ink:
+    """The colour that sets a cell apart from the others, if any does."""
+    if palette.tile is None:
+        return palette.marks[spot.side] if spot.winning and spot.side is not None else None
+    if spot.flashing:
+        return palette.text
+    if spot.highlight:
+        return palette.tints[spot.highlight]
+    if spot.winning and spot.side is not None:
+        return palette.marks[spot.side]
+    if spot.heat is not None:
+        return palette.heat[spot.heat]
+    if spot.cursor:
+        return palette.cursor_tile
+    if len(spot.threat) == 1:
+        return palette.washes[spot.threat[0]]
+    return palette.washes[spot.side] if spot.last and spot.side is not None else None
 
-    def place_of(self, number: int) -> int:
-        """The place of a three-by-three square that a digit names."""
-        row, column = divmod(number - 1, 3)
-        return 3 * (2 - row if self.look.numpad else row) + column
 
-    def digit_of(self, place: int) -> str:
-        # Turning the rows over twice gives them back, so one mapping serves both ways.
-        return str(self.place_of(place + 1) + 1)
+@lru_cache(maxsize=1024)
+def _tile(spot: Spot, pitch: Pitch, palette: Palette, ground: Ink) -> Canvas:
+    tile, area = Canvas(*pitch.cell), pitch.cell.region
+    tile.fill(area, ground)
+    paper, labelled = _paper(spot, palette), has_label(spot, palette)
+    usual = palette.open_tile if spot.open else palette.tile
+    marked = not spot.text and (spot.side is not None or _shows_ghost(spot, palette))
+    inside = Region(0, 0, area.width, area.height - 1) if pitch.short else area
+    if pitch.short and not marked:
+        words = fitting(spot.labels, *inside.size) if labelled else [spot.text]
+        wide = max(map(len, words)) > area.width - 2
+        tile.stamp(area, shapes.socket(*pitch.cell, wide), paper or usual)
+        if len(words) == 1 and area.height == 3:
+            inside = area
+    elif paper or area.height > 3 or (area.height > 1 and not marked) or spot.open:
+        tile.fill(area, paper or usual)
+    if spot.text and not (labelled and inside.height == 1):
+        ink = palette.text if spot.side is None else palette.marks[spot.side]
+        tile.centre(inside, [plain(spot.text)[: area.width]], ink, bold=True)
+        inside = Region(0, inside.height - 1, area.width, 1)
+    elif spot.side is not None:
+        ink = (spot.faded and palette.ghosts[spot.side]) or palette.marks[spot.side]
+        cut_out = spot.winning and not spot.highlight
+        _draw_piece(tile, spot.side, None if cut_out else ink, pitch, palette)
+    elif spot.ghost is not None and not labelled:
+        _draw_ghost(tile, spot.ghost, pitch, palette)
+    elif spot.legend and not labelled:
+        tile.centre(inside, [spot.legend], palette.muted)
+    elif not labelled and not pitch.gap and not pitch.short and ground is None:
+        tile.centre(area, ["." if palette.ascii else "·"], palette.muted)
+    if labelled:
+        write_label(tile, inside, spot, palette, palette.marks)
+    _draw_signs(tile, spot, palette, labelled)
+    return tile
 
-    def draw_mark(
-        self, canvas: Canvas, area: Region, side: Player, ink: Ink, texture: str = ""
-    ) -> None:
-        width, height = area.size
-        if height == 1 or (self.look.ascii and height == 2):
-            letter = "xo" if texture else "XO"
-            canvas.centre(area, [letter[side]], ink, bold=not texture)
-        elif self.look.ascii and height <= 4:
-            canvas.stamp(area, _centred(_ASCII[side], width, height), ink, texture)
-        elif height in SMALL_MARKS:
-            rows = (_SMALL_GHOST[height] if texture else self.MARKS[height])[side]
-            canvas.stamp(area, _centred(rows, width, height), ink)
-        else:
-            texture = texture or ("XO"[side] if self.look.ascii else "")
-            canvas.stamp(area, _large(side, width, height), ink, texture)
 
-    def draw_ghost(self, canvas: Canvas, area: Region) -> None:
-        side = self.game.turn(self.picture.state)
-        if self.palette.ghosts:
-            self.draw_mark(canvas, area, side, self.palette.ghosts[side])
-        else:
-            texture = ":" if self.look.ascii else "░"
-            self.draw_mark(canvas, area, side, self.palette.marks[side], texture)
+def _draw_piece(tile: Canvas, side: Player, ink: Ink, pitch: Pitch, palette: Palette) -> None:
+    area = pitch.cell.region
+    if pitch.short:
+        rows = _SMALL[area.height][side]
+        tile.stamp(area, shapes.drawn(*(row.center(area.width) for row in rows)), ink)
+    else:
+        draw_mark(tile, area, side, ink, palette)
 
-    def draw_cursor(self, canvas: Canvas, area: Region) -> None:
-        if area.height == 1:
-            canvas.corners(area, "[][]", self.palette.cursor)
-        else:
-            canvas.corners(area, "[][]" if self.look.ascii else "┏┓┗┛", self.palette.cursor)
 
-    def draw_owned(
-        self, canvas: Canvas, area: Region, side: Player, *, winning: bool, tinted: bool
-    ) -> None:
-        """A mark that is cut out of a solid tile if `winning`."""
-        ink = self.palette.marks[side]
-        if winning:
-            canvas.fill(area, ink)
-        elif tinted:
-            canvas.fill(area, self.palette.washes[side])
-        self.draw_mark(canvas, area, side, None if winning else ink)
+def _draw_ghost(tile: Canvas, side: Player, pitch: Pitch, palette: Palette) -> None:
+    """Dimmer than a mark, or where that cannot be, thinner."""
+    area, ink = pitch.cell.region, palette.marks[side]
+    if area.height == 1 or (palette.ascii and area.height <= 3):
+        tile.centre(area, [TOKENS[side].lower()], ink)
+    elif palette.ghosts[side]:
+        _draw_piece(tile, side, palette.ghosts[side], pitch, palette)
+    elif area.height in _THIN:
+        tile.centre(area, _THIN[area.height][side], ink)
+    else:
+        tile.stamp(area, _large(side, area.size), ink, ":" if palette.ascii else "░")
+
+
+def _draw_signs(tile: Canvas, spot: Spot, palette: Palette, labelled: bool) -> None:
+    """What a tint cannot say, or cannot say plainly enough."""
+    area = Region(0, 0, tile.width, tile.height)
+    if spot.cursor and tile.height == 1:
+        if not labelled:
+            tile.corners(area, "[][]", palette.text)
+    elif spot.cursor and (palette.tile is None or tile.height > 3):
+        tile.corners(area, "[][]" if palette.ascii else "┏┓┗┛", palette.text)
+    if palette.tile is None:
+        if spot.highlight:
+            draw_brackets(tile, area, spot.highlight, palette)
+        if spot.last and not (spot.cursor and tile.height == 1):
+            tile.write(area.right - 1, 0, "*", palette.text, bold=True)

@@ -1,148 +1,250 @@
-"""The boards' colours for each look. Pairs are for the first and the second side."""
+"""The boards' colours for each look. Pairs are for the first and the second side.
 
-from dataclasses import dataclass, replace
+With true colour, all but the sides' own colours are mixed from the theme's. At 256 they are picked
+from the xterm palette, because a mixture would be rounded to a muddy neighbour.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cache
+
+from textual.color import Color
 
 from inarow_tui.boards.canvas import Ink
 from inarow_tui.terminal.look import Look
 
+Pair = tuple[Ink, Ink]
 
-@dataclass(frozen=True)
+
+class Highlight(Enum):
+    """Why a cell stands out. Of two reasons, the later one here shows."""
+
+    PLACE = auto()
+    LIT = auto()
+    PLAYED = auto()
+    BETTER = auto()
+    POINTED = auto()
+
+
+@dataclass(frozen=True, eq=False)
 class Palette:
-    """The defaults are for a terminal with no colour. Where `tiles` is None, lines stand in."""
+    """The defaults are for a terminal with no colour. Where `tile` is None, lines stand in."""
 
+    ascii: bool = False
+    blends: bool = False
+    """Whether any mixture of two colours can be shown."""
     text: Ink = "default"
+    muted: Ink = "default"
     faint: Ink = "default"
-    cursor: Ink = "default"
+    accent: Ink = "default"
     good: Ink = "default"
     bad: Ink = "default"
-    marks: tuple[Ink, Ink] = ("default", "default")
-    ghosts: tuple[Ink, Ink] | None = None
-    """None where a ghost must be a texture in the side's own colour."""
-    tile_ghosts: tuple[Ink, Ink] | None = None
-    """Fainter, for a large ghost on a plain tile."""
-    washes: tuple[Ink, Ink] = (None, None)
+    signals: Mapping[Highlight, Ink] = field(default_factory=dict)
+    """Strong, for brackets and for the frame round a hole."""
+    tints: Mapping[Highlight, Ink] = field(default_factory=dict)
+    """Weak, to go behind a mark or a word."""
+    heat: tuple[Ink, ...] = ()
+    """Five tints, from a losing move to the best."""
+
+    marks: Pair = ("default", "default")
+    ghosts: Pair = (None, None)
+    washes: Pair = (None, None)
     """A tile tinted for a side."""
-    tiles: tuple[Ink, Ink] | None = None
-    """The two shades of a chequered grid."""
-    lit_tiles: tuple[Ink, Ink] = (None, None)
+    panel: Ink = None
+    tile: Ink = None
+    open_panel: Ink = None
+    open_tile: Ink = None
     cursor_tile: Ink = None
+
     frame: Ink = None
     frame_base: Ink = None
+    frame_light: Ink = None
     frame_text: Ink = "default"
-    discs: tuple[Ink, Ink] = ("default", "default")
-    disc_ghosts: tuple[Ink, Ink] | None = None
-    disc_shades: tuple[Ink, Ink] | None = None
+    hole: Ink = None
+    """The backdrop, for a hole that is drawn as a character."""
+    discs: Pair = ("default", "default")
+    disc_edges: Pair = (None, None)
+    """A darker tone, for a disc's groove and shadow."""
+    disc_washes: Pair = (None, None)
+    """A hole tinted for a side."""
+    faded_discs: Pair = (None, None)
     """Discs that have no part in the winning line."""
-    shine: Ink = None
+    disc_studs: Pair = (None, None)
+    """What shows best on each side's disc."""
 
 
-_DARK = Palette(
-    text="#dfe5f2",
-    faint="#7886b0",
-    cursor="#ffffff",
-    good="#6ee7a0",
-    bad="#ff9191",
-    marks=("#ff6b81", "#4fd1f5"),
-    ghosts=("#a8607f", "#3f8fb8"),
-    tile_ghosts=("#553449", "#254c66"),
-    washes=("#47233a", "#143f55"),
-    tiles=("#1c2438", "#171e2f"),
-    lit_tiles=("#2f3f68", "#283659"),
-    cursor_tile="#44588c",
-    frame="#2456d6",
-    frame_base="#193d9e",
-    frame_text="#c4d4ff",
-    discs=("#ff4d5a", "#ffd23f"),
-    disc_ghosts=("#6e2a38", "#6b5d2a"),
-    disc_shades=("#a83a50", "#ab9340"),
-    shine="#ffffff",
-)
-_LIGHT = replace(
-    _DARK,
-    text="#232838",
-    faint="#878577",
-    cursor="#232838",
-    good="#0b7a3e",
-    bad="#b3261e",
-    marks=("#d92b4b", "#0877b8"),
-    ghosts=("#e8907f", "#78aeb0"),
-    tile_ghosts=("#e3b9b3", "#b0c9cd"),
-    washes=("#f7d0d0", "#c6e2f0"),
-    tiles=("#e4dfd0", "#ece8db"),
-    lit_tiles=("#fbe9ae", "#fdf2cb"),
-    cursor_tile="#f7d774",
-    frame="#2f63e0",
-    frame_base="#2149b0",
-    frame_text="#e4ecff",
-    discs=("#ee3546", "#ffc61a"),
-    disc_ghosts=("#f5b5b3", "#f7e3a0"),
-    disc_shades=("#f29a9f", "#f7e09a"),
-)
-# Every colour of these two is in the xterm palette, so none is rounded to a muddy neighbour.
-_DARK_256 = Palette(
-    text="#e4e4e4",
-    faint="#949494",
-    cursor="#ffffff",
-    good="#5fff87",
-    bad="#ff8787",
-    marks=("#ff5f87", "#5fd7ff"),
-    ghosts=("#d787af", "#5fafd7"),
-    tile_ghosts=("#875f5f", "#5f8787"),
-    washes=("#5f0000", "#005f87"),
-    tiles=("#262626", "#1c1c1c"),
-    lit_tiles=("#4e4e4e", "#444444"),
-    cursor_tile="#5f5f87",
-    frame="#005fd7",
-    frame_base="#005faf",
-    frame_text="#d7d7ff",
-    discs=("#ff5f5f", "#ffd700"),
-    disc_ghosts=("#870000", "#5f5f00"),
-    disc_shades=("#af0000", "#af8700"),
-    shine="#ffffff",
-)
-_LIGHT_256 = replace(
-    _DARK_256,
-    text="#262626",
-    faint="#767676",
-    cursor="#262626",
-    good="#008700",
-    bad="#af0000",
-    marks=("#d7005f", "#005fd7"),
-    ghosts=("#ff8787", "#5fafd7"),
-    tile_ghosts=("#d7afaf", "#87afd7"),
-    washes=("#ffd7d7", "#afd7ff"),
-    tiles=("#d0d0d0", "#dadada"),
-    lit_tiles=("#ffffaf", "#ffff87"),
-    cursor_tile="#ffd75f",
-    discs=("#ff0000", "#ffd700"),
-    disc_ghosts=("#ffafaf", "#ffff87"),
-    disc_shades=("#ffafaf", "#ffd787"),
-)
-_DARK_16 = Palette(
-    faint="bright_black",
-    good="bright_green",
-    bad="bright_red",
-    marks=("bright_red", "bright_cyan"),
-    frame="blue",
-    frame_base="blue",
-    frame_text="bright_white",
-    discs=("bright_red", "bright_yellow"),
-    shine="bright_white",
-)
-_LIGHT_16 = replace(_DARK_16, good="green", bad="red", marks=("red", "blue"))
-_PALETTES = {
-    "truecolor": (_LIGHT, _DARK),
-    "256": (_LIGHT_256, _DARK_256),
-    "16": (_LIGHT_16, _DARK_16),
-    "none": (Palette(), Palette()),
-}
+def mix(start: Ink, end: Ink, share: float) -> str:
+    return Color.parse(str(start)).blend(Color.parse(str(end)), share).hex
 
 
+def _highlights(*inks: Ink) -> dict[Highlight, Ink]:
+    return dict(zip(Highlight, inks, strict=True))
+
+
+def _true_colour(look: Look) -> Palette:
+    theme = look.colours
+    paper, text, dark = theme.background, theme.foreground, look.dark
+    if look.colour_blind:
+        marks = ("#ff9d3b", "#6cc7ff") if dark else ("#c25400", "#0a63b5")
+        discs = ("#e8650a", "#eef4ff" if dark else "#16203a")
+    else:
+        marks = ("#ff6b81", "#4fd1f5") if dark else ("#d92b4b", "#0877b8")
+        discs = ("#f23a4c", "#ffd23f" if dark else "#ffc61a")
+    frame = mix("#2456d6" if dark else "#3a70ea", paper, 0.08)
+
+    def tint(ink: Ink, share: float) -> str:
+        return mix(paper, ink, share if dark else 0.85 * share)
+
+    def tinted(pair: tuple[str, str], share: float) -> Pair:
+        return tint(pair[0], share), tint(pair[1], share)
+
+    good, bad, lit = theme.success, theme.error, theme.warning if dark else "#f0b400"
+    return Palette(
+        blends=True,
+        text=text,
+        muted=theme.muted,
+        faint=theme.faint,
+        accent=theme.accent,
+        good=good,
+        bad=bad,
+        signals=_highlights("#6fd0ff", "#f1ecd9" if dark else "#a9e4ff", "#ff8f5e", "#3fd68c", text)
+        | ({Highlight.BETTER: "#87d7ff"} if look.colour_blind else {}),
+        tints=_highlights(
+            tint(theme.accent, 0.5),
+            tint(lit, 0.4 if dark else 0.6),
+            tint(bad, 0.5),
+            tint(good, 0.5),
+            tint(text, 0.36),
+        ),
+        heat=(tint(bad, 0.38), tint(bad, 0.2), tint(text, 0.16), tint(good, 0.24), tint(good, 0.44)),
+        marks=marks,
+        ghosts=tinted(marks, 0.62),
+        washes=tinted(marks, 0.24),
+        panel=tint(text, 0.05),
+        tile=tint(text, 0.12),
+        open_panel=tint(theme.accent, 0.17),
+        open_tile=tint(theme.accent, 0.33),
+        cursor_tile=tint(theme.accent, 0.3),
+        frame=frame,
+        frame_base=mix(frame, "#000020", 0.3),
+        frame_light=mix(frame, "#ffffff", 0.26),
+        frame_text="#dbe5ff",
+        hole=paper,
+        discs=discs,
+        disc_edges=(mix(discs[0], "#500018", 0.35), mix(discs[1], _groove(look), 0.42)),
+        disc_washes=tinted(discs, 0.2),
+        faded_discs=tinted(discs, 0.5),
+        disc_studs=("#ffffff", "#ffffff" if look.colour_blind and not dark else "#33240a"),
+    )
+
+
+def _groove(look: Look) -> str:
+    return "#6f7f9f" if look.colour_blind else "#b86a00"
+
+
+def _xterm(look: Look) -> Palette:
+    theme = look.colours
+    palette = Palette(
+        text=theme.foreground,
+        muted=theme.muted,
+        faint=theme.faint,
+        accent=theme.accent,
+        good=theme.success,
+        bad=theme.error,
+        signals=_highlights("#5fd7ff", "#ffffd7", "#ff875f", "#5fd787", theme.foreground),
+        tints=_highlights("#0087af", "#875f00", "#870000", "#008700", "#6c6c6c"),
+        heat=("#870000", "#5f0000", "#3a3a3a", "#005f00", "#008700"),
+        marks=("#ff5f87", "#5fd7ff"),
+        ghosts=("#af5f87", "#5f87af"),
+        washes=("#5f0000", "#005f5f"),
+        panel="#1c1c1c",
+        tile="#303030",
+        open_panel="#3a3a3a",
+        open_tile="#005f87",
+        cursor_tile="#4e4e4e",
+        frame="#005fd7",
+        frame_base="#005faf",
+        frame_light="#5f87ff",
+        frame_text="#d7d7ff",
+        hole=theme.background,
+        discs=("#ff5f5f", "#ffd700"),
+        disc_edges=("#d75f5f", "#d7af00"),
+        faded_discs=("#870000", "#878700"),
+        disc_studs=("#ffffff", "#303030"),
+    )
+    if not look.dark:
+        palette = replace(
+            palette,
+            tints=_highlights("#87d7ff", "#ffd75f", "#ff8787", "#87d787", "#a8a8a8"),
+            heat=("#ffafaf", "#ffd7d7", "#d0d0d0", "#d7ffd7", "#87d787"),
+            marks=("#d7005f", "#005fd7"),
+            ghosts=("#d787af", "#5fafd7"),
+            washes=("#ffd7d7", "#afd7d7"),
+            panel="#e4e4e4",
+            tile="#d0d0d0",
+            open_panel="#ffffff",
+            open_tile="#afd7ff",
+            cursor_tile="#d7d7ff",
+            discs=("#ff0000", "#ffd700"),
+            disc_edges=("#d70000", "#d7af00"),
+            faded_discs=("#ffafaf", "#ffd7af"),
+        )
+    if not look.colour_blind:
+        return palette
+    heat = ("#875f00", "#5f5f00", "#3a3a3a", "#005f5f", "#005faf")
+    if not look.dark:
+        heat = ("#ffaf5f", "#ffd7af", "#d0d0d0", "#d7ffff", "#87afff")
+    return replace(
+        palette,
+        signals={**palette.signals, Highlight.BETTER: "#87d7ff"},
+        tints={**palette.tints, Highlight.PLAYED: heat[0], Highlight.BETTER: heat[-1]},
+        heat=heat,
+        marks=("#ffaf00", "#5fd7ff") if look.dark else ("#af5f00", "#005fd7"),
+        ghosts=("#af8700", "#5f87af") if look.dark else ("#d7af5f", "#5fafd7"),
+        washes=(heat[1], palette.washes[1]),
+        discs=("#d75f00", "#eeeeee" if look.dark else "#262626"),
+        disc_edges=("#af5f00", "#bcbcbc" if look.dark else "#585858"),
+        faded_discs=("#875f00", "#808080") if look.dark else ("#ffaf87", "#9e9e9e"),
+        disc_studs=("#ffffff", "#303030" if look.dark else "#ffffff"),
+    )
+
+
+def _sixteen(look: Look) -> Palette:
+    bright = "bright_" if look.dark else ""
+    good, bad = ("bright_blue", "yellow") if look.colour_blind else ("green", "red")
+    first = "yellow" if look.colour_blind else f"{bright}red"
+    return Palette(
+        muted="bright_black",
+        faint="bright_black",
+        accent="cyan" if look.dark else "blue",
+        good=good,
+        bad=bad,
+        signals=_highlights("cyan", "white", "magenta", "green", "white"),
+        marks=(first, "bright_cyan" if look.dark else "blue"),
+        frame="blue",
+        frame_base="blue",
+        frame_light="blue",
+        frame_text="bright_white",
+        hole="black" if look.dark else "white",
+        discs=("red", "bright_white") if look.colour_blind else ("bright_red", "bright_yellow"),
+        disc_edges=("red", "white" if look.colour_blind else "yellow"),
+        disc_studs=("bright_white", "black"),
+    )
+
+
+_MAKERS = {"truecolor": _true_colour, "256": _xterm, "16": _sixteen, "none": lambda _: Palette()}
+
+
+@cache
 def palette_for(look: Look) -> Palette:
-    palette = _PALETTES[look.depth][look.dark]
-    if look.ascii:
-        # Letters need the plain backdrop: on it, a light theme's yellow must be darker to be read.
-        amber = "yellow" if look.depth == "16" else "#af8700"
-        discs = palette.discs if look.dark or look.depth == "none" else (palette.discs[0], amber)
-        return replace(palette, frame=None, discs=discs, disc_ghosts=None, disc_shades=None)
-    return palette
+    palette = _MAKERS[look.depth](look)
+    if not look.ascii:
+        return palette
+    # Letters stand on the plain backdrop, where a light theme's yellow must be darker to be read.
+    discs = palette.discs
+    if not look.dark and look.depth != "none":
+        discs = (discs[0], "yellow" if look.depth == "16" else "#875f00")
+    plain = Palette(ascii=True, marks=palette.marks, discs=discs, frame_base=palette.frame)
+    inks = ("text", "muted", "faint", "accent", "good", "bad")
+    return replace(plain, **{name: getattr(palette, name) for name in inks})

@@ -13,6 +13,7 @@ _BOARDS = {
 }
 """Classes go by name, so that only the game in play and its board are imported."""
 _LIST = "inarow_tui.boards.listed:ListBoard"
+_LETTERED = "inarow_tui.boards.tictactoe:LetteredBoard"
 _GRID = "inarow_tui.boards.gridded:GridBoard"
 
 
@@ -20,6 +21,8 @@ def board_for(game: Game, look: Look) -> Board:
     """A board for this game's class, or for the nearest of its bases, or else a general one."""
     for kind in type(game).__mro__:
         if path := _BOARDS.get(f"{kind.__module__}.{kind.__qualname__}"):
+            if path.endswith("TicTacToeBoard") and not getattr(game, "standard", True):
+                path = _LETTERED
             board: type[Board] = resolve_name(path)
             return board(game, look)
     general: type[Board] = resolve_name(_LIST if type(game).grid is Game.grid else _GRID)

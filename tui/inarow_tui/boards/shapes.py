@@ -123,3 +123,35 @@ def cross(width: int, height: int, reach: float, stroke: float) -> Sprite:
         return abs(x - y) / sqrt(2) - stroke / 2
 
     return rasterise(distance, width, height)
+
+
+@lru_cache(maxsize=16)
+def surround(width: int, height: int, radius: float) -> Sprite:
+    """All of the box but a round hole."""
+    return rasterise(lambda x, y: radius - hypot(x, y), width, height)
+
+
+@lru_cache(maxsize=16)
+def gloss(width: int, height: int, radius: float) -> Sprite:
+    """A crescent of light, towards the top left of a disc."""
+    reach, shift = 0.72 * radius, 0.14 * radius
+    return rasterise(
+        lambda x, y: max(hypot(x, y) - reach, reach + shift / 2 - hypot(x - shift, y - 1.5 * shift)),
+        width,
+        height,
+    )
+
+
+@lru_cache(maxsize=16)
+def arrow(width: int, height: int, reach: float) -> Sprite:
+    """A triangle that points down."""
+    return rasterise(
+        lambda x, y: max(-y - reach / 2, (abs(x) + 0.7 * (y - reach)) / 1.22), width, height
+    )
+
+
+def socket(width: int, height: int, wide: bool) -> Sprite:
+    """A tile that leaves half a row below it and, unless `wide`, half a column at each side."""
+    if wide:
+        return drawn(*[SOLID * width] * (height - 1), "▀" * width)
+    return drawn(*[f"▐{SOLID * (width - 2)}▌"] * (height - 1), f"▝{'▀' * (width - 2)}▘")

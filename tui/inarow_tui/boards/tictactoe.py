@@ -1,73 +1,146 @@
-"""The tic-tac-toe board: nine tiles, or four lines where the terminal has no tints."""
+"""The board of tic-tac-toe at any size, and of Gomoku."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+from string import ascii_lowercase
+
+from textual.binding import Binding
 from textual.geometry import Region, Size, clamp
 
 from inarow.games.tictactoe import TicTacToe
 from inarow_tui.boards.canvas import Canvas
-from inarow_tui.boards.labels import label
-from inarow_tui.boards.marks import SMALL_MARKS, MarksBoard
+from inarow_tui.boards.cells import CellBoard
+from inarow_tui.boards.diagram import Place
+from inarow_tui.boards.keys import CANCEL, board_bindings, digit_of, place_of, typed_bindings
+from inarow_tui.boards.marks import Pitch, draw_cell, draw_lattice, fit_cells
+from inarow_tui.boards.motion import LINE_SECONDS
+from inarow_tui.boards.palette import Palette
+from inarow_tui.boards.spots import Spot
+
+_LETTERS = ascii_lowercase[:15]
 
 
-class TicTacToeBoard(MarksBoard):
-    MARKS = {**SMALL_MARKS, 3: (("▄  ▄", " ██ ", "▀  ▀"), ("▗▄▄▖", "█  █", "▝▀▀▘"))}
-    """Tiles stand apart, so a mark can sit in the middle of its own."""
+@lru_cache(maxsize=8)
+def _layout(
+    size: Size, columns: int, rows: int, lettered: bool, palette: Palette
+) -> tuple[Pitch, Region, dict[Place, Region]]:
+    pitch, whole = fit_cells(size, columns, rows, lettered, palette)
+    areas = {
+        (column, rows - 1 - down): pitch.area(whole, column, down)
+        for down in range(rows)
+        for column in range(columns)
+    }
+    return pitch, whole, areas
+
+
+class TicTacToeBoard(CellBoard):
+    """The square of nine, on which a digit names a cell."""
+
     game: TicTacToe
 
+    def _layout(self, size: Size) -> tuple[Pitch, Region, dict[Place, Region]]:
+        game = self.game
+        return _layout(size, game.width, game.height, not game.standard, self.palette)
+
+    def areas(self, size: Size) -> Mapping[Place, Region]:
+        return self._layout(size)[2]
+
     def places(self, size: Size) -> dict[int, Region]:
-        height = max(1, min((size.height - 2) // 3, (size.width - 10) // 6))
-        width, gap = 2 * height + 2, 2 if self.palette.tiles else 1
-        left = (size.width - 3 * width - 2 * gap) // 2
-        top = (size.height - 3 * height - 1) // 2
-        return {
-            cell: Region(
-                left + cell % 3 * (width + gap), top + cell // 3 * (height + 1), width, height
-            )
-            for cell in range(9)
-        }
+        return dict(enumerate(self.areas(size).values()))
 
     def step(self, dx: int, dy: int) -> int:
-        row, column = divmod(int(self.cursor), 3)
-        return 3 * clamp(row + dy, 0, 2) + clamp(column + dx, 0, 2)
+        width, height = self.game.width, self.game.height
+        down, column = divmod(int(self.cursor), width)
+        return width * clamp(down + dy, 0, height - 1) + clamp(column + dx, 0, width - 1)
 
-    def digit(self, number: int) -> int:
-        return self.place_of(number)
+    def digit(self, number: int) -> int | None:
+        return place_of(number, self.look)
+
+    def _line(self) -> list[Place]:
+        return [] if self.legal else sorted(self.game.winning_cells(self.picture.state))
+
+    def motion_seconds(self) -> float:
+        return LINE_SECONDS if self._line() else 0.0
 
     def draw(self, canvas: Canvas) -> None:
-        picture, palette = self.picture, self.palette
-        places = self.places(Size(canvas.width, canvas.height))
-        winning = {cell for line in self.game.winning_lines(picture.state) for cell in line}
-        if not palette.tiles:
-            self._draw_lines(canvas, places)
-        for cell, area in places.items():
-            pointed = picture.playable and cell == self.cursor
-            if palette.tiles:
-                canvas.fill(area, palette.tiles[0])
-            if (side := self.game.owner(picture.state, cell)) is not None:
-                last = cell == picture.last_move
-                self.draw_owned(canvas, area, side, winning=cell in winning, tinted=last)
-                if last and not palette.tiles:
-                    canvas.write(area.right - 1, area.y, "*", palette.marks[side], bold=True)
-            else:
-                if pointed and cell not in picture.scores:
-                    self.draw_ghost(canvas, area)
-                if not label(canvas, area, picture, cell, palette) and not pointed:
-                    canvas.write(area.x + 1, area.y, self.digit_of(cell), palette.faint)
-            if pointed:
-                self.draw_cursor(canvas, area)
+        pitch, whole, areas = self._layout(Size(canvas.width, canvas.height))
+        palette, spots, standard = self.palette, self.spots(), self.game.standard
+        self.light_line(spots, self._line(), self.motion.elapsed)
+        draw_lattice(canvas, whole, pitch, palette, palette.muted, heavy=standard)
+        for move, (place, area) in enumerate(areas.items()):
+            spot = spots[place]
+            if standard:
+                spot = self._numbered(spot, move)
+            draw_cell(canvas, area, spot, pitch, palette, shade=sum(place) % 2)
+        if not standard:
+            self.draw_coordinates(canvas, areas)
 
-    def draw_ghost(self, canvas: Canvas, area: Region) -> None:
-        if ghosts := self.palette.tile_ghosts:
-            side = self.game.turn(self.picture.state)
-            self.draw_mark(canvas, area, side, ghosts[side])
+    def _numbered(self, spot: Spot, move: int) -> Spot:
+        """With the digit that plays it; or with its name, where words on screen use that."""
+        named = self.picture.names_cells
+        return spot._replace(legend=str(move + 1) if named else digit_of(move, self.look))
+
+
+class LetteredBoard(TicTacToeBoard):
+    """Any larger board, on which a move is typed as it is written: `h8`.
+
+    A letter that is also a key of the screen waits for a row, and does its usual job if it is
+    pressed again. One that is an arrow key moves the cursor at once, and still takes a row.
+    """
+
+    BINDINGS = [
+        *board_bindings(
+            "move the cursor", "play there; or click", "after a column's letter, its row: h8"
+        ),
+        *typed_bindings(_LETTERS),
+        Binding("0", "digit(0)", show=False),
+        CANCEL,
+    ]
+    _prompt = ""
+
+    def takes(self, character: str) -> bool:
+        return character in _LETTERS[: self.game.width]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "cancel":
+            return self.picture.playable and bool(self.typed and self._prompt)
+        return super().check_action(action, parameters)
+
+    def action_cancel(self) -> None:
+        self.typed = ""
+        self.redraw()
+
+    def action_step(self, dx: int, dy: int) -> None:
+        self.typed = ""
+        super().action_step(dx, dy)
+
+    async def action_type(self, letter: str) -> None:
+        usual = self.screen.active_bindings.get(letter)
+        is_arrow = usual is not None and usual.node is self
+        if is_arrow or not self.picture.playable or (usual and self.typed == letter):
+            self.typed = ""
+            await self.pass_on(letter)
+            self.typed, self._prompt = letter * (is_arrow or not self.picture.playable), ""
         else:
-            super().draw_ghost(canvas, area)
+            self.typed, self._prompt = letter, f"{letter}: now type its row"
+            if usual and (job := usual.binding.description or usual.binding.tooltip):
+                self._prompt += f", or {letter} again for {job}"
+            self.cursor += _LETTERS.index(letter) - self.cursor % self.game.width
+        self.redraw()
 
-    def _draw_lines(self, canvas: Canvas, places: dict[int, Region]) -> None:
-        across, down, crossing = "-|+" if self.look.ascii else "━┃╋"
-        whole, middle = places[0].union(places[8]), places[4]
-        rows = (middle.y - 1, middle.bottom)
-        for y in whole.line_range:
-            if y in rows:
-                canvas.write(whole.x, y, across * whole.width, self.palette.faint)
-            for x in (middle.x - 1, middle.right):
-                canvas.write(x, y, crossing if y in rows else down, self.palette.faint)
+    def digit(self, number: int) -> int | None:
+        """A row that may be the start of a longer one waits for that, or for Enter."""
+        letter, row = self.typed[:1], int(f"{self.typed[1:]}{number}")
+        self.typed = ""
+        if not 1 <= row <= self.game.height:
+            return None
+        column = _LETTERS.index(letter) if letter else self.cursor % self.game.width
+        self.cursor = self.game.move_at(column, row - 1)
+        if letter and 10 * row <= self.game.height:
+            self.typed = f"{letter}{row}"
+            self._prompt = f"{self.typed}: play it, or type another digit"
+            return None
+        return int(self.cursor) if letter else None
+
+    def explain(self) -> str:
+        return self._prompt if self.typed else ""

@@ -1,0 +1,167 @@
+"""One cell of Connect Four: a round hole in the frame, and what shows through it.
+
+Cells are an odd number of characters wide, so that a sign can stand in the very middle. The first
+side's disc is glossy and the second's is grooved; with no frame, they are solid and hollow.
+"""
+
+from functools import lru_cache
+
+from textual.geometry import Region, Size
+
+from inarow.game import Player
+from inarow_tui.boards import shapes
+from inarow_tui.boards.canvas import Canvas, Ink
+from inarow_tui.boards.labels import draw_brackets, has_label, write_label
+from inarow_tui.boards.palette import Palette, mix
+from inarow_tui.boards.spots import Spot
+
+_ASCII_DISCS = {
+    2: (("/#\\", "\\#/"), ("/-\\", "\\_/")),
+    3: ((".###.", "#####", "'###'"), (".---.", "(   )", "'---'")),
+}
+_HOLLOW_DISCS = {2: ("╭─╮", "╰─╯"), 3: ("╭───╮", "│   │", "╰───╯")}
+
+
+def disc_tokens(palette: Palette) -> str:
+    return "#O" if palette.ascii else "●◎"
+
+
+def _radius(size: Size) -> float:
+    return size.height - max(0.25, size.height * 0.09)
+
+
+@lru_cache(maxsize=512)
+def disc_tile(spot: Spot, size: Size, palette: Palette) -> Canvas:
+    tile, area = Canvas(*size), size.region
+    framed = palette.frame is not None and size.height > 1
+    if spot.side is not None:
+        (_draw_face if framed else _draw_plain_disc)(tile, spot, spot.side, palette)
+    elif framed:
+        tile.fill(area, _hole_colour(spot, palette))
+    if spot.ghost is not None and not has_label(spot, palette):
+        _draw_ghost(tile, spot.ghost, palette)
+    if framed:
+        tile.stamp(area, shapes.surround(*size, _radius(size)), _frame_colour(spot, palette))
+    if spot.side is not None:
+        _draw_stud(tile, spot, spot.side, palette)
+    elif has_label(spot, palette):
+        margin = (size.height - 1) // 2
+        inside = area.shrink((margin, 1, margin, 1)) if size.height < 5 else area.shrink((1,) * 4)
+        write_label(tile, inside, spot, palette, palette.discs)
+    elif spot.ghost is None and not framed:
+        tile.centre(area, ["." if palette.ascii else "·"], palette.muted)
+    if spot.highlight and not framed:
+        draw_brackets(tile, area, spot.highlight, palette)
+    if spot.cursor and spot.ghost is None and spot.open:
+        tile.corners(area, "[][]" if palette.ascii or size.height == 1 else "┏┓┗┛", palette.text)
+    return tile
+
+
+def falling_tile(side: Player, down: int, size: Size, palette: Palette) -> Canvas:
+    """A hole behind which a disc passes, `down` rows below the place where it would fill it."""
+    tile = Canvas(*size)
+    disc = loose_disc(side, size, palette)
+    tile.paste(0, down, disc)
+    if palette.frame is not None and size.height > 1:
+        tile.stamp(size.region, shapes.surround(*size, _radius(size)), palette.frame)
+    return tile
+
+
+@lru_cache(maxsize=8)
+def loose_disc(side: Player, size: Size, palette: Palette) -> Canvas:
+    """A disc with no frame round it."""
+    tile = Canvas(*size)
+    if palette.frame is None or size.height == 1:
+        _draw_plain_disc(tile, Spot(side), side, palette)
+    else:
+        _draw_face(tile, Spot(side), side, palette)
+        tile.stamp(size.region, shapes.surround(*size, _radius(size)), None)
+    return tile
+
+
+def _frame_colour(spot: Spot, palette: Palette) -> Ink:
+    if spot.highlight:
+        return palette.signals[spot.highlight]
+    if spot.flashing:
+        return palette.frame_text
+    return palette.frame_light if spot.last or spot.winning or spot.open else palette.frame
+
+
+def _hole_colour(spot: Spot, palette: Palette) -> Ink:
+    if spot.heat is not None and palette.heat:
+        return palette.heat[spot.heat]
+    if spot.ghost is not None:
+        return palette.disc_washes[spot.ghost]
+    return None
+
+
+def _draw_face(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None:
+    """Paint the whole tile, for the frame to cut round."""
+    size = Size(tile.width, tile.height)
+    area, radius = size.region, _radius(size)
+    body, edge = palette.discs[side], palette.disc_edges[side]
+    if spot.faded and palette.faded_discs[side]:
+        tile.fill(area, palette.faded_discs[side])
+        return
+    tile.fill(area, body)
+    if palette.blends:
+        for y in range(size.height):
+            depth = 2 * y / (size.height - 1) - 1
+            tone = mix(body, edge, 0.7 * depth) if depth > 0 else mix(body, "#ffffff", -0.16 * depth)
+            tile.fill(Region(0, y, size.width, 1), tone)
+    if side is Player.FIRST:
+        if palette.blends and size.height >= 5:
+            tile.stamp(area, shapes.gloss(*size, radius), mix(body, "#ffffff", 0.42))
+    elif size.height >= 5:
+        tile.stamp(area, shapes.ring(*size, 0.66 * radius, max(0.8, 0.12 * radius)), edge)
+    elif size.height > 2:
+        tile.centre(area, ["○"] if size.height == 3 else _HOLLOW_DISCS[2], edge, bold=True)
+
+
+def _draw_plain_disc(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None:
+    size = Size(tile.width, tile.height)
+    area, radius, ink = size.region, _radius(size), palette.discs[side]
+    token = disc_tokens(palette)[side]
+    if size.height == 1:
+        tile.centre(area, [token], ink)
+    elif palette.ascii and size.height in _ASCII_DISCS:
+        tile.centre(area, _ASCII_DISCS[size.height][side], ink)
+    elif side is Player.FIRST:
+        tile.stamp(area, shapes.disc(*size, radius), ink, token if palette.ascii else "")
+    elif size.height in _HOLLOW_DISCS:
+        tile.centre(area, _HOLLOW_DISCS[size.height], ink, bold=True)
+    else:
+        tile.stamp(area, shapes.ring(*size, radius, radius / 3), ink, token if palette.ascii else "")
+
+
+def _draw_stud(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None:
+    """A star on each disc of a winning line, or else a dot on the last one played."""
+    if not (spot.winning or spot.last):
+        return
+    size = Size(tile.width, tile.height)
+    ink = palette.disc_studs[side] or palette.discs[side]
+    if size.height == 1:
+        tile.corners(size.region, "****" if spot.winning else "()()", palette.text)
+    elif palette.ascii:
+        tile.centre(size.region, ["***" if spot.winning else "(.)"], palette.text, bold=True)
+    elif size.height <= 3:
+        tile.centre(size.region, ["★" if spot.winning else "●"], ink, bold=True)
+    else:
+        shape = shapes.diamond if spot.winning else shapes.disc
+        reach = _radius(size) * (0.45 if spot.winning else 0.2)
+        if size.height == 5 and not spot.winning:
+            tile.centre(size.region, ["●"], ink, bold=True)
+        else:
+            hollowed = palette.frame is None and side is Player.FIRST
+            tile.stamp(size.region, shape(*size, reach), None if hollowed else ink)
+
+
+def _draw_ghost(tile: Canvas, side: Player, palette: Palette) -> None:
+    """An arrow in a hole that is plainly still empty."""
+    size = Size(tile.width, tile.height)
+    ink = palette.discs[side]
+    if palette.ascii or size.height <= 3:
+        dots = "" if palette.disc_washes[side] or size.height < 3 else ":" if palette.ascii else "·"
+        tile.centre(size.region, [dots + ("v" if palette.ascii else "▼") + dots], ink, bold=True)
+    else:
+        tile.stamp(size.region, shapes.arrow(*size, 0.42 * _radius(size)), ink)

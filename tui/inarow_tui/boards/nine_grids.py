@@ -1,0 +1,186 @@
+"""Draws Ultimate's nine grids: open ones are lit, and a won one turns into one big mark."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from textual.geometry import Region, Size
+
+from inarow.game import Player
+from inarow.games.square import PLACES, lines_in
+from inarow.games.ultimate import Ultimate
+from inarow_tui.boards.canvas import Canvas, Ink
+from inarow_tui.boards.diagram import Place
+from inarow_tui.boards.labels import has_label
+from inarow_tui.boards.marks import Pitch, draw_cell, draw_lattice, draw_mark
+from inarow_tui.boards.motion import LINE_SECONDS, run_along
+from inarow_tui.boards.palette import Palette
+from inarow_tui.boards.picture import Picture
+from inarow_tui.boards.spots import Spot
+
+_GROWTH = (0.45, 0.75, 1.1)
+"""The sizes through which a grid's big mark grows, once the line that won it has been lit."""
+_GRID_SECONDS = LINE_SECONDS + 0.15
+
+
+class Layout(NamedTuple):
+    """Short cells stand on a panel for each grid. Others have frames, which neighbours share."""
+
+    pitch: Pitch
+    grids: list[Region]
+    cells: dict[int, Region]
+
+
+def move_at(x: int, y: int) -> int:
+    """The move in a column, and a row counted from the top."""
+    return 9 * (y // 3 * 3 + x // 3) + y % 3 * 3 + x % 3
+
+
+def cell_at(move: int) -> Place:
+    grid, cell = divmod(move, 9)
+    return grid % 3 * 3 + cell % 3, 8 - (grid // 3 * 3 + cell // 3)
+
+
+@lru_cache(maxsize=8)
+def layout_for(size: Size, palette: Palette) -> Layout:
+    for rows in range(max(1, size.height // 9), 0, -1):
+        pitch = Pitch.of(rows, palette)
+        grid = pitch.span(3, 3)
+        gap = 3 if palette.tile or size.width >= 3 * grid.width + 10 else 1
+        width, height = 3 * grid.width + 2 * gap, 3 * grid.height + 2
+        if width + 2 <= size.width and height + 2 * (not pitch.short) <= size.height:
+            break
+    left, top = (size.width - width) // 2, (size.height - height + 1) // 2
+    grids = [
+        Region(left + n % 3 * (grid.width + gap), top + n // 3 * (grid.height + 1), *grid)
+        for n in range(9)
+    ]
+    cells = {move: pitch.area(grids[move // 9], move % 3, move % 9 // 3) for move in range(81)}
+    return Layout(pitch, grids, cells)
+
+
+def _grid_just_won(game: Ultimate, picture: Picture) -> int | None:
+    if picture.last_move is None or game.grid_owner(picture.state, picture.last_move // 9) is None:
+        return None
+    return int(picture.last_move) // 9
+
+
+def motion_seconds(game: Ultimate, picture: Picture) -> float:
+    if _grid_just_won(game, picture) is None:
+        return 0.0
+    return _GRID_SECONDS + (LINE_SECONDS if game.winning_lines(picture.state) else 0)
+
+
+class GridsPainter:
+    def __init__(
+        self, canvas: Canvas, game: Ultimate, picture: Picture, palette: Palette, elapsed: float
+    ) -> None:
+        self.canvas, self.game, self.picture, self.palette = canvas, game, picture, palette
+        self.elapsed = elapsed
+        self.layout = layout_for(Size(canvas.width, canvas.height), palette)
+
+    def paint(
+        self, spots: Mapping[Place, Spot], open_grids: Sequence[int], targets: Sequence[int]
+    ) -> None:
+        """`targets` are the grids to which the move under the cursor would send the opponent."""
+        state, palette = self.picture.state, self.palette
+        line = sorted({grid for line in self.game.winning_lines(state) for grid in line})
+        winning, flashing = run_along(line, self.elapsed - _GRID_SECONDS)
+        if not self.layout.pitch.short:
+            self._draw_frames()
+        for grid in range(9):
+            cells = [spots[cell_at(9 * grid + cell)] for cell in range(9)]
+            side = self.game.grid_owner(state, grid)
+            fresh = grid == _grid_just_won(self.game, self.picture)
+            if self.picture.draft is not None or side is None:
+                self._draw_cells(grid, cells, grid in open_grids)
+            elif fresh and self.elapsed < LINE_SECONDS:
+                self._draw_cells(grid, self._with_line_lit(cells, side), is_open=False)
+            else:
+                self._draw_won(grid, cells, side, grid in winning, grid == flashing)
+        for grid in range(9):
+            self._draw_name(grid, palette.muted)
+        for grid in open_grids:
+            self._draw_frame(grid, palette.accent)
+            self._draw_name(grid, palette.accent, bold=True)
+        if len(targets) == 1:
+            arrow = ">" if palette.ascii else "▶"
+            self._draw_name(targets[0], palette.marks[self.game.turn(state).other], arrow)
+
+    def _with_line_lit(self, cells: list[Spot], side: Player) -> list[Spot]:
+        own = sum(1 << cell for cell, spot in enumerate(cells) if spot.side is side)
+        line = sorted({cell for line in lines_in(own) for cell in line})
+        reached, _ = run_along(line, 1.6 * self.elapsed)
+        return [spot._replace(winning=cell in reached) for cell, spot in enumerate(cells)]
+
+    def _draw_panel(self, grid: int, paper: Ink) -> None:
+        area = self.layout.grids[grid]
+        if self.layout.pitch.short:
+            area = area.grow((0, 1, 0, 1))
+            self.canvas.lip(area, paper)
+        self.canvas.fill(area, paper)
+
+    def _draw_cells(self, grid: int, cells: list[Spot], is_open: bool) -> None:
+        canvas, palette, (pitch, grids, areas) = self.canvas, self.palette, self.layout
+        drawn = all(spot.side is not None and not spot.winning for spot in cells)
+        paper = palette.open_panel if is_open else palette.panel
+        self._draw_panel(grid, paper)
+        draw_lattice(canvas, grids[grid], pitch, palette, palette.accent if is_open else palette.faint)
+        for cell, spot in enumerate(cells):
+            spot = spot._replace(faded=drawn and self.picture.draft is None and not spot.last)
+            draw_cell(canvas, areas[9 * grid + cell], spot, pitch, palette, paper)
+
+    def _draw_won(
+        self, grid: int, cells: list[Spot], side: Player, winning: bool, flashing: bool
+    ) -> None:
+        canvas, palette, area = self.canvas, self.palette, self.layout.grids[grid]
+        ink = palette.marks[side]
+        paper = palette.text if flashing else ink if winning else palette.washes[side]
+        scale = 1.0
+        if grid == _grid_just_won(self.game, self.picture) and self.elapsed < _GRID_SECONDS:
+            share = (self.elapsed - LINE_SECONDS) / (_GRID_SECONDS - LINE_SECONDS)
+            scale = _GROWTH[int(share * len(_GROWTH))]
+        self._draw_panel(grid, paper)
+        draw_mark(canvas, area, side, None if winning else ink, palette, scale)
+        for cell, spot in enumerate(cells):
+            place = self.layout.cells[9 * grid + cell]
+            if spot.highlight or spot.cursor or has_label(spot, palette):
+                draw_cell(canvas, place, spot, self.layout.pitch, palette, paper)
+            elif spot.last:
+                self._draw_last(place, side)
+
+    def _draw_last(self, area: Region, side: Player) -> None:
+        """A chip on the big mark, at the cell that won the grid."""
+        palette = self.palette
+        chip = Region(area.x + area.width // 2 - 1, area.y + (area.height - 1) // 2, 3, 1)
+        self.canvas.fill(chip, palette.text)
+        self.canvas.centre(chip, ["XO"[side]], None, bold=True)
+
+    def _draw_frames(self) -> None:
+        """The lines of the big grid."""
+        grids, palette = self.layout.grids, self.palette
+        across, down, crossing = "=#+" if palette.ascii else "━┃╋"
+        if palette.tile:
+            return
+        whole, half = grids[0].union(grids[8]), (grids[1].x - grids[0].right) // 2
+        for y in whole.line_range:
+            between = y in (grids[0].bottom, grids[3].bottom)
+            if between:
+                self.canvas.write(whole.x, y, across * whole.width, palette.text)
+            for x in (grids[0].right + half, grids[1].right + half):
+                self.canvas.write(x, y, crossing if between else down, palette.text)
+
+    def _draw_frame(self, grid: int, ink: Ink) -> None:
+        if not self.layout.pitch.short:
+            glyphs = "++++=|" if self.palette.ascii else "╭╮╰╯─│" if self.palette.tile else "╔╗╚╝═║"
+            self.canvas.frame(self.layout.grids[grid].grow((1, 1, 1, 1)), glyphs, ink)
+
+    def _draw_name(self, grid: int, ink: Ink, arrow: str = "", bold: bool = False) -> None:
+        """On a tab at the grid's top left; with an arrow, the tab is solid."""
+        area, canvas = self.layout.grids[grid], self.canvas
+        tab = Region(area.x - self.layout.pitch.short, area.y - 1, 4 + len(arrow), 1)
+        if arrow:
+            canvas.fill(tab, ink)
+        elif self.layout.pitch.short and 0 <= area.y < canvas.height and tab.x >= 0:
+            canvas.fill(tab, canvas.rows[area.y][tab.x].paper)
+        canvas.write(tab.x, tab.y, f" {arrow}{PLACES[grid]} ", ink, bold=bold or bool(arrow))

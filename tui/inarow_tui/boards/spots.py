@@ -1,0 +1,126 @@
+"""What each cell of a board shows, whatever shape its pieces have."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from inarow.game import Game, Move, Player
+from inarow.score import Score
+from inarow_tui.boards.diagram import Diagram, Place
+from inarow_tui.boards.palette import Highlight
+from inarow_tui.boards.picture import Picture
+
+_BEST_FEW = 3
+_FEW_MOVES = 9
+"""Among this many moves or fewer, every proven score has its figure."""
+_HEAT_STEPS = (0.5, 0.2, 0.08, 0.03)
+"""How far an estimate may fall short of the best, and still have each heat above the coldest."""
+
+
+class Spot(NamedTuple):
+    side: Player | None = None
+    text: str = ""
+    """A plug-in's words, in place of a mark."""
+    last: bool = False
+    winning: bool = False
+    flashing: bool = False
+    """Whether the light that runs along a new winning line is here."""
+    faded: bool = False
+    open: bool = False
+    """Whether it stands out as a place to play."""
+    cursor: bool = False
+    ghost: Player | None = None
+    legend: str = ""
+    """What to type for an empty cell, where nothing else is written in it."""
+    highlight: Highlight | None = None
+    heat: int | None = None
+    """From 0 for a losing move to 4 for the best."""
+    threat: tuple[Player, ...] = ()
+    labels: tuple[str, ...] = ()
+    """Ways to say the same thing, the fullest first."""
+    quiet: bool = False
+    """Whether the labels show only under the cursor."""
+    best: bool = False
+
+
+def spellings(score: Score) -> tuple[str, ...]:
+    """An estimate always keeps its tilde."""
+    full = str(score)
+    if not score.proven:
+        return full, full.removesuffix("%")
+    if not score.value:
+        return full, "="
+    return full, full.replace(" ", "\n", 1), f"{full[0].upper()}{score.moves}"
+
+
+def heat_of(score: Score, best: Score) -> int:
+    if score.proven:
+        return 4 if score.is_win else 0 if score.is_loss else 2
+    return sum(best.value - score.value < step for step in _HEAT_STEPS)
+
+
+def spots_of(
+    game: Game,
+    picture: Picture,
+    diagram: Diagram,
+    landing: Callable[[Move], Place | None],
+    tokens: str,
+) -> dict[Place, Spot]:
+    """The stones and the overlays. The cursor, the ghost and the winning line are a board's own."""
+    spots = {
+        place: Spot(side, diagram.texts.get(place, "")) for place, side in diagram.owners.items()
+    }
+    if picture.draft is None and (last := diagram.last_cell(picture.last_move)):
+        spots[last] = spots[last]._replace(last=True)
+    if picture.place or picture.lit or picture.threats or picture.pointed:
+        _mark_cells(spots, picture, {game.format_cell(*place): place for place in spots}, tokens)
+    _mark_scores(spots, picture.scores, landing)
+    for move, highlight, sign, word in (
+        (picture.played, Highlight.PLAYED, "✗", "played"),
+        (picture.better, Highlight.BETTER, "✓", "better"),
+        (picture.hint, Highlight.BETTER, "✓", "hint"),
+    ):
+        if move is not None and (place := landing(move)):
+            score = picture.scores.get(move)
+            figures = spellings(score) if score else (word,)
+            labels = [f"{sign}{gap}{figure}" for figure in figures for gap in (" ", "\n")]
+            if move == picture.hint:
+                labels = [*figures]
+            spots[place] = spots[place]._replace(
+                highlight=highlight, labels=(*labels, sign), threat=(), quiet=False, best=False
+            )
+    return spots
+
+
+def _mark_cells(
+    spots: dict[Place, Spot], picture: Picture, places: Mapping[str, Place], tokens: str
+) -> None:
+    for highlight, names in (
+        (Highlight.PLACE, picture.place),
+        (Highlight.LIT, picture.lit),
+        (Highlight.POINTED, [picture.pointed or ""]),
+    ):
+        for name in filter(places.__contains__, names):
+            labels = () if highlight is Highlight.PLACE else (name, name.rpartition(",")[2])
+            spots[places[name]] = spots[places[name]]._replace(highlight=highlight, labels=labels)
+    for threat in picture.threats:
+        if place := places.get(threat.cell):
+            sides = tuple(sorted({*spots[place].threat, threat.side}))
+            whose = "".join(tokens[side] for side in sides)
+            row = "" if threat.odd is None else "odd" if threat.odd else "even"
+            labels = (f"{whose} {row}", whose + row, f"{whose} {row[0]}") if row else (f"{whose}!",)
+            spots[place] = spots[place]._replace(threat=sides, labels=(*labels, whose))
+
+
+def _mark_scores(
+    spots: dict[Place, Spot], scores: Mapping[Move, Score], landing: Callable[[Move], Place | None]
+) -> None:
+    ranked = sorted(scores, key=lambda move: scores[move].rank, reverse=True)
+    for rank, move in enumerate(ranked):
+        if (place := landing(move)) is None:
+            continue
+        score, best, spot = scores[move], scores[ranked[0]], spots[place]
+        spot = spot._replace(heat=heat_of(score, best))
+        shown = rank < _BEST_FEW or (score.proven and len(ranked) <= _FEW_MOVES)
+        if not spot.threat and (shown or not spot.labels):
+            spot = spot._replace(labels=spellings(score), quiet=not shown, best=not score < best)
+        spots[place] = spot
