@@ -160,8 +160,10 @@ def _draw_ghost(tile: Canvas, side: Player, palette: Palette) -> None:
     """An arrow in a hole that is plainly still empty."""
     size = Size(tile.width, tile.height)
     ink = palette.discs[side]
-    if palette.ascii or size.height <= 3:
-        dots = "" if palette.disc_washes[side] or size.height < 3 else ":" if palette.ascii else "·"
+    if size.height >= 5:
+        tile.stamp(size.region, shapes.disc(*size, 0.75 * _radius(size)), ink, "." if palette.ascii else "·")
+    if palette.ascii or size.height <= 6:
+        dots = "" if palette.blends or size.height < 3 else ":" if palette.ascii else "·"
         tile.centre(size.region, [dots + ("v" if palette.ascii else "▼") + dots], ink, bold=True)
     else:
         tile.stamp(size.region, shapes.arrow(*size, 0.42 * _radius(size)), ink)

@@ -36,7 +36,8 @@ def fitting(labels: Sequence[str], width: int, height: int) -> list[str]:
 def has_label(spot: Spot, palette: Palette) -> bool:
     if spot.side is not None and spot.heat is None:
         return False
-    return bool(spot.labels) and (spot.cursor or not spot.quiet or not palette.heat)
+    signed = spot.heat is not None and not palette.heat
+    return bool(spot.labels) and (spot.cursor or not spot.quiet or signed)
 
 
 def write_label(canvas: Canvas, area: Region, spot: Spot, palette: Palette, sides: Pair) -> None:

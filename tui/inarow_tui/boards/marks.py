@@ -17,11 +17,11 @@ from inarow_tui.boards.spots import Spot
 
 TOKENS = "XO"
 _SMALL = {
-    2: (("▜▄▛", "▀ ▀"), ("▟▀▙", "▝▀▘")),
-    3: (("▜▙ ▟▛", " ▟█▙ ", "▀▀ ▀▀"), ("▗▛▀▜▖", "▜▖ ▗▛", " ▀▀▀ ")),
+    2: (("▀▄▀", "▀ ▀"), ("▟▀▙", "▝▀▘")),
+    3: (("▀▄ ▄▀", " ▄▀▄ ", "▀   ▀"), ("▗▛▀▜▖", "▜▖ ▗▛", " ▀▀▀ ")),
 }
 """By height. Each is half a row short of it, so that marks in neighbouring rows do not touch."""
-_THREE_ROWS = (("▝█▖ ▗█▘", "  ▐█▌  ", "▗█▘ ▝█▖"), (" ▄▛▀▜▄ ", "▐▌   ▐▌", " ▀▙▄▟▀ "))
+_THREE_ROWS = (("▝█▖ ▗█▘", "  ▐█▌  ", "▗█▘ ▝█▖"), ("▗▟▀▀▀▙▖", "▐▌   ▐▌", "▝▜▄▄▄▛▘"))
 _THIN = {
     2: (("╲╱", "╱╲"), ("╭─╮", "╰─╯")),
     3: (("╲ ╱", " ╳ ", "╱ ╲"), ("╭───╮", "│   │", "╰───╯")),
@@ -83,7 +83,7 @@ def draw_cell(
         ground = (palette.panel, palette.tile)[shade]
     canvas.paste(area.x, area.y, _tile(spot, pitch, palette, ground))
     if pitch.short and (spot.side is not None or _shows_ghost(spot, palette)):
-        if (paper := _paper(spot, palette)) is not None:
+        if (paper := _paper(spot, pitch, palette)) is not None:
             canvas.lip(area, paper)
 
 
@@ -128,7 +128,7 @@ def _shows_ghost(spot: Spot, palette: Palette) -> bool:
     return spot.ghost is not None and not spot.text and not has_label(spot, palette)
 
 
-def _paper(spot: Spot, palette: Palette) -> Ink:
+def _paper(spot: Spot, pitch: Pitch, palette: Palette) -> Ink:
     """The colour that sets a cell apart from the others, if any does."""
     if palette.tile is None:
         return palette.marks[spot.side] if spot.winning and spot.side is not None else None
@@ -136,11 +136,11 @@ def _paper(spot: Spot, palette: Palette) -> Ink:
         return palette.text
     if spot.highlight:
         return palette.tints[spot.highlight]
-    if spot.winning and spot.side is not None:
+    if spot.side is not None and (spot.winning or (spot.last and pitch.cell.height == 1)):
         return palette.marks[spot.side]
     if spot.heat is not None:
         return palette.heat[spot.heat]
-    if spot.cursor:
+    if spot.cursor and (spot.side is None or pitch.cell.height > 1):
         return palette.cursor_tile
     if len(spot.threat) == 1:
         return palette.washes[spot.threat[0]]
@@ -151,17 +151,21 @@ def _paper(spot: Spot, palette: Palette) -> Ink:
 def _tile(spot: Spot, pitch: Pitch, palette: Palette, ground: Ink) -> Canvas:
     tile, area = Canvas(*pitch.cell), pitch.cell.region
     tile.fill(area, ground)
-    paper, labelled = _paper(spot, palette), has_label(spot, palette)
+    paper, labelled = _paper(spot, pitch, palette), has_label(spot, palette)
     usual = palette.open_tile if spot.open else palette.tile
     marked = not spot.text and (spot.side is not None or _shows_ghost(spot, palette))
     inside = Region(0, 0, area.width, area.height - 1) if pitch.short else area
     if pitch.short and not marked:
-        words = fitting(spot.labels, *inside.size) if labelled else [spot.text]
+        narrow = Region(1, 0, area.width - 2, inside.height)
+        words = fitting(spot.labels, *narrow.size) if labelled else [spot.text]
         wide = max(map(len, words)) > area.width - 2
         tile.stamp(area, shapes.socket(*pitch.cell, wide), paper or usual)
+        inside = inside if wide else narrow
         if len(words) == 1 and area.height == 3:
-            inside = area
-    elif paper or area.height > 3 or (area.height > 1 and not marked) or spot.open:
+            inside = inside.grow((0, 0, 1, 0))
+    elif area.height == 1 and spot.side is not None and palette.tile:
+        tile.fill(area, paper or (palette.washes if spot.faded else palette.ghosts)[spot.side])
+    elif paper or area.height > 3 or (not marked and (area.height > 1 or spot.open)):
         tile.fill(area, paper or usual)
     if spot.text and not (labelled and inside.height == 1):
         ink = palette.text if spot.side is None else palette.marks[spot.side]
@@ -169,12 +173,14 @@ def _tile(spot: Spot, pitch: Pitch, palette: Palette, ground: Ink) -> Canvas:
         inside = Region(0, inside.height - 1, area.width, 1)
     elif spot.side is not None:
         ink = (spot.faded and palette.ghosts[spot.side]) or palette.marks[spot.side]
-        cut_out = spot.winning and not spot.highlight
+        if area.height == 1 and palette.tile:
+            ink = palette.text
+        cut_out = spot.flashing or paper == palette.marks[spot.side]
         _draw_piece(tile, spot.side, None if cut_out else ink, pitch, palette)
     elif spot.ghost is not None and not labelled:
         _draw_ghost(tile, spot.ghost, pitch, palette)
     elif spot.legend and not labelled:
-        tile.centre(inside, [spot.legend], palette.muted)
+        tile.centre(inside, [spot.legend], palette.text if spot.open else palette.muted)
     elif not labelled and not pitch.gap and not pitch.short and ground is None:
         tile.centre(area, ["." if palette.ascii else "·"], palette.muted)
     if labelled:

@@ -125,9 +125,21 @@ def cross(width: int, height: int, reach: float, stroke: float) -> Sprite:
     return rasterise(distance, width, height)
 
 
+_SMALL_SURROUND = (
+    *(Patch(x, 0, SOLID, False, 1.0) for x in (0, 6)),
+    *(Patch(x, 0, glyph, True, 1 - cover(glyph)) for x, glyph in enumerate("▃▆▇▆▃", 1)),
+    Patch(0, 1, "▊", False, 0.75),
+    Patch(6, 1, "▎", True, 0.75),
+    *(Patch(x, 2, glyph, False, cover(glyph)) for x, glyph in enumerate("█▅▂▁▂▅█")),
+)
+"""The hole at 80x24, which is rounder when drawn by eye."""
+
+
 @lru_cache(maxsize=16)
 def surround(width: int, height: int, radius: float) -> Sprite:
     """All of the box but a round hole."""
+    if (width, height) == (7, 3):
+        return _SMALL_SURROUND
     return rasterise(lambda x, y: radius - hypot(x, y), width, height)
 
 
