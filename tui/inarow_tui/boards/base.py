@@ -119,12 +119,12 @@ class Board(Widget, can_focus=True):
         """Repaint the cells that have changed, and only those."""
         if (old := self._canvas) is not None:
             self._canvas = self._paint(old.width, old.height)
-            parts = [(column, column.span) for column in self._columns]
+            parts: list[tuple[Widget, slice]] = [(part, part.span) for part in self._columns]
             for widget, span in parts or [(self, slice(None))]:
                 if changes := list(self._canvas.changes(old, span)):
                     widget.refresh(*changes)
-        note = self.explain() if self.picture.playable else ""
-        if note != self._note and self.is_running:
+        note = self.explain() if self.picture.playable and self.is_running else ""
+        if note != self._note:
             self._note = note
             self.post_message(self.Note(note))
 

@@ -74,8 +74,9 @@ class CellBoard(Board):
 
     def cursor_cell(self) -> Place | None:
         if self.editing:
-            cells = list(self.diagram.owners)
-            return self._draft_cursor or (cells[len(cells) // 2] if cells else None)
+            diagram = self.diagram
+            place = self._draft_cursor or (diagram.width // 2, diagram.height // 2)
+            return place if place in diagram.owners else next(iter(diagram.owners), None)
         cells = self.diagram.cells.get(self.cursor, [])
         return self.landing(self.cursor) or (cells[0] if len(cells) == 1 else None)
 

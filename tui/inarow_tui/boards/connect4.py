@@ -163,11 +163,9 @@ class Connect4Board(CellBoard):
         side, size = self.game.turn(self.picture.state), layout.hole_size
         x, lip = layout.hole(self.cursor, 0).x, layout.holes.y - 1
         disc = loose_disc(side, size, self.palette)
-        lane = Canvas(size.width, layout.lane)
+        into_lip = layout.lane < size.height and not self.picture.names_cells
+        lane = Canvas(size.width, layout.lane + into_lip)
         lane.paste(0, 0, disc)
+        if into_lip and self.palette.frame and size.height > 1:
+            lane.write(0, layout.lane, "▄" * size.width, self.palette.frame)
         canvas.paste(x, lip - layout.lane, lane)
-        if layout.lane < size.height and self.palette.frame and not self.picture.names_cells:
-            behind = Canvas(size.width, 1)
-            behind.paste(0, -layout.lane, disc)
-            behind.write(0, 0, "▄" * size.width, self.palette.frame)
-            canvas.paste(x, lip, behind)

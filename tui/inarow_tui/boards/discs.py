@@ -19,7 +19,8 @@ _ASCII_DISCS = {
     2: (("/#\\", "\\#/"), ("/-\\", "\\_/")),
     3: ((".###.", "#####", "'###'"), (".---.", "(   )", "'---'")),
 }
-_HOLLOW_DISCS = {2: ("╭─╮", "╰─╯"), 3: ("╭───╮", "│   │", "╰───╯")}
+_HOLLOW_DISCS = {2: ("▗▀▀▀▖", "▝▄▄▄▘"), 3: (" ▄▀▀▀▄ ", "▐▌   ▐▌", " ▀▄▄▄▀ ")}
+_SMALL_GROOVES = {3: ("○",), 4: ("╭─╮", "╰─╯")}
 
 
 def disc_tokens(palette: Palette) -> str:
@@ -45,11 +46,10 @@ def disc_tile(spot: Spot, size: Size, palette: Palette) -> Canvas:
     if spot.side is not None:
         _draw_stud(tile, spot, spot.side, palette)
     elif has_label(spot, palette):
-        margin = (size.height - 1) // 2
-        inside = area.shrink((margin, 1, margin, 1)) if size.height < 5 else area.shrink((1,) * 4)
+        inside = area.shrink((1, 1, 1, 1) if size.height > 2 else (0, 1, size.height - 1, 1))
         write_label(tile, inside, spot, palette, palette.discs)
     elif spot.ghost is None and not framed:
-        tile.centre(area, ["." if palette.ascii else "·"], palette.muted)
+        tile.centre(area, ["." if palette.ascii else "·"], palette.faint)
     if spot.highlight and not framed:
         draw_brackets(tile, area, spot.highlight, palette)
     if spot.cursor and spot.ghost is None and spot.open:
@@ -107,7 +107,9 @@ def _draw_face(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None
     if palette.blends:
         for y in range(size.height):
             depth = 2 * y / (size.height - 1) - 1
-            tone = mix(body, edge, 0.7 * depth) if depth > 0 else mix(body, "#ffffff", -0.16 * depth)
+            tone = (
+                mix(body, edge, 0.7 * depth) if depth > 0 else mix(body, "#ffffff", -0.16 * depth)
+            )
             tile.fill(Region(0, y, size.width, 1), tone)
     if side is Player.FIRST:
         if palette.blends and size.height >= 5:
@@ -115,7 +117,7 @@ def _draw_face(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None
     elif size.height >= 5:
         tile.stamp(area, shapes.ring(*size, 0.66 * radius, max(0.8, 0.12 * radius)), edge)
     elif size.height > 2:
-        tile.centre(area, ["○"] if size.height == 3 else _HOLLOW_DISCS[2], edge, bold=True)
+        tile.centre(area, _SMALL_GROOVES[size.height], edge, bold=True)
 
 
 def _draw_plain_disc(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None:
@@ -129,9 +131,11 @@ def _draw_plain_disc(tile: Canvas, spot: Spot, side: Player, palette: Palette) -
     elif side is Player.FIRST:
         tile.stamp(area, shapes.disc(*size, radius), ink, token if palette.ascii else "")
     elif size.height in _HOLLOW_DISCS:
-        tile.centre(area, _HOLLOW_DISCS[size.height], ink, bold=True)
+        tile.centre(area, _HOLLOW_DISCS[size.height], ink)
     else:
-        tile.stamp(area, shapes.ring(*size, radius, radius / 3), ink, token if palette.ascii else "")
+        tile.stamp(
+            area, shapes.ring(*size, radius, radius / 3), ink, token if palette.ascii else ""
+        )
 
 
 def _draw_stud(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None:
@@ -144,16 +148,12 @@ def _draw_stud(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None
         tile.corners(size.region, "****" if spot.winning else "()()", palette.text)
     elif palette.ascii:
         tile.centre(size.region, ["***" if spot.winning else "(.)"], palette.text, bold=True)
-    elif size.height <= 3:
+    elif size.height <= 3 or (size.height == 5 and not spot.winning):
         tile.centre(size.region, ["★" if spot.winning else "●"], ink, bold=True)
     else:
-        shape = shapes.diamond if spot.winning else shapes.disc
-        reach = _radius(size) * (0.45 if spot.winning else 0.2)
-        if size.height == 5 and not spot.winning:
-            tile.centre(size.region, ["●"], ink, bold=True)
-        else:
-            hollowed = palette.frame is None and side is Player.FIRST
-            tile.stamp(size.region, shape(*size, reach), None if hollowed else ink)
+        shape, share = (shapes.diamond, 0.45) if spot.winning else (shapes.disc, 0.2)
+        cut_out = palette.frame is None and side is Player.FIRST
+        tile.stamp(size.region, shape(*size, share * _radius(size)), None if cut_out else ink)
 
 
 def _draw_ghost(tile: Canvas, side: Player, palette: Palette) -> None:
@@ -161,7 +161,12 @@ def _draw_ghost(tile: Canvas, side: Player, palette: Palette) -> None:
     size = Size(tile.width, tile.height)
     ink = palette.discs[side]
     if size.height >= 5:
-        tile.stamp(size.region, shapes.disc(*size, 0.75 * _radius(size)), ink, "." if palette.ascii else "·")
+        tile.stamp(
+            size.region,
+            shapes.disc(*size, 0.75 * _radius(size)),
+            ink,
+            "." if palette.ascii else "·",
+        )
     if palette.ascii or size.height <= 6:
         dots = "" if palette.blends or size.height < 3 else ":" if palette.ascii else "·"
         tile.centre(size.region, [dots + ("v" if palette.ascii else "▼") + dots], ink, bold=True)

@@ -50,7 +50,9 @@ class GridBoard(ListBoard):
         super().position_changed()
         if (before := self._cursor_area) and self._layout(self.size):
             places = self.places(self.size)
-            self.cursor = min(places, key=lambda m: _distance(before, places[m]), default=self.cursor)
+            self.cursor = min(
+                places, key=lambda m: _distance(before, places[m]), default=self.cursor
+            )
 
     def _layout(self, size: Size) -> _Layout | None:
         diagram = self.diagram
@@ -59,15 +61,25 @@ class GridBoard(ListBoard):
         columns, rows = diagram.width, diagram.height
         above = _CAPTION_ROWS if self.lines else 0
         room = Size(size.width, size.height - above - _BUTTON_ROWS)
-        pitch, whole = fit_cells(room, columns, rows, diagram.coordinates, self.palette, _WIDEST_PITCH)
-        if pitch.cell.height == 1 and not pitch.gap and size.width >= 5 * columns + 3 > 5 * rows + 3:
+        pitch, whole = fit_cells(
+            room, columns, rows, diagram.coordinates, self.palette, _WIDEST_PITCH
+        )
+        if (
+            pitch.cell.height == 1
+            and not pitch.gap
+            and size.width >= 5 * columns + 3 > 5 * rows + 3
+        ):
             pitch = pitch._replace(cell=Size(5, 1))
             whole = whole.grow((0, columns, 0, columns))
         if not room.region.contains_region(whole):
             return None
         whole = whole.translate((0, above))
-        areas = {place: pitch.area(whole, place[0], rows - 1 - place[1]) for place in diagram.owners}
-        spare = {m: len(w) + _BUTTON_MARGIN for m, w in self.words.items() if m not in diagram.cells}
+        areas = {
+            place: pitch.area(whole, place[0], rows - 1 - place[1]) for place in diagram.owners
+        }
+        spare = {
+            m: len(w) + _BUTTON_MARGIN for m, w in self.words.items() if m not in diagram.cells
+        }
         x = (size.width - sum(spare.values()) - len(spare) + 1) // 2
         if x < 0:
             return None

@@ -10,7 +10,7 @@ from inarow_tui.boards.palette import Highlight, Pair, Palette
 from inarow_tui.boards.spots import Spot
 
 _HEAT_SIGNS = ("--", "-", "=", "+", "++")
-_ASCII_SIGNS = str.maketrans("✗✓", "?!")
+_ASCII_SIGNS = str.maketrans("✗✓★", "?!*")
 """As in annotated games. An x would be taken for a mark."""
 _BRACKETS = {
     Highlight.PLACE: "??",
@@ -54,7 +54,7 @@ def write_label(canvas: Canvas, area: Region, spot: Spot, palette: Palette, side
 
 
 def _ink(spot: Spot, palette: Palette, sides: Pair) -> Ink:
-    if len(spot.threat) == 1 and spot.highlight is None:
+    if len(spot.threat) == 1 and spot.highlight is None and spot.heat is None:
         return sides[spot.threat[0]]
     if palette.heat:
         return palette.text

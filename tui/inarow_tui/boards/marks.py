@@ -82,9 +82,8 @@ def draw_cell(
     if shade is not None and pitch.cell.height == 1 and not pitch.gap:
         ground = (palette.panel, palette.tile)[shade]
     canvas.paste(area.x, area.y, _tile(spot, pitch, palette, ground))
-    if pitch.short and (spot.side is not None or _shows_ghost(spot, palette)):
-        if (paper := _paper(spot, pitch, palette)) is not None:
-            canvas.lip(area, paper)
+    if pitch.short and _is_mark(spot) and (paper := _paper(spot, pitch, palette)):
+        canvas.lip(area, paper)
 
 
 def draw_lattice(
@@ -124,23 +123,26 @@ def _large(side: Player, size: Size, scale: float = 1.0) -> shapes.Sprite:
     return shapes.ring(*size, radius, stroke)
 
 
-def _shows_ghost(spot: Spot, palette: Palette) -> bool:
-    return spot.ghost is not None and not spot.text and not has_label(spot, palette)
-
-
 def _paper(spot: Spot, pitch: Pitch, palette: Palette) -> Ink:
     """The colour that sets a cell apart from the others, if any does."""
+    low = pitch.short or pitch.cell.height == 1
+    if spot.cursor and low and has_label(spot, palette):
+        return palette.text
     if palette.tile is None:
         return palette.marks[spot.side] if spot.winning and spot.side is not None else None
     if spot.flashing:
         return palette.text
-    if spot.highlight:
+    if spot.ghost is not None and pitch.short:
+        return palette.marks[spot.ghost]
+    if spot.highlight and not (spot.cursor and pitch.short):
         return palette.tints[spot.highlight]
     if spot.side is not None and (spot.winning or (spot.last and pitch.cell.height == 1)):
         return palette.marks[spot.side]
+    if spot.side is not None and pitch.cell.height == 1:
+        return (palette.washes if spot.faded else palette.ghosts)[spot.side]
     if spot.heat is not None:
         return palette.heat[spot.heat]
-    if spot.cursor and (spot.side is None or pitch.cell.height > 1):
+    if spot.cursor:
         return palette.cursor_tile
     if len(spot.threat) == 1:
         return palette.washes[spot.threat[0]]
@@ -149,44 +151,68 @@ def _paper(spot: Spot, pitch: Pitch, palette: Palette) -> Ink:
 
 @lru_cache(maxsize=1024)
 def _tile(spot: Spot, pitch: Pitch, palette: Palette, ground: Ink) -> Canvas:
-    tile, area = Canvas(*pitch.cell), pitch.cell.region
-    tile.fill(area, ground)
-    paper, labelled = _paper(spot, pitch, palette), has_label(spot, palette)
-    usual = palette.open_tile if spot.open else palette.tile
-    marked = not spot.text and (spot.side is not None or _shows_ghost(spot, palette))
-    inside = Region(0, 0, area.width, area.height - 1) if pitch.short else area
-    if pitch.short and not marked:
-        narrow = Region(1, 0, area.width - 2, inside.height)
-        words = fitting(spot.labels, *narrow.size) if labelled else [spot.text]
-        wide = max(map(len, words)) > area.width - 2
-        tile.stamp(area, shapes.socket(*pitch.cell, wide), paper or usual)
-        inside = inside if wide else narrow
-        if len(words) == 1 and area.height == 3:
-            inside = inside.grow((0, 0, 1, 0))
-    elif area.height == 1 and spot.side is not None and palette.tile:
-        tile.fill(area, paper or (palette.washes if spot.faded else palette.ghosts)[spot.side])
-    elif paper or area.height > 3 or (not marked and (area.height > 1 or spot.open)):
-        tile.fill(area, paper or usual)
+    tile = Canvas(*pitch.cell)
+    tile.fill(pitch.cell.region, ground)
+    inside = _draw_backing(tile, spot, pitch, palette)
+    labelled = has_label(spot, palette)
     if spot.text and not (labelled and inside.height == 1):
         ink = palette.text if spot.side is None else palette.marks[spot.side]
-        tile.centre(inside, [plain(spot.text)[: area.width]], ink, bold=True)
-        inside = Region(0, inside.height - 1, area.width, 1)
+        tile.centre(inside, [plain(spot.text)[: tile.width]], ink, bold=True)
+        inside = Region(0, inside.bottom - 1, tile.width, 1)
     elif spot.side is not None:
-        ink = (spot.faded and palette.ghosts[spot.side]) or palette.marks[spot.side]
-        if area.height == 1 and palette.tile:
-            ink = palette.text
-        cut_out = spot.flashing or paper == palette.marks[spot.side]
-        _draw_piece(tile, spot.side, None if cut_out else ink, pitch, palette)
-    elif spot.ghost is not None and not labelled:
-        _draw_ghost(tile, spot.ghost, pitch, palette)
-    elif spot.legend and not labelled:
-        tile.centre(inside, [spot.legend], palette.text if spot.open else palette.muted)
-    elif not labelled and not pitch.gap and not pitch.short and ground is None:
-        tile.centre(area, ["." if palette.ascii else "·"], palette.muted)
+        _draw_piece(tile, spot.side, _mark_ink(spot, spot.side, pitch, palette), pitch, palette)
+    elif not labelled:
+        _draw_empty(tile, inside, spot, pitch, palette)
     if labelled:
         write_label(tile, inside, spot, palette, palette.marks)
-    _draw_signs(tile, spot, palette, labelled)
+    _draw_signs(tile, spot, pitch, palette)
     return tile
+
+
+def _draw_backing(tile: Canvas, spot: Spot, pitch: Pitch, palette: Palette) -> Region:
+    """Lay the tile, and give the room on it for words. A small mark needs no tile behind it."""
+    area, paper = pitch.cell.region, _paper(spot, pitch, palette)
+    usual = palette.open_tile if spot.open else palette.tile
+    if _is_mark(spot):
+        if paper or area.height > 3:
+            tile.fill(area, paper or palette.tile)
+    elif pitch.short:
+        inside = Region(1, 0, area.width - 2, 1 if area.height == 2 else area.height)
+        words = fitting(spot.labels, inside.width, 1) if has_label(spot, palette) else [spot.text]
+        wide = max(map(len, words)) > inside.width
+        tile.stamp(area, shapes.socket(*pitch.cell, wide), paper or usual)
+        return Region(0, 0, area.width, 1) if wide and area.height == 2 else _middle_row(inside)
+    elif paper or area.height > 1 or spot.open:
+        tile.fill(area, paper or usual)
+    return area
+
+
+def _is_mark(spot: Spot) -> bool:
+    return spot.side is not None and not spot.text
+
+
+def _middle_row(area: Region) -> Region:
+    return Region(area.x, area.height // 2, area.width, 1)
+
+
+def _mark_ink(spot: Spot, side: Player, pitch: Pitch, palette: Palette) -> Ink:
+    """None cuts the mark out of a solid tile."""
+    if spot.flashing or _paper(spot, pitch, palette) == palette.marks[side]:
+        return None
+    if pitch.cell.height == 1 and palette.tile:
+        return palette.text
+    return (spot.faded and palette.ghosts[side]) or palette.marks[side]
+
+
+def _draw_empty(tile: Canvas, inside: Region, spot: Spot, pitch: Pitch, palette: Palette) -> None:
+    if spot.ghost is not None and pitch.short:
+        tile.centre(inside, [spot.legend or TOKENS[spot.ghost]], None, bold=True)
+    elif spot.ghost is not None:
+        _draw_ghost(tile, spot.ghost, pitch, palette)
+    elif spot.legend:
+        tile.centre(inside, [spot.legend], palette.text if spot.open else palette.muted)
+    elif not pitch.gap and palette.tile is None:
+        tile.centre(inside, ["." if palette.ascii else "·"], palette.faint)
 
 
 def _draw_piece(tile: Canvas, side: Player, ink: Ink, pitch: Pitch, palette: Palette) -> None:
@@ -211,16 +237,16 @@ def _draw_ghost(tile: Canvas, side: Player, pitch: Pitch, palette: Palette) -> N
         tile.stamp(area, _large(side, area.size), ink, ":" if palette.ascii else "░")
 
 
-def _draw_signs(tile: Canvas, spot: Spot, palette: Palette, labelled: bool) -> None:
+def _draw_signs(tile: Canvas, spot: Spot, pitch: Pitch, palette: Palette) -> None:
     """What a tint cannot say, or cannot say plainly enough."""
-    area = Region(0, 0, tile.width, tile.height)
-    if spot.cursor and tile.height == 1:
-        if not labelled:
+    area = pitch.cell.region
+    if spot.cursor and area.height == 1:
+        if not has_label(spot, palette):
             tile.corners(area, "[][]", palette.text)
-    elif spot.cursor and (palette.tile is None or tile.height > 3):
+    elif spot.cursor and not pitch.short:
         tile.corners(area, "[][]" if palette.ascii else "┏┓┗┛", palette.text)
     if palette.tile is None:
         if spot.highlight:
             draw_brackets(tile, area, spot.highlight, palette)
-        if spot.last and not (spot.cursor and tile.height == 1):
+        if spot.last and not (spot.cursor and area.height == 1):
             tile.write(area.right - 1, 0, "*", palette.text, bold=True)

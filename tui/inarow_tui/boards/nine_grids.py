@@ -43,8 +43,11 @@ def cell_at(move: int) -> Place:
 
 @lru_cache(maxsize=8)
 def layout_for(size: Size, palette: Palette) -> Layout:
-    for rows in range(max(1, size.height // 9), 0, -1):
-        pitch = Pitch.of(rows, palette)
+    pitches = [Pitch.of(rows, palette) for rows in range(max(1, size.height // 9), 0, -1)]
+    if len(pitches) >= 3 and pitches[-2].short:
+        # Where the next size of mark just fails to fit, the spare rows go between the cells.
+        pitches.insert(-2, pitches[-2]._replace(gap=Size(2, 1)))
+    for pitch in pitches:
         grid = pitch.span(3, 3)
         gap = 3 if palette.tile or size.width >= 3 * grid.width + 10 else 1
         width, height = 3 * grid.width + 2 * gap, 3 * grid.height + 2
@@ -125,7 +128,9 @@ class GridsPainter:
         drawn = all(spot.side is not None and not spot.winning for spot in cells)
         paper = palette.open_panel if is_open else palette.panel
         self._draw_panel(grid, paper)
-        draw_lattice(canvas, grids[grid], pitch, palette, palette.accent if is_open else palette.faint)
+        draw_lattice(
+            canvas, grids[grid], pitch, palette, palette.accent if is_open else palette.faint
+        )
         for cell, spot in enumerate(cells):
             spot = spot._replace(faded=drawn and self.picture.draft is None and not spot.last)
             draw_cell(canvas, areas[9 * grid + cell], spot, pitch, palette, paper)

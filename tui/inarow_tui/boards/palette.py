@@ -117,7 +117,13 @@ def _true_colour(look: Look) -> Palette:
             tint(good, 0.5),
             tint(text, 0.36),
         ),
-        heat=(tint(bad, 0.38), tint(bad, 0.2), tint(text, 0.16), tint(good, 0.24), tint(good, 0.44)),
+        heat=(
+            tint(bad, 0.38),
+            tint(bad, 0.2),
+            tint(text, 0.16),
+            tint(good, 0.24),
+            tint(good, 0.44),
+        ),
         marks=marks,
         ghosts=tinted(marks, 0.48),
         washes=tinted(marks, 0.24),
@@ -215,12 +221,11 @@ def _sixteen(look: Look) -> Palette:
     good, bad = ("bright_blue", "yellow") if look.colour_blind else ("green", "red")
     first = "yellow" if look.colour_blind else f"{bright}red"
     return Palette(
-        muted="bright_black",
         faint="bright_black",
         accent="cyan" if look.dark else "blue",
         good=good,
         bad=bad,
-        signals=_highlights("cyan", "white", "magenta", "green", "white"),
+        signals=_highlights("cyan", "white", "red", "green", "magenta"),
         marks=(first, "bright_cyan" if look.dark else "blue"),
         frame="blue",
         frame_base="blue",
@@ -233,12 +238,12 @@ def _sixteen(look: Look) -> Palette:
     )
 
 
-_MAKERS = {"truecolor": _true_colour, "256": _xterm, "16": _sixteen, "none": lambda _: Palette()}
+_MAKERS = {"truecolor": _true_colour, "256": _xterm, "16": _sixteen}
 
 
 @cache
 def palette_for(look: Look) -> Palette:
-    palette = _MAKERS[look.depth](look)
+    palette = Palette() if look.depth == "none" else _MAKERS[look.depth](look)
     if not look.ascii:
         return palette
     # Letters stand on the plain backdrop, where a light theme's yellow must be darker to be read.
@@ -246,5 +251,6 @@ def palette_for(look: Look) -> Palette:
     if not look.dark and look.depth != "none":
         discs = (discs[0], "yellow" if look.depth == "16" else "#875f00")
     plain = Palette(ascii=True, marks=palette.marks, discs=discs, frame_base=palette.frame)
-    inks = ("text", "muted", "faint", "accent", "good", "bad")
-    return replace(plain, **{name: getattr(palette, name) for name in inks})
+    inks = ("text", "muted", "accent", "good", "bad")
+    faint = palette.muted if palette.tile else palette.faint
+    return replace(plain, faint=faint, **{name: getattr(palette, name) for name in inks})

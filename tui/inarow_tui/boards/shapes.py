@@ -30,6 +30,11 @@ _LATTICE = tuple((x, y) for y in range(8) for x in range(8))
 _ALL = (1 << 64) - 1
 _CELL_RADIUS = hypot(0.5, 1)
 _QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+_SMALL_SURROUNDS = {
+    (5, 2): (("▛▆▇▆▜", " ~~~ "), ("▙▂▁▂▟", "     ")),
+    (7, 3): (("█▃▆▇▆▃█", " ~~~~~ "), ("▊     ▎", "      ~"), ("█▅▂▁▂▅█", "       ")),
+}
+"""Small holes are rounder when drawn by eye: each row's glyphs, and `~` for the inverted ones."""
 
 
 def _bits(inside: Callable[[int, int], object]) -> int:
@@ -125,21 +130,16 @@ def cross(width: int, height: int, reach: float, stroke: float) -> Sprite:
     return rasterise(distance, width, height)
 
 
-_SMALL_SURROUND = (
-    *(Patch(x, 0, SOLID, False, 1.0) for x in (0, 6)),
-    *(Patch(x, 0, glyph, True, 1 - cover(glyph)) for x, glyph in enumerate("▃▆▇▆▃", 1)),
-    Patch(0, 1, "▊", False, 0.75),
-    Patch(6, 1, "▎", True, 0.75),
-    *(Patch(x, 2, glyph, False, cover(glyph)) for x, glyph in enumerate("█▅▂▁▂▅█")),
-)
-"""The hole at 80x24, which is rounder when drawn by eye."""
-
-
 @lru_cache(maxsize=16)
 def surround(width: int, height: int, radius: float) -> Sprite:
     """All of the box but a round hole."""
-    if (width, height) == (7, 3):
-        return _SMALL_SURROUND
+    if rows := _SMALL_SURROUNDS.get((width, height)):
+        return tuple(
+            Patch(x, y, glyph, mask == "~", 1 - cover(glyph) if mask == "~" else cover(glyph))
+            for y, (glyphs, masks) in enumerate(rows)
+            for x, (glyph, mask) in enumerate(zip(glyphs, masks, strict=True))
+            if glyph != " "
+        )
     return rasterise(lambda x, y: radius - hypot(x, y), width, height)
 
 
@@ -148,7 +148,9 @@ def gloss(width: int, height: int, radius: float) -> Sprite:
     """A crescent of light, towards the top left of a disc."""
     reach, shift = 0.72 * radius, 0.14 * radius
     return rasterise(
-        lambda x, y: max(hypot(x, y) - reach, reach + shift / 2 - hypot(x - shift, y - 1.5 * shift)),
+        lambda x, y: max(
+            hypot(x, y) - reach, reach + shift / 2 - hypot(x - shift, y - 1.5 * shift)
+        ),
         width,
         height,
     )

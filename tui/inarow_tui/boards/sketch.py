@@ -79,14 +79,11 @@ class _Sketch:
             yield place, place[0], self.diagram.height - 1 - place[1]
 
     def _discs(self, tall: int) -> Canvas:
-        palette, tile = self.palette, Size(2 * tall + (self.palette.frame is None), tall)
+        palette, tile = self.palette, Size(2 * tall + 1, tall)
         canvas = Canvas(self.diagram.width * tile.width + 2, self.diagram.height * tall + 1)
         self._draw_stand(canvas)
         for place, x, y in self._cells():
-            spot = self._spot(place)
-            if tile.width % 2 == 0:  # A dot would be off centre, so the frame alone is lit.
-                spot = spot._replace(last=False, open=spot.last)
-            canvas.paste(1 + x * tile.width, y * tall, disc_tile(spot, tile, palette))
+            canvas.paste(1 + x * tile.width, y * tall, disc_tile(self._spot(place), tile, palette))
         return canvas
 
     def _draw_stand(self, canvas: Canvas) -> None:
@@ -101,7 +98,7 @@ class _Sketch:
         if not self.grids:
             canvas = Canvas(*pitch.span(diagram.width, diagram.height))
             whole = Region(0, 0, canvas.width, canvas.height)
-            draw_lattice(canvas, whole, pitch, palette, palette.muted)
+            draw_lattice(canvas, whole, pitch, palette, palette.faint)
             for place, x, y in self._cells():
                 draw_cell(canvas, pitch.area(whole, x, y), self._spot(place), pitch, palette)
             return canvas
@@ -111,7 +108,7 @@ class _Sketch:
             Region(n % 3 * (grid.width + 2), n // 3 * (grid.height + 1), *grid) for n in range(9)
         ]
         for area in areas:
-            draw_lattice(canvas, area, pitch, palette, palette.muted)
+            draw_lattice(canvas, area, pitch, palette, palette.faint)
         for place, x, y in self._cells():
             area = pitch.area(areas[y // 3 * 3 + x // 3], x % 3, y % 3)
             draw_cell(canvas, area, self._spot(place), pitch, palette)
@@ -123,7 +120,7 @@ class _Sketch:
 
     def _characters(self, roomy: bool) -> Canvas:
         """With room, Connect Four has a stand, and Ultimate has a row between its grids."""
-        palette, columns, rows = self.palette, self.diagram.width, self.diagram.height
+        columns, rows = self.diagram.width, self.diagram.height
         nested = bool(self.grids)
         extra_rows = (2 if nested else self.gravity) if roomy else 0
         canvas = Canvas(2 * columns + 1 + nested * (2 + 2 * roomy), rows + extra_rows)
@@ -135,8 +132,7 @@ class _Sketch:
                 x, y = 2 * x + x // 3 * (1 + roomy), y + y // 3 * roomy
             else:
                 x *= 2
-            blank = Region(x, y, 3, 1)
-            canvas.fill(blank, self._ground(*place, roomy))
+            canvas.fill(Region(x, y, 3, 1), self._ground(*place, roomy))
             canvas.rows[y][x + 1] = Cell(glyph, ink, paper or canvas.rows[y][x].paper, bold=True)
         return canvas
 
@@ -163,20 +159,30 @@ class _Sketch:
                 return plain(text)[0], palette.text, None
             if self.gravity and palette.frame:
                 return "●", palette.hole, None
-            return "." if palette.ascii else "·", palette.muted, None
+            return (
+                "." if palette.ascii else "·",
+                palette.muted if palette.tile else palette.faint,
+                None,
+            )
         glyph, ink = TOKENS[side], palette.marks[side]
         if self.gravity:
             glyph, ink = "●" if palette.frame else disc_tokens(palette)[side], palette.discs[side]
         if place != self.last:
             return glyph, ink, None
-        return (glyph, ink, palette.frame_light) if self.gravity and palette.tile else (glyph, None, ink)
+        if self.gravity and palette.frame:
+            return glyph, ink, palette.frame_light
+        return glyph, None, ink
 
     def _pixels(self) -> Canvas:
         palette, nested = self.palette, bool(self.grids)
         pixels: dict[tuple[int, int], Ink] = {}
         for place, x, y in self._cells():
             side = self.diagram.owners[place]
-            empty = (palette.frame, palette.frame_base) if self.gravity else (palette.tile, palette.faint)
+            empty = (
+                (palette.frame, palette.frame_base)
+                if self.gravity
+                else (palette.tile, palette.faint)
+            )
             ink = empty[(x + y) % 2]
             if nested and (winner := self.grids[y // 3 * 3 + x // 3]) is not None:
                 side = winner if _BIG_PIXELS[winner] >> y % 3 * 3 + x % 3 & 1 else None
@@ -184,7 +190,9 @@ class _Sketch:
             if side is not None:
                 ink = (palette.discs if self.gravity else palette.marks)[side]
             pixels[x + nested * (x // 3), y + nested * (y // 3)] = ink
-        canvas = Canvas(self.diagram.width + 2 * nested, (self.diagram.height + 2 * nested + 1) // 2)
+        canvas = Canvas(
+            self.diagram.width + 2 * nested, (self.diagram.height + 2 * nested + 1) // 2
+        )
         for y, row in enumerate(canvas.rows):
             for x in range(canvas.width):
                 upper, lower = pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1))

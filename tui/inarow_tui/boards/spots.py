@@ -79,7 +79,7 @@ def spots_of(
     for move, highlight, sign, word in (
         (picture.played, Highlight.PLAYED, "✗", "played"),
         (picture.better, Highlight.BETTER, "✓", "better"),
-        (picture.hint, Highlight.BETTER, "✓", "hint"),
+        (picture.hint, Highlight.BETTER, "★", "hint"),
     ):
         if move is not None and (place := landing(move)):
             score = picture.scores.get(move)
@@ -109,8 +109,8 @@ def _mark_cells(
             sides = tuple(sorted({*spots[place].threat, threat.side}))
             whose = "".join(tokens[side] for side in sides)
             row = "" if threat.odd is None else "odd" if threat.odd else "even"
-            labels = (f"{whose} {row}", whose + row, f"{whose} {row[0]}") if row else (f"{whose}!",)
-            spots[place] = spots[place]._replace(threat=sides, labels=(*labels, whose))
+            forms = [f"{whose} {row}", whose + row, f"{whose} {row[0]}"] if row else [f"{whose}!"]
+            spots[place] = spots[place]._replace(threat=sides, labels=(*forms, whose))
 
 
 def _mark_scores(

@@ -66,7 +66,7 @@ class TicTacToeBoard(CellBoard):
         pitch, whole, areas = self._layout(Size(canvas.width, canvas.height))
         palette, spots, standard = self.palette, self.spots(), self.game.standard
         self.light_line(spots, self._line(), self.motion.elapsed)
-        draw_lattice(canvas, whole, pitch, palette, palette.muted, heavy=standard)
+        draw_lattice(canvas, whole, pitch, palette, palette.faint, heavy=standard)
         for move, (place, area) in enumerate(areas.items()):
             spot = spots[place]
             if standard:

@@ -117,7 +117,7 @@ class UltimateBoard(CellBoard):
 
     def explain(self) -> str:
         if self.typed:
-            return f"{self.typed}: now type {'a cell' if self.typed[2:] else 'the rest'}, as in TL,BR"
+            return f"{self.typed}…  Type the grid, then the cell, as in TL,BR"
         if self._picked is not None:
             return "Now choose a cell"
         grids = self._destinations()

@@ -22,7 +22,8 @@ class HeatMap(Line):
     def __init__(self, side: Player, look: Look) -> None:
         super().__init__(classes="box")
         self._side, self._look = side, look
-        self._tiles = palette_for(look).tiles
+        palette = palette_for(look)
+        self._tiles = (palette.tile, palette.panel) if palette.tile else None
         self.border_title = Content.assemble(
             (GAME.sides[side], f"bold {side_colour(look, side)}"), " learner"
         )
