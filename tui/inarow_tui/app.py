@@ -13,17 +13,18 @@ from inarow_saves import Store
 from inarow_tui import routes
 from inarow_tui.engine.client import Engine
 from inarow_tui.ui.base_app import BaseApp
-from inarow_tui.ui.keys import QUIT
+from inarow_tui.ui.keys import PALETTE, QUIT
 from inarow_tui.ui.page import Page, fits
 from inarow_tui.visit import Visit
+
+_ESCAPES = 3
 
 
 class InarowApp(BaseApp):
     TITLE = "inarow"
     CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS = [QUIT, replace(QUIT, key="ctrl+c", priority=False)]
+    BINDINGS = [QUIT, replace(QUIT, key="ctrl+c", priority=False), PALETTE]
 
     def __init__(
         self,
@@ -90,6 +91,23 @@ class InarowApp(BaseApp):
 
         if isinstance(self.screen, Page):
             self.screen.go(HelpScreen(title, text))
+
+    def action_command_palette(self) -> None:
+        from inarow_tui.palette import Palette
+
+        if isinstance(self.screen, Page):
+            self.push_screen(Palette())
+
+    async def run_at_home(self, action: str = "") -> None:
+        while (screen := self.screen) is not self._home:
+            # Some screens first use Esc for themselves, as to clear a search.
+            for _ in range(_ESCAPES):
+                if self.screen is screen:
+                    await self.run_action("back", screen)
+            if screen in self.screen_stack:
+                return
+        if action:
+            self.screen.call_later(self.run_action, action, self.screen)
 
     def go_home(self, error: PluginError) -> None:
         self.notify(f"Stopped: {error}.", severity="error", timeout=15, markup=False)

@@ -1,4 +1,5 @@
 from inarow_tui.match.setup import Setup
+from tests.tui.user import match
 
 
 async def first_run(stage):
@@ -14,3 +15,9 @@ async def returning(stage):
 async def rules(stage):
     user = await stage.open()
     await user.press("question_mark")
+
+
+async def palette(stage):
+    user = await stage.open(match("connect4", moves="4453"))
+    await user.press("ctrl+p")
+    await user.sees("Resign")

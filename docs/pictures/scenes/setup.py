@@ -1,3 +1,29 @@
+from inarow_tui.match.setup import Setup
+
+WON, LOST = "4455663", "14141424"
+
+
 async def first_run(stage):
     user = await stage.open()
     await user.press("n")
+
+
+async def with_a_record(stage):
+    for level, games in {
+        "beginner": [WON] * 3,
+        "easy": [WON] * 12 + [LOST],
+        "medium": [LOST],
+    }.items():
+        for moves in games:
+            stage.store.save(Setup(second=level).record(moves))
+    Setup("connect4:width=8,height=7", "human:name=Ada", "mcts", "swap", 3, "3+2").remember(
+        stage.store
+    )
+    user = await stage.open()
+    await user.press("n", "down", "right", "right")
+
+
+async def options(stage):
+    Setup(second="mcts").remember(stage.store)
+    user = await stage.open()
+    await user.press("n", "m")

@@ -18,3 +18,14 @@ async def test_the_ascii_setting_holds_for_a_whole_match_screen(open_app, game):
     async with open_app(match(game, "human:name=Zoë 囲"), ascii=True) as user:
         await user.sees("Zoe ?? to move")
         assert user.text.isascii()
+
+
+async def test_a_theme_shows_at_once_and_dark_still_says_what_it_is(open_app, store, monkeypatch):
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    async with open_app() as user:
+        await user.press("s")
+        await user.click("Solarized light")
+        assert user.app.screen.styles.background.hex == "#FDF6E3"
+    assert store.setting("look")["dark"] is False
+    async with open_app(dark=True, theme="solarized-light") as user:
+        assert user.app.look.theme_name == "dark"

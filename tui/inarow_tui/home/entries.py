@@ -2,6 +2,9 @@
 
 from textual.binding import Binding
 
+from inarow_saves.series import to_continue
+from inarow_tui.ui.base_app import BaseApp
+
 
 def _entry(key: str, id: str, label: str, about: str, action: str = "") -> Binding:
     """`id` names one of `routes.SCREENS`, unless there is an `action`. `about` has 26 columns."""
@@ -31,3 +34,9 @@ GROUPS = {
 }
 """With their headings, they may take 15 lines: that is the room at 80x24."""
 ENTRIES = [entry for entries in GROUPS.values() for entry in entries]
+
+
+def on_offer(app: BaseApp, entry: Binding) -> bool:
+    if entry is CONTINUE:
+        return to_continue(app.store) is not None
+    return entry is not LOBBY or app.visit is not None

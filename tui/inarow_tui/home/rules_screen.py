@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 
 from inarow import Game, game_names, load_game
 from inarow_tui import routes
-from inarow_tui.boards import board_for
+from inarow_tui.boards import MiniBoard, board_for
+from inarow_tui.ui.choice import Choice
 from inarow_tui.ui.help import HelpScreen
 from inarow_tui.ui.keymap import declared
 from inarow_tui.ui.keys import LEFT, RIGHT
+from inarow_tui.ui.showcase import showcase
 
 
 class RulesScreen(HelpScreen):
@@ -24,6 +27,20 @@ class RulesScreen(HelpScreen):
         self._over_match = game is not None
         self._game = game or load_game(game_names()[0])
         super().__init__(self._game.title, self._game.rules)
+        self._games = {name: load_game(name) for name in game_names()}
+        self._games[self._game.name] = self._game
+        titles = {name: game.title for name, game in self._games.items()}
+        self._tabs = Choice("", titles, self._game.name, label_width=0)
+        self._tabs.can_focus = False
+        self._picture = MiniBoard()
+        self._picture.show(self._game, showcase(self._game))
+
+    def compose_body(self) -> ComposeResult:
+        yield self._tabs
+        yield from super().compose_body()
+
+    def compose_picture(self) -> ComposeResult:
+        yield self._picture
 
     def listed(self) -> list[Binding]:
         if self._over_match:
@@ -34,6 +51,9 @@ class RulesScreen(HelpScreen):
         return [*declared(board_for(self._game, self.app.look)), *keys]
 
     def action_turn(self, by: int) -> None:
-        names = game_names()
-        self._game = load_game(names[(names.index(self._game.name) + by) % len(names)])
+        self._tabs.action_turn(by)
+
+    def on_choice_changed(self) -> None:
+        self._game = self._games[self._tabs.value]
+        self._picture.show(self._game, showcase(self._game))
         self.explain(self._game.title, self._game.rules)

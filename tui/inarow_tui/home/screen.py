@@ -9,7 +9,7 @@ from textual.widget import Widget
 from inarow_saves import Record
 from inarow_saves.series import to_continue
 from inarow_tui import routes
-from inarow_tui.home.entries import CONTINUE, ENTRIES, GROUPS, LOBBY
+from inarow_tui.home.entries import CONTINUE, ENTRIES, GROUPS, LOBBY, on_offer
 from inarow_tui.home.logo import Logo
 from inarow_tui.home.menu import Menu
 from inarow_tui.ui.keys import CHOOSE, HELP
@@ -58,9 +58,7 @@ class HomeScreen(Page):
         self.call_after_refresh(self._show_news)
 
     def offered(self, entry: Binding) -> bool:
-        if entry is CONTINUE:
-            return self._unfinished is not None
-        return entry is not LOBBY or self.app.visit is not None
+        return self._unfinished is not None if entry is CONTINUE else on_offer(self.app, entry)
 
     def _list_entries(self) -> None:
         groups = {name: list(filter(self.offered, entries)) for name, entries in GROUPS.items()}
@@ -102,7 +100,7 @@ class HomeScreen(Page):
             self.action_open("lobby")
 
     def action_continue(self) -> None:
-        if self._unfinished:
-            routes.open_match(self, self._unfinished)
+        if record := to_continue(self.app.store):
+            routes.open_match(self, record)
         else:
             self.say("There is no unfinished game.", "$warning")

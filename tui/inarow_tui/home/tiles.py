@@ -19,6 +19,7 @@ from inarow_tui.ui.home_news import Tile
 from inarow_tui.ui.keys import CHOOSE
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.showcase import showcase
+from inarow_tui.ui.text import centre
 
 _LEAST_WIDTH, _MOST_COLUMNS, _HEIGHT_FOR_TWO_ROWS = 33, 3, 30
 _RECENT = 6
@@ -69,7 +70,7 @@ class TileView(Widget, can_focus=True):
             return Content()
         width, height = self.size
         board = miniature(tile.game, tile.state, self.app.look, width, height - 1, tile.last_move)
-        caption = Content.styled(tile.caption, "$muted").center(width, ellipsis=True)
+        caption = centre(Content.styled(tile.caption, "$muted"), width)
         return Content("\n").join([*board, caption])
 
     def action_choose(self) -> None:

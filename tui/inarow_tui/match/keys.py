@@ -31,6 +31,8 @@ DRAW = _key("d", "draw", "draw", "offer or accept a draw")
 DECLINE = _key("n", "decline", "decline", "no; decline a draw")
 
 START = replace(keys.SUBMIT, action="start", description="start", tooltip="start the match")
+SWAP = Binding("s", "swap", "swap sides", id="setup.swap", tooltip="swap the sides")
+OPTIONS = Binding("m", "options", "more", id="setup.options", tooltip="sizes, agents, rounds")
 
 MATCH_KEYS = [
     *keys.grouped("rematch, next level", REMATCH, NEXT_LEVEL),

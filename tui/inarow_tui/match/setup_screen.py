@@ -1,118 +1,156 @@
 """Setting up a match. It opens on the last choices, so Enter starts another like it."""
 
-from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
+from functools import lru_cache
 
-from inarow import Game, game_names, load_game, plugin_problems
-from inarow.spec import join_spec
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from inarow import game_names, load_game, plugin_problems
 from inarow.wording import plural
-from inarow_saves.series import ORDERS
-from inarow_tui.match.keys import START
-from inarow_tui.match.setup import CLOCKS, ROUNDS, Setup
-from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice
+from inarow_tui.boards import miniature
+from inarow_tui.match.draft import Draft
+from inarow_tui.match.keys import OPTIONS, START, SWAP
+from inarow_tui.match.opponent_cards import OpponentCards
+from inarow_tui.match.setup import CLOCKS, Setup
+from inarow_tui.players.seats import HUMAN
+from inarow_tui.terminal.look import Look
+from inarow_tui.ui.card_choice import CardChoice
+from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.ui.keys import BACK, HELP
 from inarow_tui.ui.page import Page
-from inarow_tui.ui.side_form import SideForm, option_values
-from inarow_tui.ui.text import Line
+from inarow_tui.ui.showcase import showcase
+from inarow_tui.ui.text import Line, spread
+
+_LABEL_WIDTH = 11
+_BY_LOT = "random"
 
 
 def _clock_words(clock: str) -> str:
     if not clock:
-        return "Take as long as you like."
+        return "No clock: take as long as you like."
     minutes, seconds = map(int, clock.split("+"))
     gain = f", and gains {plural(seconds, 'second')} with every move" if seconds else ""
     return f"Each side has {plural(minutes, 'minute')}{gain}."
 
 
+@lru_cache(maxsize=32)
+def _picture(spec: str, look: Look, width: int, height: int) -> list[Content]:
+    game = load_game(spec)
+    return miniature(game, showcase(game), look, width, height)
+
+
 class SetupScreen(Page):
     BODY_CLASSES = "centred"
     AUTO_FOCUS = "#game"
-    BINDINGS = [
-        *FORM_BINDINGS,
-        START,
-        Binding("s", "swap", "swap sides", id="setup.swap", tooltip="swap the sides"),
-        HELP,
-        BACK,
-    ]
+    BINDINGS = [*FORM_BINDINGS, START, SWAP, OPTIONS, HELP, BACK]
 
     def __init__(self, game: str = "") -> None:
+        """It opens on the game of this name, if one is given."""
         super().__init__()
-        self._last = Setup.recall(self.app.store, self.app.visit.name if self.app.visit else "")
-        self._game = load_game(game or self._last.game)
-        self._sides = SideForm(self.app.store), SideForm(self.app.store)
+        store, visit = self.app.store, self.app.visit
+        self._draft = draft = Draft(Setup.recall(store, visit.name if visit else ""))
+        draft.choose_game(game or draft.game.name)
+        self._cards = cards = OpponentCards(draft, store)
+        titles = {name: type(draft.rules_of(name)).title for name in game_names()}
+        self._game = CardChoice(titles, draft.game.name, self._draw_game, 17, id="game")
+        self._opponent = CardChoice(cards.titles(), draft.opponent, cards.draw, 8, id="opponent")
+        self._side = Choice("You play", {0: ""}, 0, id="side", label_width=_LABEL_WIDTH)
+        clocks = {clock: clock or "None" for clock in CLOCKS}
+        self._clock = Choice("Clock", clocks, draft.clock, id="clock", label_width=_LABEL_WIDTH)
+        self._names = (
+            Field("Your name", draft.names[0], "if you like"),
+            Field("Friend", draft.names[1], "their name", id="friend"),
+        )
+        self._about = Line(id="about-opponent")
+        self._unusual = Line(id="unusual", classes="muted")
 
     def heading(self) -> tuple[str, str]:
         return "New match", ""
 
-    def compose_body(self) -> ComposeResult:
-        titles = {name: load_game(name).title for name in game_names()}
-        with Vertical(classes="form"):
-            yield Choice("Game", titles, self._game.name, id="game")
-            yield Line(id="summary", classes="about")
-            yield Vertical(id="rules-options")
-            yield from self._sides
-            rounds = {number: str(number) for number in ROUNDS}
-            yield Choice("Rounds", rounds, self._last.rounds, id="rounds", classes="gap")
-            yield Choice("Sides", ORDERS, self._last.order, id="order")
-            yield Choice("Clock", CLOCKS, self._last.clock, id="clock")
-            with Horizontal(classes="actions"):
-                yield Action("Start", "start")
-                yield Action("Swap sides", "swap")
+    def about(self) -> tuple[str, str]:
+        return self._draft.game.title, self._draft.game.rules
 
-    async def on_mount(self) -> None:
-        await self._show_game(self._game, self._last.first, self._last.second)
-        self.say("Up and down choose a line; left and right change it.", "$muted")
+    def compose_body(self) -> ComposeResult:
+        with Vertical(classes="stage"):
+            yield from (self._game, self._opponent, self._about)
+            with Vertical(id="details"):
+                yield from (self._side, self._clock, Horizontal(*self._names, id="names"))
+                with Horizontal(classes="buttons"):
+                    yield Action("Start", "start", primary=True, key=START)
+                    yield Action("More options", "options", key=OPTIONS)
+                    yield self._unusual
+
+    def on_mount(self) -> None:
+        self._show()
+        self.say(self._draft.game.summary, "$muted")
         if problems := plugin_problems():
             count = f"1 of {len(problems)} problems" if problems[1:] else "Note"
             self.say(f"{count}: {problems[0]}", "$warning")
 
-    async def _show_game(self, game: Game, *players: str) -> None:
-        self._game = game
-        self.query_one("#summary", Line).show(game.summary)
-        self._seat(*players)
-        options = self.query_one("#rules-options")
-        await options.remove_children()
-        await options.mount_all(
-            Choice(f"  {o.label or o.name}", option_values(o), getattr(game, o.name), id=o.name)
-            for o in game.options
-            if option_values(o)
-        )
+    def on_screen_resume(self) -> None:
+        for field, name in zip(self._names, self._draft.names, strict=True):
+            field.input.value = name
+        self._game.refresh()
+        self._show()
 
-    def _seat(self, *players: str) -> None:
-        for form, side, spec in zip(self._sides, self._game.sides, players, strict=True):
-            form.offer(f"{side} (starts)" if form is self._sides[0] else side, self._game, spec)
+    def _draw_game(self, name: str, width: int, height: int) -> list[Content]:
+        return _picture(self._draft.rules_of(name).spec, self.app.look, width, height)
 
-    async def on_choice_changed(self, event: Choice.Changed) -> None:
-        if event.choice.id == "game":
-            await self._show_game(load_game(event.choice.value), *(s.spec for s in self._sides))
-        elif event.choice.id == "clock":
-            self.say(_clock_words(event.choice.value), "$muted")
+    def _show(self) -> None:
+        draft, cards = self._draft, self._cards
+        self._opponent.offer(cards.titles(), draft.opponent)
+        first, second = draft.game.sides
+        sides = {0: f"{first}, first", 1: f"{second}, second", _BY_LOT: "Either, by lot"}
+        self._side.offer(sides, _BY_LOT if draft.order == _BY_LOT else draft.side)
+        self._side.visible = self._names[0].visible = not draft.watching
+        self._names[1].visible = draft.opponent == HUMAN
+        summary = Content(cards.summary(draft.opponent))
+        record = Content.styled(cards.record_words(draft.opponent), "$muted")
+        self._about.show(lambda width: spread(summary, record, width))
+        self._unusual.show(" · ".join(draft.unusual()))
 
-    def _setup(self) -> Setup:
-        options = {str(c.id): c.value for c in self.query_one("#rules-options").query(Choice)}
-        return Setup(
-            join_spec(self._game.name, options),
-            self._sides[0].spec,
-            self._sides[1].spec,
-            self.query_one("#order", Choice).value,
-            self.query_one("#rounds", Choice).value,
-            self.query_one("#clock", Choice).value,
-        )
+    def _read(self) -> None:
+        """Bring the draft up to date. Keys typed ahead may come before the controls' messages."""
+        draft = self._draft
+        draft.opponent, draft.clock = self._opponent.value, self._clock.value
+        draft.choose_game(self._game.value)
+        draft.names = [field.input.value for field in self._names]
+        if self._side.value == _BY_LOT:
+            draft.order = _BY_LOT
+        else:
+            draft.side = self._side.value
+            draft.order = "fixed" if draft.order == _BY_LOT else draft.order
+        self._show()
+
+    def on_choice_changed(self, event: Choice.Changed) -> None:
+        self._read()
+        if event.choice is self._game:
+            self.say(self._draft.game.summary, "$muted")
+        elif event.choice is self._clock:
+            self.say(_clock_words(self._draft.clock), "$muted")
 
     def on_input_submitted(self) -> None:
         self.action_start()
 
     def action_start(self) -> None:
+        self._read()
+        self._start()
+
+    def _start(self) -> None:
         from inarow_tui.match.opening import local_screen
 
-        setup = self._setup()
+        setup = self._draft.setup()
         setup.remember(self.app.store)
         self.go(local_screen(self.app, setup.record()), replace=True)
 
     def action_swap(self) -> None:
-        self._seat(self._sides[1].spec, self._sides[0].spec)
+        self._side.choose(1 - self._draft.side)
+        self._read()
 
-    def about(self) -> tuple[str, str]:
-        game = load_game(self._setup().game)
-        return game.title, game.rules
+    def action_options(self) -> None:
+        from inarow_tui.match.options_screen import OptionsScreen
+
+        self._read()
+        self._opponent.focus()  # On the way back, Enter then starts the match.
+        self.go(OptionsScreen(self._draft, self._start))

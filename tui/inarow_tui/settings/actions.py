@@ -10,7 +10,7 @@ from inarow_tui.boards import Board
 from inarow_tui.boards.keys import CANCEL
 from inarow_tui.ui import keys
 from inarow_tui.ui.form import Action, Choice
-from inarow_tui.ui.keymap import Keymap, declared, key_name
+from inarow_tui.ui.keymap import RESERVED, Keymap, declared, key_name
 from inarow_tui.ui.rows import Rows
 
 
@@ -39,7 +39,9 @@ class Actions:
         self, screens: Mapping[str, Sequence[Binding]], controls: Sequence[Binding]
     ) -> None:
         self._screens = [[*bindings, *controls] for bindings in screens.values()]
-        shared = [b for b in vars(keys).values() if isinstance(b, Binding) and b is not keys.QUIT]
+        shared = [
+            b for b in vars(keys).values() if isinstance(b, Binding) and b.key not in RESERVED
+        ]
         found: dict[str | None, Binding] = {}
         for bindings in (shared, controls, *screens.values()):
             for binding in bindings:

@@ -23,7 +23,8 @@ that has the action. A star marks the actions that you have changed.
 A key that another action has on the same screen is refused, and that action is named. Give it \
 another key first.
 
-While you type in a box, letters go to the box. Ctrl+Q, Ctrl+C, Ctrl+Z and Tab cannot be rebound."""
+While you type in a box, letters go to the box. Ctrl+Q, Ctrl+C, Ctrl+Z, Ctrl+P and Tab \
+cannot be rebound."""
 
 
 class KeysScreen(Page):

@@ -40,6 +40,8 @@ class Scheme:
     title: str
     dark: bool
     colour_blind: bool = False
+    own: bool = True
+    """Whether it is the app's, and not one of Textual's."""
 
 
 _OWN = {
@@ -49,7 +51,9 @@ _OWN = {
     "colour-blind-light": Scheme("Colour-blind light", False, colour_blind=True),
 }
 THEMES = _OWN | {
-    name: Scheme(name.replace("-", " ").title(), theme.dark)
+    name: Scheme(
+        name.replace("-", " ").replace("catppuccin ", "").capitalize(), theme.dark, own=False
+    )
     for name, theme in sorted(BUILTIN_THEMES.items())
     if not theme.ansi
 }
@@ -82,7 +86,7 @@ _COLOUR_BLIND = {
 def colours_for(theme: str, depth: Depth) -> Colours:
     """At 16 colours or none, the terminal's own background stays, whatever the theme."""
     scheme, ansi = THEMES[theme], depth in ("16", "none")
-    if theme not in _OWN and not ansi:
+    if not scheme.own and not ansi:
         return _borrowed(theme, depth)
     column = 4 if ansi else (depth == "256") * 2 + (not scheme.dark)
     colours = Colours(*(shades[column] for shades in _TABLE))

@@ -24,6 +24,10 @@ class Look:
             return self.theme
         return "dark" if self.dark else "light"
 
+    def themes(self) -> dict[str, str]:
+        """The title of each theme that would make a difference on this terminal, by its name."""
+        return {name: scheme.title for name, scheme in THEMES.items() if self.shaded or scheme.own}
+
     @property
     def colours(self) -> Colours:
         return colours_for(self.theme_name, self.depth)

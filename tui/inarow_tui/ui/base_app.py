@@ -46,6 +46,10 @@ class BaseApp(TerminalApp):
         """Explain the screen that is on top."""
         raise NotImplementedError
 
+    async def run_at_home(self, action: str = "") -> None:
+        """Go back as Esc would, and do one of Home's actions. A screen that asks first stops it."""
+        raise NotImplementedError
+
     def go_home(self, error: PluginError) -> None:
         """Give up on whatever a plug-in has broken, and say why."""
         raise NotImplementedError

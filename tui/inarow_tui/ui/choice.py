@@ -18,7 +18,7 @@ LABEL_WIDTH = 17
 _ARROW_WIDTH = 2
 NEXT_VALUE = Binding("space", "turn(1)", id="next_value", tooltip="the next value of a choice")
 
-_Page = dict[Any, Region]
+Layout = dict[Any, Region]
 """The values that are on view together, and where each stands."""
 
 
@@ -51,7 +51,8 @@ class Choice(Widget, can_focus=True):
         self.offer(options, value)
 
     def offer(self, options: Mapping[Any, str], value: Any) -> None:
-        self._options = dict(options)
+        """Put up these values, with no word to the screen."""
+        self.options = dict(options)
         self.value = value if value in options else next(iter(options))
         self.refresh(layout=self.styles.auto_dimensions)
 
@@ -62,13 +63,13 @@ class Choice(Widget, can_focus=True):
             self.post_message(self.Changed(self))
 
     def action_turn(self, by: int) -> None:
-        values = list(self._options)
+        values = list(self.options)
         self.choose(values[(values.index(self.value) + by) % len(values)])
 
-    def _flow(self, left: int, right: int, lines: int) -> list[_Page]:
-        pages: list[_Page] = [{}]
+    def _flow(self, left: int, right: int, lines: int) -> list[Layout]:
+        pages: list[Layout] = [{}]
         x, y = left, 0
-        for value, words in self._options.items():
+        for value, words in self.options.items():
             width = max(0, min(Content(words).cell_length + 2, right - left))
             if x + width > right and x > left:
                 x, y = left, y + 1
@@ -79,7 +80,7 @@ class Choice(Widget, can_focus=True):
             x += width
         return pages
 
-    def _pages(self) -> tuple[list[_Page], int]:
+    def _pages(self) -> tuple[list[Layout], int]:
         """Every page, and the number of the one with the chosen value."""
         left, right, lines = self._label_width, self.size.width, max(1, self.size.height)
         pages = self._flow(left, right, lines)
@@ -88,20 +89,24 @@ class Choice(Widget, can_focus=True):
         return pages, next(n for n, page in enumerate(pages) if self.value in page)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        page = self._flow(self._label_width, width, len(self._options))[0]
+        page = self._flow(self._label_width, width, len(self.options))[0]
         return max(area.bottom for area in page.values())
 
     def render(self) -> Content:
         pages, number = self._pages()
         lines = [self._heading(), *[Content()] * (self.size.height - 1)]
-        if len(pages) > 1:
-            lines[0] += Content.styled("‹", "$accent")
+        arrows = (self.size.height - 1) // 2 if len(pages) > 1 else None
+        if arrows is not None:
+            lines[arrows] = fit(lines[arrows], self._label_width) + Content.styled("‹", "$accent")
         for value, area in pages[number].items():
-            chip = fit(f" {self._options[value]}", area.width, self._style_of(value, area))
-            lines[area.y] = fit(lines[area.y], area.x) + chip
-        if len(pages) > 1:
-            lines[0] = fit(lines[0], self.size.width - 1) + Content.styled("›", "$accent")
+            for y, line in enumerate(self._lines_of(value, area), area.y):
+                lines[y] = fit(lines[y], area.x) + line
+        if arrows is not None:
+            lines[arrows] = fit(lines[arrows], self.size.width - 1) + Content.styled("›", "$accent")
         return Content("\n").join(lines)
+
+    def _lines_of(self, value: Any, area: Region) -> list[Content]:
+        return [fit(f" {self.options[value]}", area.width, self._style_of(value, area))]
 
     def _heading(self) -> Content:
         """The label. A pointer shows the focus where colour cannot."""

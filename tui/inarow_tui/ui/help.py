@@ -13,7 +13,7 @@ from textual.style import Style
 from textual.widgets import Static
 
 from inarow_tui.ui.keymap import Keymap, key_name
-from inarow_tui.ui.keys import BACK, DOWN, HELP, QUIT, UP
+from inarow_tui.ui.keys import BACK, DOWN, HELP, PALETTE, QUIT, UP
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import fit
 
@@ -61,6 +61,7 @@ class HelpScreen(Page):
     """An explanation on the left, and on the right the keys of the screen below."""
 
     BODY_CLASSES = "centred"
+    AUTO_FOCUS = ""
     BINDINGS = [
         replace(UP, priority=True),
         replace(DOWN, description="scroll", priority=True),
@@ -79,8 +80,12 @@ class HelpScreen(Page):
 
     def compose_body(self) -> ComposeResult:
         with Horizontal(id="columns"):
-            yield VerticalScroll(Static(), id="text")
-            yield VerticalScroll(Static(), id="keys")
+            yield VerticalScroll(*self.compose_picture(), Static(), id="text", classes="box")
+            yield VerticalScroll(Static(), id="keys", classes="box")
+
+    def compose_picture(self) -> ComposeResult:
+        """What stands above the explanation."""
+        return ()
 
     def on_mount(self) -> None:
         self.query_one("#keys").border_title = "Keys"
@@ -95,7 +100,7 @@ class HelpScreen(Page):
         self.query_one("#text Static", Static).update(Content(text))
         listed = [binding for binding in self.listed() if binding.id not in (BACK.id, HELP.id)]
         usable = self._usable() & {binding.action for binding in listed}
-        table = key_table([*listed, BACK, QUIT], self.app.keymap, usable)
+        table = key_table([*listed, PALETTE, BACK, QUIT], self.app.keymap, usable)
         self.query_one("#keys Static", Static).update(table)
         self.say("A click on a key goes back and uses it." if usable else "", "$muted")
 

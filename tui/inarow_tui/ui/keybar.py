@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from textual import actions, events
 from textual.binding import Binding
@@ -9,9 +10,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from inarow_tui.ui.keymap import Keymap, declared
-from inarow_tui.ui.text import Line
+from inarow_tui.ui.keys import PALETTE
+from inarow_tui.ui.text import Line, spread
 
 _MIN_GAP = 2
+_SPELT_OUT = ("enter", PALETTE.key)
 _STEPPING = re.compile(r"\b(look|undo|redo|step|speed|slower|faster)\b")
 
 
@@ -19,7 +22,7 @@ def _width(labels: list[Content], gap: int) -> int:
     return sum(label.cell_length + gap for label in labels) - gap
 
 
-def _works(node: Widget, binding: Binding) -> bool:
+def works(node: Widget, binding: Binding) -> bool:
     _, action, parameters = actions.parse(binding.action)
     return bool(node.check_action(action, parameters))
 
@@ -39,7 +42,7 @@ class KeyBar(Line):
         if not (self.is_mounted and self.is_attached):
             return
         focused = self.screen.focused
-        taken = [_works(focused, binding) for binding in declared(focused)] if focused else []
+        taken = [works(focused, binding) for binding in declared(focused)] if focused else []
         if (seen := (keymap, self._on_offer(), taken)) != self._seen:
             self._seen = seen
             self._arrange()
@@ -48,7 +51,7 @@ class KeyBar(Line):
         """The actions that deserve a button now, in the order of their declaration."""
         screen = self.screen
         shown = [b for b in screen.BINDINGS if isinstance(b, Binding) and b.show and b.description]
-        offered = (b.action for b in shown if _works(screen, b) and self._offers(b.action))
+        offered = (b.action for b in shown if works(screen, b) and self._offers(b.action))
         return list(dict.fromkeys(offered))
 
     def _arrange(self) -> None:
@@ -74,10 +77,17 @@ class KeyBar(Line):
         for binding, label in zip(bindings, labels, strict=True):
             self._buttons.append((range(x, x + label.cell_length), binding))
             x += label.cell_length + gap
-        return Content(" " * gap).join(labels)
+        line = Content(" " * gap).join(labels)
+        palette = self._label(PALETTE, PALETTE.description)
+        if line.cell_length + _MIN_GAP + palette.cell_length > width:
+            return line
+        end = self.styles.padding.left + width
+        binding = replace(PALETTE, action=f"app.{PALETTE.action}")
+        self._buttons.append((range(end - palette.cell_length, end), binding))
+        return spread(line, palette, width)
 
     def _label(self, binding: Binding, words: str) -> Content:
-        key = "enter" if binding.key == "enter" else self.app.get_key_display(binding)
+        key = binding.key if binding.key in _SPELT_OUT else self.app.get_key_display(binding)
         return Content.assemble((key, "bold $accent"), (f" {words}".rstrip(), "$muted"))
 
     def repeats_click(self, x: int) -> bool:

@@ -10,10 +10,10 @@ from textual.dom import DOMNode
 from textual.keys import format_key
 
 from inarow_saves import Store
-from inarow_tui.ui.keys import QUIT
+from inarow_tui.ui.keys import PALETTE, QUIT
 
-RESERVED = ("ctrl+q", "ctrl+c", "ctrl+z", "tab", "shift+tab")
-"""Quitting, suspending and moving between controls, which work the same everywhere."""
+RESERVED = ("ctrl+q", "ctrl+c", "ctrl+z", "ctrl+p", "tab", "shift+tab")
+"""Quitting, suspending, the palette and moving between controls work the same everywhere."""
 _KEY = re.compile(r"(\w{1,8}\+){0,4}\w{1,80}")
 _NAMES = {"enter": "Enter", "backspace": "Backspace", "pageup": "PgUp", "pagedown": "PgDn"}
 
@@ -49,7 +49,8 @@ class Keymap:
         if not isinstance(stored, dict):
             return cls()
         lists = {id: keys for id, keys in stored.items() if keys and isinstance(keys, list)}
-        lists.pop(QUIT.id, None)
+        for fixed in (QUIT, PALETTE):
+            lists.pop(fixed.id, None)
         return cls({id: keys for id, keys in lists.items() if all(map(can_bind, keys))})
 
     def remember(self, store: Store) -> None:

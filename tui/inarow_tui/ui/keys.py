@@ -16,6 +16,10 @@ BACK = Binding("escape", "back", "back", id="back", tooltip="go back")
 HELP = Binding("question_mark", "help", "help", id="help", tooltip="open or close the help")
 QUIT = Binding("ctrl+q", "quit", id="quit", tooltip="quit; all is saved", priority=True)
 """It cannot be rebound, so that there is always a way out."""
+PALETTE = Binding(
+    "ctrl+p", "command_palette", "commands", id="palette", tooltip="find any command", priority=True
+)
+"""Nor can this, which reaches every action whatever its key."""
 
 UP = Binding("up,k", "move(-1)", id="up", tooltip="move up")
 DOWN = Binding("down,j", "move(1)", id="down", tooltip="move down")

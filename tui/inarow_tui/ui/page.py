@@ -15,7 +15,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from inarow_tui.ui.base_app import BaseApp
-from inarow_tui.ui.keybar import KeyBar
+from inarow_tui.ui.keybar import KeyBar, works
 from inarow_tui.ui.keymap import Keymap, declared
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, spread
@@ -92,6 +92,10 @@ class Page(Screen[None]):
     def offers(self, action: str) -> bool:
         """Whether a key that works now deserves a place on the bottom line."""
         return True
+
+    def can_do(self, binding: Binding) -> bool:
+        """Whether one of this screen's keys works now, and is on offer."""
+        return works(self, binding) and self.offers(binding.action)
 
     def about(self) -> tuple[str, str]:
         """The title and the text of this screen's help."""

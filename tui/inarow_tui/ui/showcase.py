@@ -1,9 +1,10 @@
 """A position that shows what a game looks like, for menus and previews."""
 
 import random
+from contextlib import suppress
 
-from inarow import Game
-from inarow.game import Move, State
+from inarow import Game, PluginError
+from inarow.game import State
 
 _MOVES = {
     "tictactoe": "5 1 7 3 2 8",
@@ -22,9 +23,10 @@ def showcase(game: Game) -> State:
         for word in _MOVES[game.spec].split():
             state = game.play(state, game.parse_move(word))
         return state
-    for _ in range(_RANDOM_PLIES):
-        move: Move = chance.choice(game.moves(state))
-        if game.outcome(after := game.play(state, move)) is not None:
-            break
-        state = after
+    with suppress(PluginError):  # A fault is reported when the game is played, and not in a menu.
+        for _ in range(_RANDOM_PLIES):
+            after = game.play(state, chance.choice(game.moves(state)))
+            if game.outcome(after) is not None:
+                break
+            state = after
     return state

@@ -22,17 +22,15 @@ def option_values(option: Option) -> dict[Any, str]:
 
 
 def player_label(name: str) -> str:
-    if name == HUMAN:
-        return "A person"
-    return f"{name.title()}, level {LEVELS.index(name) + 1} of 6" if name in LEVELS else name
+    return "Person" if name == HUMAN else name.title() if name in LEVELS else name
 
 
 class SideForm(Widget):
     def __init__(self, store: Store) -> None:
-        super().__init__(classes="gap")
+        super().__init__()
         self._store = store
         self._who = Choice("", {HUMAN: ""}, HUMAN)
-        self._person = Field("  Name", hint="(type one, if you like)")
+        self._person = Field("  Name", hint="if you like")
         self._about = Line(classes="about")
         self._details = [Choice("", {None: ""}, None) for _ in range(_MAX_OPTIONS)]
         self._options: list[Option] = []
@@ -86,4 +84,4 @@ class SideForm(Widget):
                     offered.setdefault(value, str(value))
                 choice.offer(offered, value)
         for number, choice in enumerate(self._details):
-            choice.display = number < len(self._options)
+            choice.visible = number < len(self._options)

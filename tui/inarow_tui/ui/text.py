@@ -25,6 +25,10 @@ def spread(left: Content, right: Content, width: int) -> Content:
     return fit(left, width - right.cell_length) + right
 
 
+def centre(content: Content, width: int) -> Content:
+    return fit(content.pad_left(max(0, width - content.cell_length) // 2), width)
+
+
 def picked(widget: Widget) -> str:
     """The style of whatever is selected."""
     return f"{widget.app.theme_variables['picked-style']} $foreground on $picked"

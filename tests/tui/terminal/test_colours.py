@@ -1,0 +1,26 @@
+import pytest
+from textual.color import Color
+
+from inarow_tui.terminal.colours import THEMES, colours_for, contrast
+from inarow_tui.terminal.settings import Settings
+
+
+def test_contrast_runs_from_1_to_21():
+    black, white, grey = map(Color.parse, ("#000000", "#ffffff", "#767676"))
+    assert (contrast(black, white), contrast(grey, grey)) == (pytest.approx(21), 1)
+    assert contrast(grey, white) == pytest.approx(4.54, abs=0.01)
+
+
+@pytest.mark.parametrize(("depth", "least"), [("truecolor", 4.5), ("256", 3)])
+def test_every_themes_words_can_be_read(depth, least):
+    for theme in THEMES:
+        colours = {role: Color.parse(hex) for role, hex in vars(colours_for(theme, depth)).items()}
+        for role in ("foreground", "muted", "accent", "success", "warning", "error"):
+            assert contrast(colours[role], colours["background"]) >= least, (theme, role)
+        assert contrast(colours["foreground"], colours["picked"]) >= 3.5, theme
+        assert (colours["background"].brightness < 0.5) == THEMES[theme].dark
+
+
+def test_stored_settings_of_the_wrong_kind_are_passed_over(store):
+    store.set_setting("look", {"dark": False, "theme": ["nord"], "figures": 1, "ascii": False})
+    assert Settings.recall(store) == Settings(dark=False)

@@ -1,0 +1,37 @@
+import types
+
+from inarow_tui.home.entries import ENTRIES
+from inarow_tui.palette import commands
+from inarow_tui.terminal.settings import Settings
+from tests.tui.user import match
+
+
+async def run(user, words, title):
+    await user.press("ctrl+p", *words)
+    await user.sees(title)
+    await user.app.workers.wait_for_complete()
+    await user.press("enter")
+
+
+async def test_the_palette_does_an_action_changes_the_theme_and_goes_to_a_screen(open_app, store):
+    async with open_app(match("connect4", moves="445")) as user:
+        await run(user, "undo", "Undo")
+        await user.sees("Ada to move")
+        await run(user, "light", "Theme: Light")
+        await run(user, "past", "Go to: Past games")
+        await user.sees("inarow › Past games")
+        await user.press("escape")
+        await user.sees("Continue")
+    assert not Settings.recall(store).dark
+
+
+async def test_it_offers_what_works_now_and_a_visitor_no_screenshot(open_app):
+    async with open_app(match("connect4", moves="445")) as user:
+        titles = {command.title for command in commands(user.app.screen)}
+        assert {"Resign", "Save a screenshot"} <= titles and "Redo" not in titles
+        assert "Go to: Lobby" not in titles
+        user.app.visit = types.SimpleNamespace()
+        titles = {command.title for command in commands(user.app.screen)}
+        user.app.visit = None
+    assert "Save a screenshot" not in titles
+    assert {f"Go to: {entry.description.capitalize()}" for entry in ENTRIES} <= titles

@@ -1,0 +1,102 @@
+"""The command palette: what the screen below can do now, every screen, and the themes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from textual.binding import Binding
+from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+
+from inarow_tui import routes
+from inarow_tui.home.entries import ENTRIES, SETTINGS, on_offer
+from inarow_tui.ui.keymap import declared
+from inarow_tui.ui.keys import QUIT
+from inarow_tui.ui.page import Page
+from inarow_tui.ui.text import spread
+
+_LINE_WIDTH = 56
+_OTHER_SCREENS = {"rules": "Rules of the games", "tally": "Your record", "keys": "Keys"}
+"""Those that Home does not list, and that need nothing to open."""
+
+
+class Command(NamedTuple):
+    title: str
+    run: Callable[[], object]
+    key: str = ""
+
+
+def commands(page: Page) -> Iterator[Command]:
+    app = page.app
+    yield from _actions(page)
+    for entry in filter(partial(on_offer, app), ENTRIES):
+        title = f"Go to: {entry.description.capitalize()}"
+        if entry is SETTINGS:  # They open over a game, so that it can be seen in a new theme.
+            yield Command(title, partial(routes.open_screen, page, "settings"))
+        else:
+            yield Command(title, partial(app.run_at_home, entry.action))
+    for name, title in _OTHER_SCREENS.items():
+        yield Command(f"Go to: {title}", partial(routes.open_screen, page, name))
+    yield Command("Go to: Home", app.run_at_home)
+    for name, title in app.look.themes().items():
+        yield Command(f"Theme: {title}", partial(app.change, app.settings.with_theme(name)))
+    if not app.visit:  # It would write a file on the server.
+        yield Command("Save a screenshot", lambda: app.set_timer(0.1, app.deliver_screenshot))
+    yield Command("Quit", app.action_quit, page.key(QUIT))
+
+
+def _actions(page: Page) -> Iterator[Command]:
+    """The screen's own keys that work now, but for those that only move the focus."""
+    usable: dict[str, Binding] = {}
+    for binding in declared(page):
+        elsewhere = binding in ENTRIES or binding.action.startswith("app.")
+        if not elsewhere and page.can_do(binding):
+            usable.setdefault(binding.action, binding)
+    for action, binding in usable.items():
+        title = binding.tooltip[0].upper() + binding.tooltip[1:]
+        if binding.description not in binding.tooltip:
+            title = f"{binding.description.capitalize()}: {binding.tooltip}"
+        yield Command(title, partial(page.app.run_action, action, page), page.key(binding))
+
+
+class _Commands(Provider):
+    async def startup(self) -> None:
+        assert isinstance(self.screen, Page)
+        self._commands = list(commands(self.screen))
+
+    def _line(self, title: Content, command: Command) -> Content:
+        return spread(title, Content.styled(command.key, "$accent"), _LINE_WIDTH)
+
+    async def discover(self) -> Hits:
+        for number, command in enumerate(self._commands):
+            line = self._line(Content(command.title), command)
+            yield DiscoveryHit(line, command.run, text=f"{number:03}")
+
+    async def search(self, query: str) -> Hits:
+        matcher = self.matcher(query)
+        for command in self._commands:
+            if score := matcher.match(command.title):
+                line = self._line(matcher.highlight(command.title), command)
+                yield Hit(score, line, command.run, text=command.title)
+
+
+class Palette(CommandPalette):
+    DEFAULT_CSS = """
+    Palette > Vertical, Palette:dark > Vertical {
+        width: 64; height: auto; margin-top: 2; visibility: visible;
+        background: $background; border: round $accent;
+    }
+    Palette #--input, Palette #--input.--list-visible { border: none; height: 2; }
+    Palette SearchIcon, Palette LoadingIndicator.--visible { display: none; }
+    Palette CommandInput, Palette CommandInput:focus { height: 1; padding: 0 2; }
+    Palette #--results { overlay: none; }
+    Palette CommandList { max-height: 15; border: none; background: $background; }
+    Palette CommandList > .option-list--option { text-style: none; }
+    Palette > .command-palette--highlight { text-style: bold underline; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__([_Commands], placeholder="Type an action, a screen or a theme")
+
+    def on_mount(self) -> None:
+        self.query_one(CommandInput).cursor_blink = False  # An idle screen sends nothing.
