@@ -93,7 +93,7 @@ class InarowApp(BaseApp):
             self.screen.go(HelpScreen(title, text))
 
     def action_command_palette(self) -> None:
-        from inarow_tui.palette import Palette
+        from inarow_tui.home.palette import Palette
 
         if isinstance(self.screen, Page):
             self.push_screen(Palette())

@@ -1,7 +1,7 @@
 import types
 
 from inarow_tui.home.entries import ENTRIES
-from inarow_tui.palette import commands
+from inarow_tui.home.palette import commands
 from inarow_tui.terminal.settings import Settings
 from tests.tui.user import match
 
