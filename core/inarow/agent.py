@@ -16,6 +16,7 @@ from inarow.score import Score
 from inarow.spec import Option
 
 TIME_OPTION = Option("time", float, label="Seconds a move", low=0.001, high=86_400)
+THREADS_OPTION = Option("threads", int, 1, low=1, high=256)
 REPORT_INTERVAL = 0.08
 
 
@@ -106,6 +107,8 @@ class Agent(ABC):
     summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
     """Each is a keyword of the constructor. Menus offer labelled `choices` and `steps`."""
+    threads: int = 1
+    """How many cores a search may use, if it can use several."""
 
     def __init__(self, game: Game, seed: int | None = None) -> None:
         self.game = game

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from inarow import kernels
-from inarow.agent import TIME_OPTION, Agent, Budget, Limits, Thought
+from inarow.agent import THREADS_OPTION, TIME_OPTION, Agent, Budget, Limits, Thought
 from inarow.agents.alphabeta import AlphaBeta
 from inarow.agents.solver import Solver
 from inarow.game import Game, Move, State, has_evaluation
@@ -53,9 +53,11 @@ def foreseen(thought: Thought, exact: dict[Move, Score], plies: int) -> Thought:
 class Level(Agent):
     """A level whose name is its class's, in lower case."""
 
-    options = (TIME_OPTION,)
+    options = (TIME_OPTION, THREADS_OPTION)
 
-    def __init__(self, game: Game, seed: int | None = None, time: float | None = None) -> None:
+    def __init__(
+        self, game: Game, seed: int | None = None, time: float | None = None, threads: int = 1
+    ) -> None:
         super().__init__(game, seed)
         general = WITH_EVALUATION if has_evaluation(game) else WITHOUT_EVALUATION
         level = type(self).__name__.lower()
@@ -63,6 +65,7 @@ class Level(Agent):
         if self.rung.compiled and not kernels.usable(game):
             self.rung = general[level]
         self._engine = load_agent(self.rung.agent, game, self.random.getrandbits(64))
+        self._engine.threads = threads
         self._glance = AlphaBeta(game, self.random.getrandbits(64), depth=1)
         self._solver = cast(Solver, load_agent("solver", game)) if self.rung.foresight else None
         self.limits = replace(self._engine.limits, time=time or self._engine.limits.time)

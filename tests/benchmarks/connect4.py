@@ -38,7 +38,7 @@ def timed(function, *arguments):
 
 
 def exact():
-    prover, wrong = Prover(open_book(), lambda nodes: False), 0
+    prover, wrong = Prover(GAME, open_book(), lambda nodes: False), 0
     for name in SETS:
         right = [prover.score(state) == score for _, state, score in positions(name)]
         print(f"{name}: {sum(right)} of {len(right)} exact")
@@ -53,7 +53,7 @@ def speed():
     for name, count in RACES.items():
         peer.reset_transposition_table()
         clear_table()
-        prover, ours, theirs = Prover(NO_BOOK, lambda nodes: False), 0, 0
+        prover, ours, theirs = Prover(GAME, NO_BOOK, lambda nodes: False), 0, 0
         for digits, state, score in list(positions(name))[:count]:
             our_score, our_time = timed(prover.score, state)
             their_score, their_time = timed(peer.mtdf, bitbully.Board([int(d) - 1 for d in digits]))
@@ -73,7 +73,7 @@ def columns():
         times = []
         for digits, state, score in positions(name):
             scores, seconds = timed(solver.exact, state, Budget(Limits()), True)
-            assert max(scores.values()) == as_score(state, score), digits
+            assert max(scores.values()) == as_score(GAME, state, score), digits
             times.append(seconds)
         times.sort()
         p99 = times[len(times) * 99 // 100]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from inarow.agent import TIME_OPTION, Budget, Limits
+from inarow.agent import THREADS_OPTION, TIME_OPTION, Budget, Limits
 from inarow.agents.alphabeta import MAX_DEPTH, AlphaBeta
 from inarow.game import Game, Move, State
 from inarow.score import Score
@@ -23,10 +23,16 @@ class Solver(Thorough):
     options = (
         replace(TIME_OPTION, default=SECONDS, steps=(0.1, 0.5, SECONDS, 5)),
         Option("book", str, "on", choices={"on": "on", "off": "off"}),
+        THREADS_OPTION,
     )
 
     def __init__(
-        self, game: Game, seed: int | None = None, time: float = SECONDS, book: str = "on"
+        self,
+        game: Game,
+        seed: int | None = None,
+        time: float = SECONDS,
+        book: str = "on",
+        threads: int = 1,
     ) -> None:
         super().__init__(game, seed)
         self.limits = Limits(time=None if game.small else time, depth=MAX_DEPTH)

@@ -35,10 +35,13 @@ def points(score: Score, cells: int, stones: int) -> int:
 class Scorer:
     """Solves positions of a game whose every move fills one of `Game.cells`."""
 
-    def __init__(self, game: Game, book: bool = True, time: float | None = None) -> None:
+    def __init__(
+        self, game: Game, book: bool = True, time: float | None = None, threads: int = 1
+    ) -> None:
         if not game.cells:
             raise InarowError(f"{game.title} has no exact scores")
         self._solver = cast(Solver, load_agent(f"solver:book={'on' if book else 'off'}", game))
+        self._solver.threads = threads
         self._limits = Limits(time=time)
 
     def scores(self, match: Match, every_move: bool) -> dict[Move, int]:

@@ -21,7 +21,6 @@ STRIDE = HEIGHT + 1
 BOTTOM = sum(1 << STRIDE * column for column in range(WIDTH))
 COLUMN = (1 << HEIGHT) - 1
 BOARD = BOTTOM * COLUMN
-ODD_ROWS = BOTTOM * 0b010101
 DIRECTIONS = (1, STRIDE, STRIDE - 1, STRIDE + 1)
 
 Stones = tuple[int, int, bool]
@@ -161,7 +160,14 @@ class Connect4(LineGame):
             self.masks, self.height = _masks(self.geometry), _Height(self.height)
             self.summary = f"Drop discs and line up {number_word(self.connect)}."
             self.rules = _rules(self.width, self.connect)
-            self.solved, self.kernel, self.ladder = False, "", {}
+            self.solved = self.cells <= CELLS
+            # With no book, exact foresight could take hours.
+            self.ladder = {**self.ladder, "expert": Rung("mcts:sims=12000", compiled=True)}
+
+    @property
+    def fits_64_bits(self) -> bool:
+        """Whether the compiled solver takes this board, though a large one may take it days."""
+        return self.width * (self.height + 1) <= 64
 
     def start(self) -> Stones:
         return (0, 0, False)

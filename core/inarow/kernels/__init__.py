@@ -1,8 +1,9 @@
 """Searches compiled by numba, a package for each game. Nothing here is imported until needed.
 
 A game names its package in `Game.kernel`. The package's `AGENTS` maps the names of general agents
-to compiled ones that take the same options, and "analyst" to the engine behind hints and review.
-Importing a package compiles all its kernels, or loads them from the cache.
+to makers of compiled ones that take the same options, and "analyst" to the engine behind hints and
+review. A maker is given the game as configured, and may choose by its size. Importing a package
+compiles all its kernels, or loads them from the cache; they serve every size.
 """
 
 import functools
@@ -26,9 +27,14 @@ def unavailable() -> str | None:
     return "NUMBA_DISABLE_JIT is set" if numba.config.DISABLE_JIT else None
 
 
+def _has_kernels(game: Game) -> bool:
+    """A subclass does not inherit them, since it may have changed the rules."""
+    return bool(game.kernel) and "kernel" in vars(type(game))
+
+
 def usable(game: Game) -> bool:
-    """Whether the game has kernels that can run here. A subclass may have changed the rules."""
-    return bool(game.kernel) and "kernel" in vars(type(game)) and not unavailable()
+    """Whether the game has kernels that can run here."""
+    return _has_kernels(game) and not unavailable()
 
 
 @functools.cache
@@ -50,4 +56,5 @@ def compiled_agent(game: Game, name: str) -> Callable[..., Agent] | None:
 def needed_by(game: Game, name: str) -> bool:
     """Whether the agent or level of this name would load the game's kernels."""
     rung = game.ladder.get(name)
-    return game.kernel in PACKAGES and (rung.compiled if rung else name in STAND_INS)
+    wanted = rung.compiled if rung else name in STAND_INS
+    return wanted and game.kernel in PACKAGES and _has_kernels(game)

@@ -30,6 +30,14 @@ def trailing_zeros(_: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def leading_zeros(_: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctlz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.int64), build
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start bringing `array[index]` into the cache."""
 

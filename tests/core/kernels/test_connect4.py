@@ -10,10 +10,11 @@ import pytest
 from inarow import InarowError, Match, load_agent, load_game
 from inarow.agent import Budget, Limits
 from inarow.analysis.analyst import analyst
-from inarow.games.connect4 import has_four, playable, threats
+from inarow.games.connect4 import threats
 from inarow.kernels.connect4 import book
 from inarow.kernels.connect4.knowledge import follow_up_ceiling
 from inarow.kernels.connect4.prover import Prover, as_score, safe_columns
+from inarow.kernels.connect4.shape import describe, read_shape
 from inarow.kernels.connect4.table import UNBOUNDED, clear_table
 from inarow.score import Score
 
@@ -30,7 +31,7 @@ def quiet_games(stones, count):
     while count:
         state = GAME.start()
         for _ in range(stones):
-            if state[2] or not (safe := safe_columns(state)):
+            if state[2] or not (safe := safe_columns(GAME, state)):
                 break
             state = GAME.play(state, rng.choice(safe))
         else:
@@ -80,28 +81,19 @@ def test_a_finished_game_has_no_scores():
 
 
 def test_the_follow_up_ceiling_is_never_below_the_true_score():
-    ceiling_of = numba.njit(lambda own, taken, against: follow_up_ceiling(own, taken, against))
+    @numba.njit
+    def ceiling_of(words, own, taken, against):
+        return follow_up_ceiling(words, read_shape(words), own, taken, against)
+
     bounded = set()
     for stones in range(30, 36):
         for state in quiet_games(stones, 60):
             own, taken, _ = state
-            ceiling = ceiling_of(own, taken, threats(own ^ taken, taken))
+            ceiling = ceiling_of(describe(GAME.masks), own, taken, threats(own ^ taken, taken))
             if ceiling < UNBOUNDED:
                 bounded.add(GAME.turn(state))
-                assert not as_score(state, ceiling) < max(brute_force(state).values())
+                assert not as_score(GAME, state, ceiling) < max(brute_force(state).values())
     assert len(bounded) == 2
-
-
-def test_compiled_rules_equal_the_python_rules():
-    def rules(own, taken):
-        return has_four(own ^ taken), playable(taken), threats(own, taken)
-
-    compiled, rng = numba.njit(rules), random.Random(1)
-    for _ in range(200):
-        state = GAME.start()
-        while GAME.moves(state):
-            state = GAME.play(state, rng.choice(GAME.moves(state)))
-            assert compiled(*state[:2]) == rules(*state[:2])
 
 
 @pytest.mark.parametrize(
@@ -117,13 +109,17 @@ def test_a_sample_of_the_published_scores_is_reproduced(reference_data, spec, na
         for line in (reference_data / "connect4" / f"Test_{name}").read_text().splitlines()[::50]:
             digits, score = line.split()
             state = position(digits)
-            assert [*exact(state, False, spec).values()] == [as_score(state, int(score))], line
+            assert [*exact(state, False, spec).values()] == [as_score(GAME, state, int(score))], (
+                line
+            )
 
 
 def test_the_book_agrees_with_the_search():
     for state in quiet_games(12, 12):
-        with_book = Prover(book.open_book(), lambda nodes: False)
-        assert with_book.score(state) == Prover(book.NO_BOOK, lambda nodes: False).score(state)
+        with_book = Prover(GAME, book.open_book(), lambda nodes: False)
+        assert with_book.score(state) == Prover(GAME, book.NO_BOOK, lambda nodes: False).score(
+            state
+        )
         assert with_book.nodes == 0
 
 

@@ -1,12 +1,14 @@
-"""The agents that play and judge Connect Four exactly."""
+"""The agents that play and judge Connect Four exactly, on any board that fits 64 bits."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.agents import solver
+from inarow.cores import cores
 from inarow.game import Game, Move
-from inarow.games.connect4 import CELLS, Connect4, Stones
+from inarow.games.connect4 import Connect4, Stones
 from inarow.kernels.connect4.book import NO_BOOK, open_book
 from inarow.kernels.connect4.prover import (
     OutOfBudgetError,
@@ -27,38 +29,48 @@ class Analyst(Agent):
     With the book, only a stop signal cuts the scores short, and the limits bound the rest.
     """
 
+    game: Connect4
     summary = "The exact score of every column."
     options = solver.Solver.options
 
     def __init__(
-        self, game: Game, seed: int | None = None, time: float = SECONDS, book: str = "on"
+        self,
+        game: Connect4,
+        seed: int | None = None,
+        time: float = SECONDS,
+        book: str = "on",
+        threads: int = 1,
     ) -> None:
         super().__init__(game, seed)
         self.limits = Limits(time=time)
-        self._book = open_book() if book == "on" else NO_BOOK
+        self.threads = threads
+        self._book = open_book() if book == "on" and game.standard else NO_BOOK
 
     @classmethod
     def plays(cls, game: Game) -> bool:
-        return isinstance(game, Connect4)
+        return isinstance(game, Connect4) and game.fits_64_bits
+
+    def _prover(self, spent: Callable[[int], bool]) -> Prover:
+        return Prover(self.game, self._book, spent, min(self.threads, cores()))
 
     def exact(self, state: Stones, budget: Budget, every_move: bool) -> dict[Move, Score]:
         """The proven score of every move, or of one best move; none if the budget runs out."""
         scores: dict[int, int] = {}
         try:
-            if columns(state):
-                self._score_moves(Prover(self._book, budget.spent), state, scores, every_move)
+            if columns(self.game, state):
+                self._score_moves(self._prover(budget.spent), state, scores, every_move)
         except OutOfBudgetError:
             return {}
-        return {move: as_score(state, scores[move]) for move in sorted(scores)}
+        return {move: as_score(self.game, state, scores[move]) for move in sorted(scores)}
 
     def search(self, state: Stones, budget: Budget) -> Thought:
         scores: dict[int, int] = {}
-        line = (safe_columns(state) or columns(state))[:1]
+        line = (safe_columns(self.game, state) or columns(self.game, state))[:1]
         bounded = not len(self._book)
         signal = Budget(Limits(), budget.stop)
 
         def so_far() -> Thought:
-            proven = {move: as_score(state, scores[move]) for move in sorted(scores)}
+            proven = {move: as_score(self.game, state, scores[move]) for move in sorted(scores)}
             return Thought(line[0], proven, tuple(line), nodes=prover.nodes)
 
         def spent(nodes: int) -> bool:
@@ -66,7 +78,7 @@ class Analyst(Agent):
                 budget.report(so_far())
             return (budget if bounded else signal).spent(nodes)
 
-        prover = Prover(self._book, spent)
+        prover = self._prover(spent)
         with suppress(OutOfBudgetError):
             self._score_moves(prover, state, scores, every_move=False)
             ((line[0], best),) = scores.items()
@@ -74,11 +86,11 @@ class Analyst(Agent):
             bounded = True
             line[0] = self._choose(prover, state, [m for m in scores if scores[m] == best], best)
             after = self.game.play(state, line[0])
-            while len(line) < LINE_PLIES and columns(after):
+            while len(line) < LINE_PLIES and columns(self.game, after):
                 best = -best
                 line.append(prover.best_move(after, best))
                 after = self.game.play(after, line[-1])
-        return replace(so_far(), depth=CELLS - state[1].bit_count() if scores else 0)
+        return replace(so_far(), depth=self.game.cells - state[1].bit_count() if scores else 0)
 
     def _score_moves(
         self, prover: Prover, state: Stones, scores: dict[int, int], every_move: bool
@@ -87,7 +99,7 @@ class Analyst(Agent):
         if not scores:
             best = prover.score(state)
             scores[prover.best_move(state, best)] = best
-        for move in columns(state) if every_move else ():
+        for move in columns(self.game, state) if every_move else ():
             if move not in scores:
                 scores[move] = -prover.score(self.game.play(state, move), -max(scores.values()))
 
@@ -111,7 +123,9 @@ class Solver(Analyst):
 
     def _traps(self, prover: Prover, state: Stones, score: int) -> tuple[int, int]:
         """How many replies give away the result, and how many fall short of `score` at all."""
-        slips = [reply for reply in columns(state) if not prover.achieves(state, reply, score)]
+        slips = [
+            reply for reply in columns(self.game, state) if not prover.achieves(state, reply, score)
+        ]
         if score < 0:
             return 0, len(slips)
         return sum(not prover.achieves(state, reply, min(score, 1)) for reply in slips), len(slips)

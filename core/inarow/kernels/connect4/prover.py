@@ -1,105 +1,163 @@
 """Exact scores and best moves, built from null-window searches.
 
 Scores here are whole numbers for the side to move: 0 is a draw, a win is
-`(CELLS + 1 - stones before the winning move) // 2`, and a loss is the negative of that.
+`(empty cells before the winning move + 1) // 2`, and a loss is the negative of that.
 """
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 
 import numpy as np
 
-from inarow.games.connect4 import (
-    BOARD,
-    CELLS,
-    WIDTH,
-    Connect4,
-    Stones,
-    landing,
-    playable,
-    threats,
-)
-from inarow.kernels.connect4.book import Book
+from inarow.games.connect4 import Connect4, Stones
+from inarow.kernels.connect4.book import ABSENT, BOOK_STONES, Book, book_score
 from inarow.kernels.connect4.knowledge import safe_cells
+from inarow.kernels.connect4.scratch import SCRATCH_WORDS
 from inarow.kernels.connect4.search import NODES, PAUSED, STACK_WORDS, advance, begin
-from inarow.kernels.connect4.table import LOCK, UNBOUNDED, shared_table
+from inarow.kernels.connect4.shape import MAX_CELLS, SHAPE_WORDS, Words, describe
+from inarow.kernels.connect4.table import UNBOUNDED, shared_table
 from inarow.score import Score
 
 SLICE = 4096
-"""Nodes between looks at the budget: a few milliseconds."""
-
-_RULES = Connect4()
-_CENTRE_FIRST = sorted(range(WIDTH), key=lambda column: abs(column - WIDTH // 2))
+"""Nodes between looks at the budget: about a millisecond."""
+SOLO_SLICES = 4
+"""A question that takes no longer than this is not worth starting threads for."""
 
 
 class OutOfBudgetError(Exception):
     """The search had to end before it had an answer."""
 
 
-def columns(state: Stones) -> list[int]:
+@cache
+def _centre_first(width: int) -> list[int]:
+    return sorted(range(width), key=lambda column: abs(2 * column + 1 - width))
+
+
+def columns(game: Connect4, state: Stones) -> list[int]:
     """The legal moves, from the centre outwards."""
-    legal = _RULES.moves(state)
-    return [column for column in _CENTRE_FIRST if column in legal]
+    legal = game.moves(state)
+    return [column for column in _centre_first(game.width) if column in legal]
 
 
-def safe_columns(state: Stones) -> list[int]:
-    """The moves that win at once, or else those that do not lose at once."""
+def _wins_and_safe(game: Connect4, state: Stones) -> tuple[int, int]:
     own, taken, _ = state
-    cells = threats(own, taken) & playable(taken) or safe_cells(taken, threats(own ^ taken, taken))
-    return [column for column in columns(state) if cells & landing(taken, column)]
+    masks = game.masks
+    playable = (taken + masks.bottom) & masks.board
+    against = masks.threats(own ^ taken, taken)
+    return masks.threats(own, taken) & playable, safe_cells(playable, against)
 
 
-def as_score(state: Stones, score: int) -> Score:
+def safe_columns(game: Connect4, state: Stones) -> list[int]:
+    """The moves that win at once, or else those that do not lose at once."""
+    wins, safe = _wins_and_safe(game, state)
+    return [c for c in columns(game, state) if (wins or safe) & game.masks.columns[c]]
+
+
+def as_score(game: Connect4, state: Stones, score: int) -> Score:
     """A whole-number score of the position, or of a move in it, with its distance in plies."""
     if not score:
         return Score.draw()
-    stones = state[1].bit_count()
+    empty = game.cells - state[1].bit_count()
     if score > 0:
-        return Score.win(2 * ((CELLS + 1 - stones) // 2 - score) + 1)
-    return Score.loss(2 * ((CELLS - stones) // 2 + score) + 2)
-
-
-def _evident(state: Stones) -> int | None:
-    """The score of a game that is over, or will be within two plies."""
-    own, taken, lost = state
-    stones = taken.bit_count()
-    if lost:
-        return -((CELLS + 2 - stones) // 2)
-    if taken == BOARD:
-        return 0
-    if threats(own, taken) & playable(taken):
-        return (CELLS + 1 - stones) // 2
-    if not safe_cells(taken, threats(own ^ taken, taken)):
-        return -((CELLS - stones) // 2)
-    return None
+        return Score.win(2 * ((empty + 1) // 2 - score) + 1)
+    return Score.loss(2 * (empty // 2 + score) + 2)
 
 
 class Prover:
     """Answers questions about positions, and raises OutOfBudgetError once `spent(nodes)` holds."""
 
-    def __init__(self, book: Book, spent: Callable[[int], bool]) -> None:
-        self._spent = spent
-        self._book = book
-        self._stack = np.zeros(STACK_WORDS, np.int64)
+    def __init__(
+        self, game: Connect4, book: Book, spent: Callable[[int], bool], threads: int = 1
+    ) -> None:
+        self._game, self._book, self._spent = game, book, spent
+        self._table = shared_table(game.geometry)
+        self._stacks = [np.zeros(STACK_WORDS, np.int64) for _ in range(threads)]
+        for stack in self._stacks:
+            stack[:SHAPE_WORDS] = describe(game.masks)
+        self._scratch = [np.zeros(SCRATCH_WORDS, np.int64) for _ in range(threads)]
+        self._paths = np.zeros((MAX_CELLS + 1) * threads, np.int64)
 
     @property
     def nodes(self) -> int:
-        return int(self._stack[NODES])
+        return sum(int(stack[NODES]) for stack in self._stacks)
+
+    def _evident(self, state: Stones) -> int | None:
+        """The score of a game that is over, or will be within two plies, or is in the book."""
+        own, taken, lost = state
+        empty = self._game.cells - taken.bit_count()
+        if lost:
+            return -((empty + 2) // 2)
+        if not empty:
+            return 0
+        wins, safe = _wins_and_safe(self._game, state)
+        if wins:
+            return (empty + 1) // 2
+        if not safe:
+            return -(empty // 2)
+        if taken.bit_count() == BOOK_STONES:
+            score = book_score(self._book, own, taken)
+            return None if score == ABSENT else score
+        return None
 
     def bound(self, state: Stones, target: int) -> int:
         """A floor on the score that reaches `target`, or a ceiling below it."""
-        if (score := _evident(state)) is not None:
+        if (score := self._evident(state)) is not None:
             return score
-        begin(self._stack, state[0], state[1], target)
-        while not self._spent(self.nodes):
-            with LOCK:
-                bound = advance(self._stack, shared_table(), self._book, SLICE)
-            if bound != PAUSED:
+        begin(self._stacks[0], state[0], state[1], target)
+        for _ in range(SOLO_SLICES):
+            if (bound := self._advance()) != PAUSED:
                 return bound
-        raise OutOfBudgetError
+        with self._helpers(state, target):
+            while (bound := self._advance()) == PAUSED:
+                pass
+        return bound
+
+    def _advance(self) -> int:
+        if self._spent(self.nodes):
+            raise OutOfBudgetError
+        return advance(
+            self._stacks[0], self._table, self._scratch[0], self._book, SLICE, self._paths, 0
+        )
+
+    @contextmanager
+    def _helpers(self, state: Stones, target: int) -> Iterator[None]:
+        """Run the other threads meanwhile. Their results reach this one through the table."""
+        over = threading.Event()
+
+        def work(thread: int, stack: Words) -> None:
+            begin(stack, state[0], state[1], target)
+            while not over.is_set():
+                if (
+                    advance(
+                        stack,
+                        self._table,
+                        self._scratch[thread],
+                        self._book,
+                        SLICE,
+                        self._paths,
+                        thread,
+                    )
+                    != PAUSED
+                ):
+                    break
+
+        helpers = []
+        try:
+            for thread, stack in enumerate(self._stacks[1:], 1):
+                helper = threading.Thread(target=work, args=(thread, stack), daemon=True)
+                helper.start()
+                helpers.append(helper)
+            yield
+        finally:
+            over.set()
+            for helper in helpers:
+                helper.join()
 
     def score(self, state: Stones, floor: int = -UNBOUNDED) -> int:
         """The exact score, known to be at least `floor`, by MTD(f) from a draw."""
-        if (score := _evident(state)) is not None:
+        if (score := self._evident(state)) is not None:
             return score
         ceiling, guess = UNBOUNDED, max(floor, 0)
         while floor < ceiling:
@@ -113,9 +171,9 @@ class Prover:
 
     def achieves(self, state: Stones, move: int, score: int) -> bool:
         """Whether the move scores at least `score`."""
-        return -self.bound(_RULES.play(state, move), 1 - score) >= score
+        return -self.bound(self._game.play(state, move), 1 - score) >= score
 
     def best_move(self, state: Stones, score: int) -> int:
         """The most central move that keeps the position's exact `score`."""
-        *others, last = safe_columns(state) or columns(state)
+        *others, last = safe_columns(self._game, state) or columns(self._game, state)
         return next((move for move in others if self.achieves(state, move, score)), last)

@@ -1,42 +1,44 @@
-"""The transposition table: proven bounds on scores, shared by every search in the process.
+"""The transposition table: proven bounds on scores, shared by all searches of one size.
 
-A stone that can join no line of four only fills a cell, whoever owns it. So a position is known by
-its filled cells and each side's live stones. Both words of that key are kept whole, and no entry
-can be mistaken for another. A bucket is four entries in one cache line:
+A stone that can join no line only fills a cell, whoever owns it. So a position is known by two
+words: its `key` (all stones + the mover's live ones + the bottom row), and the other side's live
+stones. Its `digest` is a mix of the two that, given the key, can be undone. The digest's top bits
+choose the bucket and the rest are kept, so no entry can be mistaken for another.
 
-    word 0:  ceiling (7 bits) | floor (7 bits) | all stones + the mover's live ones + BOTTOM (49)
-    word 1:           log2 of the nodes it cost | the other side's live stones (49)
+A bucket is four entries in one cache line:
+
+    word 0:  the key, XORed with word 1 less its cost
+    word 1:  cost (log2 of its nodes) | ceiling (6 bits) | floor (6 bits) | digest (44 bits)
+
+Threads need no lock: if two writes get mixed, the XOR gives a wrong key, and the entry is ignored.
 """
 
 import mmap
-import threading
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from inarow.games.connect4 import STRIDE, WIDTH
+from inarow.games.geometry import Geometry
 from inarow.kernels.compiler import inline
-from inarow.kernels.machine import popcount
+from inarow.kernels.connect4.shape import Words
+from inarow.kernels.machine import leading_zeros
 
-Words = NDArray[np.int64]
-
-UNBOUNDED = 32
-LOCK = threading.Lock()
-"""Held while a kernel runs, since an entry is not written in one step."""
+UNBOUNDED = 31
 
 _BUCKET_BITS = 20
 _BUCKET = 8
 _BYTES = 8 * _BUCKET << _BUCKET_BITS
 _HUGE_PAGE = 2 << 20
-_KEY_BITS = STRIDE * WIDTH
-_KEY = (1 << _KEY_BITS) - 1
+_FLOOR, _CEILING, _COST = 64 - _BUCKET_BITS, 70 - _BUCKET_BITS, 76 - _BUCKET_BITS
 
 
-@cache
-def shared_table() -> Words:
-    """The table. Huge pages spare most probes a miss in the address cache."""
+@lru_cache(maxsize=1)
+def shared_table(size: Geometry) -> Words:
+    """The table for this size, which replaces that of any other.
+
+    Huge pages spare most probes a miss in the address cache.
+    """
     # Shared mappings get no huge pages, and would be shared with forked children too.
     pages = mmap.mmap(-1, _BYTES + _HUGE_PAGE, access=mmap.ACCESS_COPY)
     if advice := getattr(mmap, "MADV_HUGEPAGE", None):
@@ -48,48 +50,64 @@ def shared_table() -> Words:
 
 
 def clear_table() -> None:
-    with LOCK:
-        shared_table().fill(0)
+    shared_table.cache_clear()
 
 
 @inline
-def bucket_of(key: int, rest: int) -> int:
+def digest_of(key: int, rest: int) -> int:
     mixed = (key + rest * 0x2545F4914F6CDD1D) * 0x5851F42D4C957F2D
-    mixed = (mixed ^ mixed >> 32) * 0x2545F4914F6CDD1D
-    return (mixed >> 64 - _BUCKET_BITS & (1 << _BUCKET_BITS) - 1) * _BUCKET
+    return (mixed ^ mixed >> 32 & 0xFFFFFFFF) * 0x2545F4914F6CDD1D
 
 
 @inline
-def probe(table: Words, bucket: int, key: int, rest: int) -> tuple[int, int]:
+def bucket_of(digest: int) -> int:
+    return (digest >> _FLOOR & (1 << _BUCKET_BITS) - 1) * _BUCKET
+
+
+@inline
+def _holds(first: int, second: int, key: int, digest: int) -> bool:
+    return (first ^ second << 64 - _COST ^ key | (second ^ digest) << _BUCKET_BITS) == 0
+
+
+@inline
+def _bounds(second: int) -> tuple[int, int]:
+    """They are kept so that 0 says nothing."""
+    return (second >> _FLOOR & 63) - UNBOUNDED, UNBOUNDED - (second >> _CEILING & 63)
+
+
+@inline
+def probe(table: Words, key: int, digest: int) -> tuple[int, int]:
     """The least and the most that the position is known to score."""
-    bounds = 2 * UNBOUNDED << 7
+    bucket, found = bucket_of(digest), 0
     for way in range(0, _BUCKET, 2):
-        word = table[np.uint64(bucket + way)]
-        if (word ^ key | table[np.uint64(bucket + way + 1)] ^ rest) & _KEY == 0:
-            bounds = word >> _KEY_BITS
-    return (bounds & 127) - UNBOUNDED, (bounds >> 7) - UNBOUNDED
+        second = table[np.uint64(bucket + way + 1)]
+        if _holds(table[np.uint64(bucket + way)], second, key, digest):
+            found = second
+    return _bounds(found)
 
 
 @inline
-def store(
-    table: Words, bucket: int, key: int, rest: int, floor: int, ceiling: int, nodes: int
-) -> None:
-    """Keep bounds in the position's own entry, or else in place of the cheapest."""
-    for shift in (1, 2, 4, 8, 16):
-        nodes |= nodes >> shift
-    cost = popcount(nodes)
-    place, least = bucket, 64
-    for entry in range(bucket, bucket + _BUCKET, 2):
-        second = table[np.uint64(entry + 1)]
-        if (table[np.uint64(entry)] ^ key | second ^ rest) & _KEY == 0:
-            place, least = entry, 0
-            cost = max(cost, second >> _KEY_BITS)
-            break
-        if second >> _KEY_BITS < least:
-            place, least = entry, second >> _KEY_BITS
-    if least > cost:
+def store(table: Words, key: int, digest: int, floor: int, ceiling: int, nodes: int) -> None:
+    """Add bounds to the position's own entry, or else put them in place of the cheapest."""
+    bucket, cost = bucket_of(digest), 64 - leading_zeros(nodes)
+    cheapest, found = 1 << 62, 0
+    for way in range(0, _BUCKET, 2):
+        second = table[np.uint64(bucket + way + 1)]
+        rank = (second >> _COST) * _BUCKET + way
+        if _holds(table[np.uint64(bucket + way)], second, key, digest):
+            rank, found = way - _BUCKET, second
+        cheapest = min(cheapest, rank)
+    if cheapest >= (cost + 1) * _BUCKET:
         # Entries fade as they crowd out others, so that old games cannot clog the table.
-        for entry in range(bucket, bucket + _BUCKET, 2):
-            table[np.uint64(entry + 1)] -= 1 << _KEY_BITS
-    table[np.uint64(place)] = key | (floor + UNBOUNDED | ceiling + UNBOUNDED << 7) << _KEY_BITS
-    table[np.uint64(place + 1)] = rest | cost << _KEY_BITS
+        for way in range(0, _BUCKET, 2):
+            table[np.uint64(bucket + way + 1)] -= 1 << _COST
+    known_floor, known_ceiling = _bounds(found)
+    second = (
+        digest & (1 << _FLOOR) - 1
+        | max(floor, known_floor) + UNBOUNDED << _FLOOR
+        | UNBOUNDED - min(ceiling, known_ceiling) << _CEILING
+        | max(cost, found >> _COST) << _COST
+    )
+    place = bucket + (cheapest & _BUCKET - 1)
+    table[np.uint64(place)] = key ^ second << 64 - _COST
+    table[np.uint64(place + 1)] = second

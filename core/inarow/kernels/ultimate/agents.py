@@ -91,8 +91,10 @@ class Solver(_TreeSearch):
         seed: int | None = None,
         time: float = solver.SECONDS,
         book: str = "on",
+        threads: int = 1,
     ) -> None:
         super().__init__(game, seed, Limits(time))
+        self.threads = threads
 
     def exact(self, state: Grids, budget: Budget, every_move: bool) -> dict[Move, Score]:
         """The proven score of every move, or of one best move; none if the budget runs out."""

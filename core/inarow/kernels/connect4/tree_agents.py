@@ -1,0 +1,103 @@
+"""The agents that grow a Monte Carlo tree, for boards whose end may be out of the solver's reach."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from inarow.agent import Agent, Budget, Limits, Thought
+from inarow.agents import mcts, solver
+from inarow.game import Move
+from inarow.games.connect4 import Connect4, Stones
+from inarow.kernels.connect4.agents import SECONDS, Analyst, Solver
+from inarow.kernels.connect4.tree import search_tree
+from inarow.score import Score
+
+_REACH = 38
+"""With more empty cells than this, the solver seldom finishes in the time for a move."""
+_SIMULATION = 15
+"""The solver's nodes that take as long as one simulation."""
+
+
+class Mcts(Agent):
+    """A simulation counts as one node. Depth does not bound this search."""
+
+    game: Connect4
+    summary = mcts.Mcts.summary
+    options = mcts.Mcts.options
+
+    def __init__(
+        self,
+        game: Connect4,
+        seed: int | None = None,
+        sims: int | None = None,
+        time: float | None = None,
+    ) -> None:
+        super().__init__(game, seed)
+        self.limits = mcts.Mcts(game, seed, sims, time).limits
+
+    def search(self, state: Stones, budget: Budget) -> Thought:
+        if budget.limits.time is None and budget.limits.nodes is None:
+            budget.limits = self.limits
+        return search_tree(self.game, state, budget, self.random.getrandbits(63))
+
+
+class TreeSolver(Agent):
+    """Gives the solver half the budget if the end may be in reach, and a tree what is left."""
+
+    game: Connect4
+    summary = solver.Solver.summary
+    options = solver.Solver.options
+    every_move: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        game: Connect4,
+        seed: int | None = None,
+        time: float = SECONDS,
+        book: str = "on",
+        threads: int = 1,
+    ) -> None:
+        super().__init__(game, seed)
+        self.limits = Limits(time=time)
+        self.threads = threads
+
+    def _solver(self) -> Analyst:
+        kind = Analyst if self.every_move else Solver
+        return kind(self.game, self.random.getrandbits(64), threads=self.threads)
+
+    def exact(self, state: Stones, budget: Budget, every_move: bool) -> dict[Move, Score]:
+        """The proven score of every move, or of one best move; none if the budget runs out."""
+        engine = self._solver() if self.game.fits_64_bits else solver.Solver(self.game, 0)
+        return engine.exact(state, budget, every_move) if self.game.moves(state) else {}
+
+    def search(self, state: Stones, budget: Budget) -> Thought:
+        limits = budget.limits if budget.limits.time or budget.limits.nodes else self.limits
+        time, nodes, seed = limits.time, limits.nodes, self.random.getrandbits(63)
+        proof = Thought(None)
+        if self.game.fits_64_bits and self.game.cells - state[1].bit_count() <= _REACH:
+            half = Limits(time and time / 2, nodes and nodes // 2)
+            proof = self._solver().search(state, Budget(half, budget.stop))
+            if len(proof.scores) >= (len(self.game.moves(state)) if self.every_move else 1):
+                return proof
+        budget.limits = Limits(time, nodes and max(1, (nodes - proof.nodes) // _SIMULATION))
+        guess = search_tree(self.game, state, budget, seed, self.every_move)
+        return _corrected(replace(guess, nodes=guess.nodes + proof.nodes), proof)
+
+
+class TreeAnalyst(TreeSolver):
+    summary = "Scores every column: exactly, where the end can be reached."
+    every_move = True
+
+
+def _corrected(guess: Thought, proof: Thought) -> Thought:
+    """The tree's scores with the solver's in their place, if it found a best move.
+
+    A proven loss is left out, since it would rank below the estimates of moves that are no better.
+    """
+    best = proof.score
+    if best is None or best.is_loss:
+        return guess
+    capped = {
+        move: score if score.proven else Score(min(score.value, best.value - 0.01))
+        for move, score in guess.scores.items()
+    }
+    return replace(guess, move=proof.move, scores=capped | dict(proof.scores), line=proof.line)
