@@ -141,7 +141,7 @@ def test_mcts_proves_a_win_in_a_game_with_no_evaluation():
 def test_mcts_goes_on_with_a_full_tree_that_grows_no_deeper(monkeypatch):
     monkeypatch.setattr(mcts, "MAX_TREE", 7)
     game = GAMES["connect4"]
-    thought = load_agent("mcts:sims=300", game, 1).think(Match(game, "12121").state)
+    thought = mcts.Mcts(game, 1, sims=300).think(Match(game, "12121").state)
     assert (thought.nodes, thought.depth) == (300, 1)
 
 

@@ -1,4 +1,4 @@
-"""The agents that grow a Monte Carlo tree, for boards whose end may be out of the solver's reach."""
+"""The agents that grow a Monte Carlo tree, for boards whose end may be out of reach."""
 
 from dataclasses import replace
 from typing import ClassVar
