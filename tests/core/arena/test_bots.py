@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -13,7 +14,8 @@ from inarow.agents.chance import RandomAgent
 from inarow.agents.external import codingame, kaggle
 from inarow.arena import ArenaError, Result, check_players, load_bot, pairings, play_pairing
 from inarow.arena.local import processes
-from inarow.arena.venue import run_jobs
+from inarow.arena.runner import run
+from inarow.arena.venue import Venue, run_jobs
 from inarow.errors import ForfeitError
 from tests.bots import FIRST_OFFERED, FREE_CELL, KAGGLE, OWN_BOARD, shell
 
@@ -106,6 +108,12 @@ def test_a_faulty_kaggle_agent_forfeits(source, reason, tmp_path, monkeypatch):
 def test_a_bot_that_cannot_start_is_found_before_any_game(player, cause):
     with pytest.raises(ArenaError, match=cause):
         check_players(CONNECT4, ["easy", shell("read p; exit 1"), player])
+
+
+def test_a_run_from_python_stops_at_a_bot_that_cannot_start():
+    with ThreadPoolExecutor(1) as pool, pytest.raises(ArenaError, match="cannot start"):
+        venue = Venue(lambda job: pool.submit(job, None), lambda: 1)
+        next(run(pairings(TICTACTOE, ["random", "exec:./absent"], 2), venue))
 
 
 @pytest.mark.parametrize(("player", "game"), [(KAGGLE, TICTACTOE), (OWN_BOARD, CONNECT4)])

@@ -178,3 +178,10 @@ async def test_a_program_that_fails_forfeits(begin, timer, held, store):
     await timer.advance(0)
     [record] = store.games()
     assert (record.result, record.termination) == ("0-1", "X forfeits: no answer")
+
+
+async def test_nothing_can_be_taken_back_against_a_bot_that_keeps_its_own_board(begin, timer):
+    local = begin(second="codingame:./bot")
+    local.play(4)
+    await timer.advance(0)
+    assert "undo" not in local.actions() and "keeps its own board" in local.refusal("undo")

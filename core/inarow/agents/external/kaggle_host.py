@@ -44,7 +44,7 @@ def main() -> None:
     questions, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    agent = load(Path(sys.argv[1]))
+    agent = load(Path(sys.argv[1]).expanduser())
     wanted = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
     for line in questions:
         action = agent(*json.loads(line, object_hook=Struct)[:wanted])

@@ -101,7 +101,7 @@ class Program:
     ) -> str | None:
         """The line that it owes. None if stopped first: the line is then still owed."""
         began, logged = time.monotonic(), 0
-        with selectors.PollSelector() as selector:
+        with selectors.DefaultSelector() as selector:
             for source in (self._output, self._errors, self._process.fileno()):
                 selector.register(source, selectors.EVENT_READ)
             while not stopped():
