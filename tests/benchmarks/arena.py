@@ -84,7 +84,7 @@ def statistics(scale=1.0):
                     pairs += sum(duel.pairs)
                 rates.append(f"{errors / tests:.1%} wrongly {wrong}")
             print(f"  {sprt}: {', '.join(rates)}, in {pairs / tests / 2:.0f} pairs (target: 6%)")
-        for size in 10, 50, 500:
+        for size in 10, 25, 100, 500:
             covered = 0
             for _ in range(2 * tests):
                 elo = chance.uniform(-100, 100)
@@ -127,7 +127,9 @@ def overhead(scale=1.0):
             results = list(run(pairings(game, [spec] * 2, rounds, openings="none"), venue))
             ours = (time.perf_counter() - began) / sum(len(result.moves) for result in results)
         print(f"{name}: {1000 * ours:.2f} ms a move, and {1000 * bare:.2f} ms in a bare loop")
-        print(f"  adds {1000 * (ours - bare):.2f} ms (target: under 1 ms)")
+        print(f"  adds {1000 * (ours - bare):.2f} ms with start-up (target, without: under 1 ms)")
+        answers = sum(sum(r.seconds) for r in results) / sum(sum(r.turns) for r in results)
+        print(f"  after start-up, an answer takes {1000 * answers:.2f} ms, the bot's time included")
 
 
 if __name__ == "__main__":

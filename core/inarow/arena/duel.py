@@ -16,8 +16,8 @@ from inarow.arena.result import STOPPED, Result
 
 MAX_ELO = 1000.0
 """Stands for a difference or a bound that the games do not limit, as after a clean sweep."""
-ERROR_RATE = 0.05
-LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
+LLR_BOUND = math.log(0.96 / 0.04)
+"""Wald's bound for 4% of errors. His bounds are approximate, and this keeps them under 5%."""
 _SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _UNSEEN = 1e-3
 """Added to each count, so that an outcome which has not yet occurred stays possible."""
@@ -61,9 +61,10 @@ def difference(pairs: Sequence[int]) -> Difference:
     most = _expected_score(MAX_ELO)
     score = min(most, max(1 - most, score))
     elo = ELO * math.log(score / (1 - score))
+    widening = 1 + 2 / sum(pairs)  # As Student's t does, for a spread judged from few pairs.
 
     def deviations(other: float) -> float:
-        return math.sqrt(max(0.0, -2 * _log_likelihood(pairs, other)))
+        return math.sqrt(max(0.0, -2 * _log_likelihood(pairs, other)) / widening)
 
     def bound(far: float) -> float:
         near = elo

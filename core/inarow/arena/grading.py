@@ -92,7 +92,7 @@ def _test(
         for number in numbers:
             stage = number % len(STAGES)
             match, scores = _find_position(solver, stage, Random(f"{seed} {number}"), stop)
-            move, fault = _ask(agent, match, move_time, stop)
+            move, fault = _ask(agent, match, not answers, move_time, stop)
             if is_set(stop):
                 break
             best = max(scores, key=scores.__getitem__)
@@ -113,11 +113,11 @@ def _test(
 
 
 def _ask(
-    agent: Agent, match: Match, move_time: float | None, stop: Stop | None
+    agent: Agent, match: Match, first: bool, move_time: float | None, stop: Stop | None
 ) -> tuple[Move, str]:
     """The agent's legal move, or else what it did wrong."""
     agent.follow(match)
-    turn = take_turn(agent, match.state, stop, move_time or float("inf"))
+    turn = take_turn(agent, match.state, stop, first, move_time or float("inf"))
     if turn.fault:
         return None, turn.fault
     try:

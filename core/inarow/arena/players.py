@@ -23,6 +23,8 @@ Load: TypeAlias = Callable[[str, Game, int], Agent]
 
 AIM = 0.9
 """The share of a move's time that inarow's own agents plan to use."""
+WARM_UP_SECONDS = 1.0
+"""How late their first move may be, in which a search may set up its tables."""
 
 
 def load_entrant(spec: str, game: Game, seed: int) -> Agent:
@@ -78,7 +80,7 @@ class _StopAt:
 
 
 def take_turn(
-    agent: Agent, state: State, stop: Stop | None, limit: float = math.inf, aim: float = math.inf
+    agent: Agent, state: State, stop: Stop | None, first: bool, limit: float, aim: float = math.inf
 ) -> Turn:
     """Ask for a move within `limit` seconds, of which the agent should use at most `aim`."""
     limits, timed = agent.limits, limit < math.inf
@@ -96,7 +98,7 @@ def take_turn(
         seconds = time.perf_counter() - began
         return Turn(None, seconds, starting, reason(error), timed and isinstance(error, LateError))
     seconds = time.perf_counter() - began
-    if not outside and seconds > limit + LATE_MARGIN:
+    if not outside and seconds > limit + (WARM_UP_SECONDS if first else LATE_MARGIN):
         return Turn(None, seconds, starting, "ran out of time", late=True)
     return Turn(move, seconds, starting)
 

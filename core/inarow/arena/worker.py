@@ -76,7 +76,8 @@ class _Table:
             elif planned is not None:
                 self._referee.play(planned, self._now)
                 continue
-            turn = take_turn(agent, match.state, self._stop, *self._time_for_move())
+            first = not self._seconds[match.turn]
+            turn = take_turn(agent, match.state, self._stop, first, *self._time_for_move())
             if not is_set(self._stop):  # A search that was cut short must not decide a game.
                 self._judge(match.turn, turn)
             if turn.move != planned:

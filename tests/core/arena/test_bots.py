@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -151,6 +152,17 @@ def test_our_own_agents_are_told_their_time():
         given.clear()
         play_pairing(pairing, lambda spec, game, seed: Listener(game))
         assert given[0] == pytest.approx(9 if "move_time" in control else 60 / 7)
+
+
+def test_an_agent_that_ignores_its_time_loses_after_its_first_move():
+    class Slow(RandomAgent):
+        def search(self, state, budget):
+            time.sleep(0.06)
+            return super().search(state, budget)
+
+    pairing = next(pairings(TICTACTOE, "ab", 1, openings="none", move_time=0.001))
+    result = play_pairing(pairing, lambda spec, game, seed: Slow(game))
+    assert (result.termination, len(result.moves)) == ("O wins on time", 2)
 
 
 def die_once(marker, number, stop):

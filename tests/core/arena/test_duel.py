@@ -29,7 +29,7 @@ def test_many_pairs_agree_with_the_normal_approximation():
 
 def test_a_sweep_and_a_run_of_draws_have_honest_intervals():
     sweep, draws = difference([0, 0, 0, 0, 5]), difference([0, 0, 5, 0, 0])
-    assert 0 < sweep.low < 200 and sweep.high == MAX_ELO and 0.95 < sweep.los < 1
+    assert 0 < sweep.low < 200 and sweep.high == MAX_ELO and 0.9 < sweep.los < 1
     assert (draws.elo, draws.los) == (0, 0.5) and draws.low == -draws.high < -50
 
 

@@ -16,7 +16,6 @@ from inarow import (
     InarowError,
     Match,
     SpecError,
-    Thought,
     kernels,
     load_agent,
     load_game,
@@ -60,7 +59,7 @@ def codingame(
         offered = [coordinates.parse(_next(lines)) for _ in range(int(count))]
         if match.outcome:
             return
-        print(coordinates.format(match.play(_choose(bot, match, offered))), flush=True)
+        print(coordinates.format(match.play(bot.choose(match, offered))), flush=True)
 
 
 class _Bot:
@@ -71,7 +70,7 @@ class _Bot:
         self._seconds = seconds
         # The referee's clock may have run since this process began.
         self._patience = FIRST_TURN * seconds - time.process_time()
-        self._stand_in = load_agent(f"alphabeta:time={max(0.001, seconds / 4)}", game, seed)
+        self._stand_in = load_agent(f"alphabeta:time={max(0.001, seconds / 8)}", game, seed)
         self._loading = ThreadPoolExecutor(1).submit(self._load, game, player, seed)
         if not kernels.needed_by(game, split_spec(player)[0]):
             self._loading.result()
@@ -88,26 +87,26 @@ class _Bot:
         agent.limits = replace(agent.limits, time=seconds)
         return agent
 
-    def think(self, match: Match) -> Thought:
+    def choose(self, match: Match, offered: list[Move]) -> Move:
+        """A referee may offer fewer moves than the rules allow, to force an opening."""
+        agent = self._agent_for_turn()
+        if len(offered) == 1:
+            return offered[0]
+        agent.follow(match)
+        thought = agent.think(match.state)
+        if thought.move in offered or not offered:
+            return thought.move
+        scored = [move for move in offered if move in thought.scores]
+        return max(scored, key=thought.scores.__getitem__, default=offered[0])
+
+    def _agent_for_turn(self) -> Agent:
         wait([self._loading], max(0, self._patience))
         self._patience = 0
-        if not self._loading.done():
-            print("Still loading, so a quick search makes this move.", file=sys.stderr)
-            return self._stand_in.think(match.state)
-        agent = self._loading.result()
-        agent.follow(match)
-        return agent.think(match.state)
-
-
-def _choose(bot: _Bot, match: Match, offered: list[Move]) -> Move:
-    """A referee may offer fewer moves than the rules allow, to force an opening."""
-    if len(offered) == 1:
-        return offered[0]
-    thought = bot.think(match)
-    if thought.move in offered or not offered:
-        return thought.move
-    scored = [move for move in offered if move in thought.scores]
-    return max(scored, key=thought.scores.__getitem__, default=offered[0])
+        if self._loading.done():
+            return self._loading.result()
+        print("Still loading, so a quick search makes this move.", file=sys.stderr)
+        wait([self._loading], self._seconds * 2 / 3)  # The loader has most of the turn.
+        return self._stand_in
 
 
 def _lines() -> Iterator[str]:
