@@ -85,7 +85,8 @@ def _test(
     numbers: range,
     stop: Stop | None,
 ) -> list[Answer]:
-    game, answers = load_game(spec), []
+    game = load_game(spec)
+    answers: list[Answer] = []
     solver = cast(Solver, load_agent("solver", game))
     agent = load(player, game, seed + numbers.start)
     try:

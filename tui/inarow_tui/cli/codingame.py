@@ -39,6 +39,9 @@ def codingame(
         str, typer.Option("--game", metavar="GAME", help="CodinGame's Ultimate, or tictactoe.")
     ] = "ultimate:tiebreak=boards",
     move_time: Annotated[float, seconds_option("The most to think about a move.")] = 0.08,
+    wait_for_engine: Annotated[
+        bool, typer.Option("--wait", help="Load the engine first, however long that takes.")
+    ] = False,
     seed: Seed = None,
 ) -> None:
     """Play one game as a CodinGame bot, for another referee."""
@@ -49,6 +52,8 @@ def codingame(
     if split_spec(player)[0] == "human" or is_program(player):
         raise SpecError("a person or an outside program plays with `inarow play`")
     bot = _Bot(match.game, player, seed, move_time)
+    if wait_for_engine or not kernels.needed_by(match.game, split_spec(player)[0]):
+        bot.finish_loading()
     lines = _lines()
     for last in lines:
         if last.split() != NO_MOVE.split():
@@ -72,8 +77,9 @@ class _Bot:
         self._patience = FIRST_TURN * seconds - time.process_time()
         self._stand_in = load_agent(f"alphabeta:time={max(0.001, seconds / 8)}", game, seed)
         self._loading = ThreadPoolExecutor(1).submit(self._load, game, player, seed)
-        if not kernels.needed_by(game, split_spec(player)[0]):
-            self._loading.result()
+
+    def finish_loading(self) -> None:
+        self._loading.result()
 
     def _load(self, game: Game, player: str, seed: int | None) -> Agent:
         from inarow_saves.brains import load_player

@@ -115,7 +115,7 @@ class Program:
                 if self._errors in ready or ended:
                     logged += self._take_log(selector)
                 if logged > MAX_LOG:
-                    raise ForfeitError(f"flooded standard error with over {MAX_LOG:,} bytes")
+                    raise self.failure(f"flooded standard error with over {MAX_LOG:,} bytes")
                 if (self._output in ready or ended) and self._take_answer(selector):
                     self._reading = True
                     return self._answer.decode("utf-8-sig", "replace").strip()
