@@ -12,9 +12,8 @@ from inarow_tui.boards.base import Board
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.diagram import Diagram, Place
 from inarow_tui.boards.keys import typed_key
-from inarow_tui.boards.marks import TOKENS
 from inarow_tui.boards.motion import run_along
-from inarow_tui.boards.spots import Spot, spots_of
+from inarow_tui.boards.spots import TOKENS, Spot, spots_of
 from inarow_tui.terminal.look import Look
 
 

@@ -1,9 +1,9 @@
 """The Connect Four board: a frame of round holes, behind which the discs fall."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from math import sqrt
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
@@ -26,8 +26,7 @@ _RAIL = 2
 """The frame's width at each side, which has room for a row's number."""
 
 
-@dataclass(frozen=True)
-class _Layout:
+class _Layout(NamedTuple):
     """From the top: the lane in which a disc waits, a lip, the holes and the base."""
 
     holes: Region
@@ -44,6 +43,8 @@ class _Layout:
 @lru_cache(maxsize=8)
 def _layout(size: Size, columns: int, rows: int) -> _Layout:
     tall = max(1, min((size.height - 2) // rows, ((size.width - 2 * _RAIL) // columns - 1) // 2))
+    if tall > 4 and size.height - rows * tall - 2 < tall // 2:
+        tall -= 1  # For a lane in which the waiting disc can be seen.
     width, height = columns * (2 * tall + 1), rows * tall
     lane = clamp(size.height - height - 2, 0, tall)
     top = (size.height - height - 2 - lane) // 2 + lane + 1

@@ -10,7 +10,7 @@ Place = tuple[int, int]
 """A cell's column and row, counted from 0 at the bottom left."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Diagram:
     width: int = 0
     height: int = 0

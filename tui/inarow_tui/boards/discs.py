@@ -39,20 +39,20 @@ def disc_tile(spot: Spot, size: Size, palette: Palette) -> Canvas:
         (_draw_face if framed else _draw_plain_disc)(tile, spot, spot.side, palette)
     elif framed:
         tile.fill(area, _hole_colour(spot, palette))
-    if spot.ghost is not None and not has_label(spot, palette):
-        _draw_ghost(tile, spot.ghost, palette)
     if framed:
         tile.stamp(area, shapes.surround(*size, _radius(size)), _frame_colour(spot, palette))
     if spot.side is not None:
         _draw_stud(tile, spot, spot.side, palette)
-    elif has_label(spot, palette):
+    elif has_label(spot, palette) or spot.heat is not None:  # A bare tint could pass for a disc.
         inside = area.shrink((1, 1, 1, 1) if size.height > 2 else (0, 1, size.height - 1, 1))
         write_label(tile, inside, spot, palette, palette.discs)
-    elif spot.ghost is None and not framed:
+    elif spot.ghost is not None:
+        _draw_ghost(tile, spot.ghost, palette)
+    elif not framed:
         tile.centre(area, ["." if palette.ascii else "·"], palette.faint)
     if spot.highlight and not framed:
         draw_brackets(tile, area, spot.highlight, palette)
-    if spot.cursor and spot.ghost is None and spot.open:
+    if spot.open and not (framed and palette.tile):
         tile.corners(area, "[][]" if palette.ascii or size.height == 1 else "┏┓┗┛", palette.text)
     return tile
 
@@ -151,7 +151,7 @@ def _draw_stud(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None
     elif size.height <= 3 or (size.height == 5 and not spot.winning):
         tile.centre(size.region, ["★" if spot.winning else "●"], ink, bold=True)
     else:
-        shape, share = (shapes.diamond, 0.45) if spot.winning else (shapes.disc, 0.2)
+        shape, share = (shapes.diamond, 0.52) if spot.winning else (shapes.disc, 0.2)
         cut_out = palette.frame is None and side is Player.FIRST
         tile.stamp(size.region, shape(*size, share * _radius(size)), None if cut_out else ink)
 

@@ -13,9 +13,8 @@ from inarow_tui.boards import shapes
 from inarow_tui.boards.canvas import Canvas, Ink
 from inarow_tui.boards.labels import draw_brackets, fitting, has_label, plain, write_label
 from inarow_tui.boards.palette import Palette
-from inarow_tui.boards.spots import Spot
+from inarow_tui.boards.spots import TOKENS, Spot
 
-TOKENS = "XO"
 _SMALL = {
     2: (("▀▄▀", "▀ ▀"), ("▟▀▙", "▝▀▘")),
     3: (("▀▄ ▄▀", " ▄▀▄ ", "▀   ▀"), ("▗▛▀▜▖", "▜▖ ▗▛", " ▀▀▀ ")),
@@ -142,7 +141,7 @@ def _paper(spot: Spot, pitch: Pitch, palette: Palette) -> Ink:
         return (palette.washes if spot.faded else palette.ghosts)[spot.side]
     if spot.heat is not None:
         return palette.heat[spot.heat]
-    if spot.cursor:
+    if spot.cursor and pitch.cell.height <= 3:  # To tint a large tile would send too many bytes.
         return palette.cursor_tile
     if len(spot.threat) == 1:
         return palette.washes[spot.threat[0]]
@@ -164,6 +163,8 @@ def _tile(spot: Spot, pitch: Pitch, palette: Palette, ground: Ink) -> Canvas:
     elif not labelled:
         _draw_empty(tile, inside, spot, pitch, palette)
     if labelled:
+        if spot.highlight and palette.tile is None:
+            inside = inside.shrink((0, 1, 0, 1))
         write_label(tile, inside, spot, palette, palette.marks)
     _draw_signs(tile, spot, pitch, palette)
     return tile

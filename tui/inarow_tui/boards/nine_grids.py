@@ -89,8 +89,8 @@ class GridsPainter:
         state, palette = self.picture.state, self.palette
         line = sorted({grid for line in self.game.winning_lines(state) for grid in line})
         winning, flashing = run_along(line, self.elapsed - _GRID_SECONDS)
-        if not self.layout.pitch.short:
-            self._draw_frames()
+        if palette.tile is None:
+            self._draw_big_lines()
         for grid in range(9):
             cells = [spots[cell_at(9 * grid + cell)] for cell in range(9)]
             side = self.game.grid_owner(state, grid)
@@ -107,8 +107,7 @@ class GridsPainter:
             self._draw_frame(grid, palette.accent)
             self._draw_name(grid, palette.accent, bold=True)
         if len(targets) == 1:
-            arrow = ">" if palette.ascii else "▶"
-            self._draw_name(targets[0], palette.marks[self.game.turn(state).other], arrow)
+            self._draw_target(targets[0])
 
     def _with_line_lit(self, cells: list[Spot], side: Player) -> list[Spot]:
         own = sum(1 << cell for cell, spot in enumerate(cells) if spot.side is side)
@@ -161,12 +160,9 @@ class GridsPainter:
         self.canvas.fill(chip, palette.text)
         self.canvas.centre(chip, ["XO"[side]], None, bold=True)
 
-    def _draw_frames(self) -> None:
-        """The lines of the big grid."""
+    def _draw_big_lines(self) -> None:
         grids, palette = self.layout.grids, self.palette
         across, down, crossing = "=#+" if palette.ascii else "━┃╋"
-        if palette.tile:
-            return
         whole, half = grids[0].union(grids[8]), (grids[1].x - grids[0].right) // 2
         for y in whole.line_range:
             between = y in (grids[0].bottom, grids[3].bottom)
@@ -180,12 +176,25 @@ class GridsPainter:
             glyphs = "++++=|" if self.palette.ascii else "╭╮╰╯─│" if self.palette.tile else "╔╗╚╝═║"
             self.canvas.frame(self.layout.grids[grid].grow((1, 1, 1, 1)), glyphs, ink)
 
-    def _draw_name(self, grid: int, ink: Ink, arrow: str = "", bold: bool = False) -> None:
-        """On a tab at the grid's top left; with an arrow, the tab is solid."""
+    def _draw_name(self, grid: int, ink: Ink, bold: bool = False) -> None:
+        """At the grid's top left: on a tab of its panel, or in its frame."""
         area, canvas = self.layout.grids[grid], self.canvas
-        tab = Region(area.x - self.layout.pitch.short, area.y - 1, 4 + len(arrow), 1)
-        if arrow:
-            canvas.fill(tab, ink)
-        elif self.layout.pitch.short and 0 <= area.y < canvas.height and tab.x >= 0:
-            canvas.fill(tab, canvas.rows[area.y][tab.x].paper)
-        canvas.write(tab.x, tab.y, f" {arrow}{PLACES[grid]} ", ink, bold=bold or bool(arrow))
+        tab = Region(area.x - self.layout.pitch.short, area.y - 1, 4, 1)
+        if self.layout.pitch.short and 0 <= area.y < canvas.height and tab.x >= 0:
+            canvas.fill(tab, paper := canvas.rows[area.y][tab.x].paper)
+            ink = None if paper in self.palette.marks else ink
+        canvas.write(tab.x, tab.y, f" {PLACES[grid]} ", ink, bold=bold)
+
+    def _draw_target(self, grid: int) -> None:
+        """Only a short grid's top is marked, since each row costs bytes at every cursor move."""
+        palette, area = self.palette, self.layout.grids[grid]
+        side, short = self.game.turn(self.picture.state).other, self.layout.pitch.short
+        paper = palette.ghosts[side] or palette.marks[side]
+        if short:
+            self.canvas.lip(area.grow((0, 1, 0, 1)), paper)
+        elif palette.tile:
+            self._draw_frame(grid, palette.marks[side])
+        words = f" {'>' if palette.ascii else '▶'} {PLACES[grid]} "
+        tab = Region(area.x - short, area.y - 1, len(words), 1)
+        self.canvas.fill(tab, paper)
+        self.canvas.write(tab.x, tab.y, words, palette.text if palette.tile else None, bold=True)

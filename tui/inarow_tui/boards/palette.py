@@ -27,7 +27,7 @@ class Highlight(Enum):
     POINTED = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Palette:
     """The defaults are for a terminal with no colour. Where `tile` is None, lines stand in."""
 
@@ -140,7 +140,7 @@ def _true_colour(look: Look) -> Palette:
         discs=discs,
         disc_edges=(mix(discs[0], "#500018", 0.35), mix(discs[1], _groove(look), 0.42)),
         disc_washes=tinted(discs, 0.2),
-        faded_discs=tinted(discs, 0.5),
+        faded_discs=tinted(discs, 0.6),
         disc_studs=("#ffffff", "#ffffff" if look.colour_blind and not dark else "#33240a"),
     )
 
@@ -160,7 +160,7 @@ def _xterm(look: Look) -> Palette:
         bad=theme.error,
         signals=_highlights("#5fd7ff", "#ffffd7", "#ff875f", "#5fd787", theme.foreground),
         tints=_highlights("#0087af", "#875f00", "#870000", "#008700", "#6c6c6c"),
-        heat=("#870000", "#5f0000", "#3a3a3a", "#005f00", "#008700"),
+        heat=("#870000", "#5f0000", "#585858", "#005f00", "#008700"),
         marks=("#ff5f87", "#5fd7ff"),
         ghosts=("#af5f87", "#5f87af"),
         washes=("#5f0000", "#005f5f"),
@@ -198,7 +198,7 @@ def _xterm(look: Look) -> Palette:
         )
     if not look.colour_blind:
         return palette
-    heat = ("#875f00", "#5f5f00", "#3a3a3a", "#005f5f", "#005faf")
+    heat = ("#875f00", "#5f5f00", "#585858", "#005f5f", "#005faf")
     if not look.dark:
         heat = ("#ffaf5f", "#ffd7af", "#d0d0d0", "#d7ffff", "#87afff")
     return replace(

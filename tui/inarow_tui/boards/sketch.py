@@ -15,9 +15,9 @@ from inarow_tui.boards.canvas import Canvas, Cell, Ink
 from inarow_tui.boards.diagram import Diagram, Place
 from inarow_tui.boards.discs import disc_tile, disc_tokens
 from inarow_tui.boards.labels import plain
-from inarow_tui.boards.marks import TOKENS, Pitch, draw_cell, draw_lattice, draw_mark
+from inarow_tui.boards.marks import Pitch, draw_cell, draw_lattice, draw_mark
 from inarow_tui.boards.palette import Palette
-from inarow_tui.boards.spots import Spot
+from inarow_tui.boards.spots import TOKENS, Spot
 
 _BIG_PIXELS = (0b101_010_101, 0b111_101_111)
 """A won grid's nine cells as a cross, and as a nought."""

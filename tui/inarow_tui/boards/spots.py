@@ -9,6 +9,7 @@ from inarow_tui.boards.diagram import Diagram, Place
 from inarow_tui.boards.palette import Highlight
 from inarow_tui.boards.picture import Picture
 
+TOKENS = "XO"
 _BEST_FEW = 3
 _FEW_MOVES = 9
 """Among this many moves or fewer, every proven score has its figure."""
@@ -102,7 +103,7 @@ def _mark_cells(
         (Highlight.POINTED, [picture.pointed or ""]),
     ):
         for name in filter(places.__contains__, names):
-            labels = () if highlight is Highlight.PLACE else (name, name.rpartition(",")[2])
+            labels = () if highlight is Highlight.PLACE else (name, name.rpartition(",")[2], " ")
             spots[places[name]] = spots[places[name]]._replace(highlight=highlight, labels=labels)
     for threat in picture.threats:
         if place := places.get(threat.cell):
