@@ -157,7 +157,7 @@ def traffic_and_memory():
             moved = [size for size in sizes if size]
             idle, memory = len(terminal.settle(2)), megabytes(terminal)
         figure = f"median {statistics.median(moved):.0f}, most {max(moved)}"
-        report(game, figure, max(moved) < 2000, "2 KB")
+        report(game, figure, max(moved) < 1500, "1,500")
         report("", f"{idle} idle; {memory:.0f} MB", idle == 0 and memory < 80, "0 and 80 MB")
 
 

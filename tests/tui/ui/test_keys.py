@@ -21,6 +21,11 @@ def subclasses(base):
     return {base}.union(*map(subclasses, base.__subclasses__()))
 
 
+def shortcuts(node):
+    """System bindings, such as the letters of a typed move, are no actions of their own."""
+    return [binding for binding in node.BINDINGS if not binding.system]
+
+
 @pytest.fixture(scope="module")
 def nodes():
     """Each class of the app that declares keys."""
@@ -35,7 +40,7 @@ def nodes():
 def test_every_binding_has_an_id_a_tooltip_and_an_action_that_exists(nodes):
     assert len(nodes) > 20
     for node in nodes:
-        for binding in node.BINDINGS:
+        for binding in shortcuts(node):
             assert isinstance(binding, Binding) and binding.id and binding.tooltip, (node, binding)
             namespace, action, _ = actions.parse(binding.action)
             assert namespace or hasattr(node, f"action_{action}"), (node, binding)
@@ -43,7 +48,7 @@ def test_every_binding_has_an_id_a_tooltip_and_an_action_that_exists(nodes):
 
 def test_an_action_has_the_same_keys_everywhere_and_by_their_long_names(nodes):
     keys = defaultdict(set)
-    for binding in (b for node in nodes if not issubclass(node, App) for b in node.BINDINGS):
+    for binding in (b for node in nodes if not issubclass(node, App) for b in shortcuts(node)):
         keys[binding.id].add(binding.key)
         assert all(map(can_bind, binding.key.split(","))), binding
     assert {id: found for id, found in keys.items() if len(found) > 1} == {}
@@ -60,7 +65,7 @@ def test_no_screen_or_widget_gives_one_key_to_two_actions(nodes):
 
 def test_every_action_can_be_rebound_and_is_checked_against_its_whole_screen(nodes):
     actions = Actions.of_the_app()
-    declared = {b.id for node in nodes if not issubclass(node, App) for b in node.BINDINGS}
+    declared = {b.id for node in nodes if not issubclass(node, App) for b in shortcuts(node)}
     assert {b.id for b in actions.bindings} == declared
     assert not any(actions.clash(Keymap(), binding) for binding in actions.bindings)
     routed = [{b.id for b in routes.screen_class(name).BINDINGS} for name in routes.SCREENS]

@@ -57,8 +57,8 @@ class Connect4Board(CellBoard):
         *board_bindings(
             "choose a column", "drop a disc; or click", "drop in that column", vertical=False
         ),
-        Binding(UP.key, "step(0, -1)", show=False),
-        Binding(DOWN.key, "step(0, 1)", show=False),
+        Binding(UP.key, "step(0, -1)", show=False, system=True),
+        Binding(DOWN.key, "step(0, 1)", show=False, system=True),
     ]
     """Up and down work only on a draft, so they have no id, and no line in a match's help."""
     game: Connect4

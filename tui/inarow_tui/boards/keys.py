@@ -27,7 +27,7 @@ def typed_key(character: str) -> str:
 
 def typed_bindings(characters: str) -> list[BindingType]:
     """Bound by their own names, letters would hide the screen's keys from the key bar."""
-    return [Binding(typed_key(c), f"type('{c}')", show=False) for c in characters]
+    return [Binding(typed_key(c), f"type('{c}')", show=False, system=True) for c in characters]
 
 
 def place_of(digit: int, look: Look) -> int:

@@ -93,7 +93,7 @@ class LetteredBoard(TicTacToeBoard):
             "move the cursor", "play there; or click", "after a column's letter, its row: h8"
         ),
         *typed_bindings(_LETTERS),
-        Binding("0", "digit(0)", show=False),
+        Binding("0", "digit(0)", show=False, system=True),
         CANCEL,
     ]
     _prompt = ""
