@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from inarow_saves.text.decoding import ReadError
     from inarow_saves.text.draft import Rejection
     from inarow_saves.text.reading import read_file, read_stream, read_text
-    from inarow_saves.text.tagged import format_record
+    from inarow_saves.text.writing import format_record
 
 __all__ = [
     "Deleted",
@@ -45,6 +45,6 @@ defer(
         "read_file": "text.reading",
         "read_stream": "text.reading",
         "read_text": "text.reading",
-        "format_record": "text.tagged",
+        "format_record": "text.writing",
     },
 )

@@ -37,6 +37,8 @@ class Backlog:
         """Why something still waits."""
         self.unsaved: dict[int | None, Record] = {}
         self.removed: dict[int | None, Record] = {}
+        self.imported: set[int | None] = set()
+        """Those of the unsaved games that came from elsewhere, and have not been played on."""
         self._database = database
         self._companions: dict[int | None, Companion] = {}
         self._values: dict[tuple[Writer, Hashable], Any] = {}
@@ -67,7 +69,9 @@ class Backlog:
         """The value that waits for `writer` and this game, or None."""
         return self._values.get((writer, _Game(self.current(record).id)))
 
-    def save(self, record: Record, companion: Companion | None = None) -> Record:
+    def save(
+        self, record: Record, companion: Companion | None = None, imported: bool = False
+    ) -> Record:
         """Store the game. `companion` is called in the transaction that writes it."""
         record = self.current(record)
         if record.id is None:
@@ -75,6 +79,9 @@ class Backlog:
         self.removed.pop(record.id, None)
         waited = self.unsaved.pop(record.id, None)
         self.unsaved[record.id] = record
+        self.imported.discard(record.id)
+        if imported:
+            self.imported.add(record.id)
         if companion:
             self._companions[record.id] = companion
         self.flush()
@@ -143,10 +150,11 @@ class Backlog:
     def _write_game(self, id: int | None) -> None:
         old = self.unsaved[id]
         with self._database.transaction() as connection:
-            new = games.write(connection, old)
+            new = games.write(connection, old, id in self.imported)
             if id in self._companions:
                 self._companions[id](connection, new)
         self._companions.pop(id, None)
+        self.imported.discard(id)
         self._moved[old.id, old.revision] = new.id, new.revision
         for writer, key in list(self._values):
             if isinstance(key, _Game) and key.id == id:

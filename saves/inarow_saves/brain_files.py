@@ -17,7 +17,7 @@ from inarow.games.tictactoe import Marks
 from inarow.learning import Brain, BrainError
 from inarow.learning.boards import GAME
 from inarow.learning.rule import MAX_READ_WEIGHT
-from inarow_saves.text.decoding import ReadError, decode, lines
+from inarow_saves.text.decoding import ReadError, decode, split_lines
 
 __all__ = ["read_brain", "write_brain"]
 
@@ -105,15 +105,14 @@ def _read_file(brain: Brain, side: Player, path: Path) -> None:
         raise BrainError(f"a brain file is at most {MAX_BYTES:,} bytes long")
     if not path.is_file():  # Opening a pipe would wait for ever.
         raise BrainError("this is not an ordinary file")
-    with path.open("rb") as stream:
-        for number, line in enumerate(lines(decode(stream)), 1):
-            try:
-                if line is None:
-                    raise BrainError("the line is too long")
-                if line:
-                    _read_line(brain, side, line)
-            except BrainError as error:
-                raise BrainError(f"line {number}: {error}") from None
+    for number, line in enumerate(split_lines(decode(path.read_bytes())), 1):
+        try:
+            if line is None:
+                raise BrainError("the line is too long")
+            if line:
+                _read_line(brain, side, line)
+        except BrainError as error:
+            raise BrainError(f"line {number}: {error}") from None
 
 
 def _read_line(brain: Brain, side: Player, line: str) -> None:

@@ -30,7 +30,11 @@ _SELECT = f"SELECT {COLUMNS} FROM games"
 
 BY_ID = f"{_SELECT} WHERE id = ?"
 OLDEST_FIRST = f"{_SELECT} ORDER BY played"
-UNFINISHED = f"{_SELECT} WHERE result = '*' ORDER BY played DESC"
+# Only the latest are looked at, since a data set may have brought in a million bare boards.
+_LATEST = "SELECT played FROM games WHERE result = '*' ORDER BY played DESC LIMIT 1 OFFSET 1000"
+_OPEN = f"result = '*' AND moves != '[]' AND played > coalesce(({_LATEST}), 0)"
+UNFINISHED = f"{_SELECT} WHERE {_OPEN} ORDER BY played DESC"
+DATED_UNFINISHED = f"{_SELECT} WHERE {_OPEN} AND date != '' ORDER BY played DESC"
 OWN = f"{_SELECT} WHERE imported = 0 ORDER BY played DESC"
 OWN_UNFINISHED = f"{_SELECT} WHERE imported = 0 AND result = '*' ORDER BY played DESC"
 
@@ -63,9 +67,9 @@ def renumbered(record: Record, id: int | None, revision: int) -> Record:
     return twin
 
 
-def write(connection: sqlite3.Connection, record: Record) -> Record:
+def write(connection: sqlite3.Connection, record: Record, imported: bool = False) -> Record:
     """Update the record's row if nobody else has touched it, or else add a row."""
-    values = _values(record, fingerprint(record), imported=False)
+    values = _values(record, fingerprint(record), imported)
     if connection.execute(_UPDATE, (*values, record.id, record.revision)).rowcount:
         return renumbered(record, record.id, record.revision + 1)
     return renumbered(record, connection.execute(_INSERT, values).lastrowid, 1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from inarow.wording import plural
 from inarow_saves import games
+from inarow_saves.annotations import merge_into
 from inarow_saves.record import Record
 from inarow_saves.store import Store
 from inarow_saves.text.decoding import ReadError
@@ -30,14 +31,22 @@ class ImportReport:
     """The first hundred."""
     problem: str | None = None
     """Why the import stopped early: the source could not be read, or the store written."""
+    empty: int = 0
+    """The games that were left out for having no moves, no position and no result."""
 
     def __str__(self) -> str:
         parts = [f"{plural(self.added, 'game')} added"]
         if self.known:
             parts.append(f"{self.known:,} already in the library")
+        if self.empty:
+            parts.append(f"{self.empty:,} left out as empty")
         if self.rejected:
             parts.append(f"{self.rejected:,} rejected")
         return ", ".join(parts)
+
+
+def is_empty(record: Record) -> bool:
+    return not (record.moves or record.start or record.finished)
 
 
 def import_games(
@@ -80,7 +89,9 @@ def _batches(items: Iterable[Record | Rejection], report: ImportReport) -> Itera
     size = 0
     try:
         for count, item in enumerate(items, 1):
-            if isinstance(item, Record):
+            if isinstance(item, Record) and is_empty(item):
+                report.empty += 1
+            elif isinstance(item, Record):
                 batch.append(item)
                 size += _size(item)
             else:
@@ -99,6 +110,7 @@ def _size(record: Record) -> int:
     """Roughly the bytes that the record takes in memory."""
     texts = [*record.moves, *record.tags, *record.tags.values()]
     texts += record.game, record.first.player, record.second.player
+    texts += (text for _, *note in record.annotations for text in note)
     return _STRING_BYTES * (len(texts) + len(record.times)) + sum(map(len, texts))
 
 
@@ -136,4 +148,9 @@ def _add(connection: sqlite3.Connection, record: Record) -> bool:
     connection.execute("REPLACE INTO unmatched VALUES (?, ?)", [*key, max(copies - 1, 0)])
     if not copies:
         games.add_imported(connection, record, key[0])
+    if record.annotations:
+        # A game that is known may still bring new comments. Copies are matched oldest first.
+        query = "SELECT id FROM games WHERE fingerprint = ? ORDER BY id DESC LIMIT 1 OFFSET ?"
+        for (game_id,) in connection.execute(query, [*key, max(copies - 1, 0)]).fetchall():
+            merge_into(connection, game_id, record)
     return not copies

@@ -84,4 +84,4 @@ def to_continue(store: Store) -> Record | None:
         series = Series.after(last)
         if series.played < series.rounds and playable(last):
             return last
-    return store.unfinished()
+    return store.unfinished(undated=False)

@@ -127,9 +127,13 @@ class Store:
         """The game that was saved last. Importing a game is not playing it."""
         return next(chain(self._waiting(), self._read(games.OWN)), None)
 
-    def unfinished(self) -> Record | None:
-        """The last unfinished game that can be played on. Imports come after the user's own."""
-        stored = chain(self._read(games.OWN_UNFINISHED), self._read(games.UNFINISHED))
+    def unfinished(self, *, undated: bool = True) -> Record | None:
+        """The last unfinished game that can be played on. Imports come after the user's own.
+
+        An imported board is no game, and nor, without `undated`, are imported moves with no date.
+        """
+        imported = games.UNFINISHED if undated else games.DATED_UNFINISHED
+        stored = chain(self._read(games.OWN_UNFINISHED), self._read(imported))
         records = chain(self._waiting(), stored)
         return next((r for r in records if not r.finished and games.playable(r)), None)
 
@@ -158,7 +162,8 @@ class Store:
 
     def _waiting(self) -> list[Record]:
         """The unsaved games, the last played first, behind any saved game that was played since."""
-        waiting, last = list(reversed(self.backlog.unsaved.values())), self._last_saved
+        unsaved, last = reversed(self.backlog.unsaved.values()), self._last_saved
+        waiting = [record for record in unsaved if record.id not in self.backlog.imported]
         if waiting and last and last.id is not None and (record := self.get(last.id)):
             return [record, *waiting]
         return waiting

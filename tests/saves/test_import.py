@@ -1,4 +1,5 @@
 from inarow_saves import Record, Seat, Store, format_record, import_games, importing, read_text
+from inarow_saves.series import to_continue
 
 
 def counts(store, text):
@@ -43,8 +44,24 @@ def test_an_imported_game_comes_after_the_users_own_until_it_is_played_on(tmp_pa
 
 
 def test_large_games_are_written_in_small_batches(tmp_path):
-    large = Record("connect4", Seat("Ada"), Seat("Bo"), tags={f"T{n}": "" for n in range(10_000)})
+    large = Record(
+        "connect4", Seat("Ada"), Seat("Bo"), ("4",), tags={f"T{n}": "" for n in range(10_000)}
+    )
     seen = []
     with Store(tmp_path) as store:
         import_games(store, [large] * 7, lambda report: seen.append(report.added))
     assert seen == [4, 7]
+
+
+def test_an_empty_game_is_never_stored(tmp_path):
+    with Store(tmp_path) as store:
+        report = import_games(store, read_text('[Game "connect4"]\n*\n...\n...\n...\n\n44'))
+        assert (str(report), len(store.games())) == ("1 game added, 2 left out as empty", 1)
+
+
+def test_an_imported_position_does_not_take_over_continue(tmp_path):
+    with Store(tmp_path) as store:
+        counts(store, 'x../.../...\n\n4453 -2\n[Date "2024.03.25"]\n[Position "x../.o./..."]')
+        assert (len(store.games()), to_continue(store)) == (3, None)
+        counts(store, '[Date "2024.03.25"]\n44\n[Event "undated"]\n4455')
+        assert to_continue(store).moves == ("4", "4")

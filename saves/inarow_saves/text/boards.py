@@ -1,6 +1,7 @@
 """Games that begin from a board: in a `Position` tag, or at the start of a line of moves."""
 
 import re
+from contextlib import suppress
 
 from inarow import BoardError, Game, InarowError, Match, load_game
 from inarow.game import has_boards
@@ -53,16 +54,46 @@ def passes_through(match: Match, text: str) -> bool:
         return False
 
 
+def shape_of(game: Game) -> tuple[int, int]:
+    """The columns and rows of the game's board; none if it has no boards."""
+    return shape_of_board(game.format_board(game.start())) if has_boards(game) else (0, 0)
+
+
+def shape_of_board(word: str) -> tuple[int, int]:
+    rows = "".join(word.partition(":")[0].split()).split("/")
+    return len(rows[0]), len(rows)
+
+
+def join_rows(marks: str, width: int) -> str:
+    """The board that has these marks, in reading order."""
+    return "/".join(marks[start : start + width] for start in range(0, len(marks), width))
+
+
 def games_for_board(draft: Draft, games: list[Game]) -> list[Game]:
     """Those of the games whose boards have the shape of the draft's; all, if it has no board."""
     line, text = position_of(draft)
     if not text or not any(is_board(game, text) for game in games):
         return games
-    rows = text.count("/")
-    boarded = filter(has_boards, games)
-    if alike := [game for game in boarded if game.format_board(game.start()).count("/") == rows]:
+    board = split_board(text)[0] or text
+    width, height = shape_of_board(board)
+    if alike := [game for game in games if shape_of(game) == (width, height)]:
         return alike
+    if specs := _resized_games(board, width, height):
+        reason = f"a {width}x{height} board has the shape of no game at its usual size"
+        advice = f"say which with --game, such as {' or '.join(specs)}"
+        raise RejectedError(line, f"{reason}; {advice}", candidates=specs)
+    if alike := [game for game in games if shape_of(game)[1] == height]:
+        return alike  # Their message names the row that is wrong.
     raise RejectedError(line, "this board has the shape of no game; say which with --game")
+
+
+def _resized_games(board: str, width: int, height: int) -> tuple[str, ...]:
+    """The rules that this may be a board of. Its shape does not say how long a line must be."""
+    size, specs = f"width={width},height={height}", []
+    for spec in f"connect4:{size}", f"tictactoe:{size},connect={min(width, height, 5)}":
+        with suppress(InarowError):
+            specs.append(Match(load_game(spec), board).game.spec)
+    return tuple(specs)
 
 
 def would_move_the_start(spec: str, value: str) -> bool:

@@ -19,8 +19,12 @@ def find_clocks(text: str) -> list[float]:
     ]
 
 
+def without_clocks(text: str) -> str:
+    return _CLOCK.sub(" ", text)
+
+
 def format_clock(seconds: int) -> str:
-    return f"{{[%clk {seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}]}}"
+    return f"[%clk {seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}]"
 
 
 def read_seconds(text: str) -> tuple[float, ...]:

@@ -1,23 +1,19 @@
-"""Bytes to lines, whatever program saved them."""
+"""Bytes to text, whatever program saved them, and text to lines."""
 
-import codecs
-import io
+import os
 import re
 from collections.abc import Iterator
-from typing import BinaryIO, TextIO
+from pathlib import Path
+from typing import BinaryIO
 
 from inarow import InarowError
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_LINE = 100_000
+LINE_TOO_LONG = f"a line is at most {MAX_LINE:,} characters long"
 
-_SAMPLE = 4096
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_LINE = re.compile(r"(?!\Z)([^\r\n]*+)(?:\r\n?|\n)?")
 
 
 class ReadError(InarowError):
@@ -29,61 +25,40 @@ def check_size(size: int) -> None:
         raise ReadError(f"a file is at most {MAX_FILE_BYTES:,} bytes long; split it")
 
 
-class _Source(io.RawIOBase):
-    """A stream whose start can be looked at even if it is a pipe, and that ends at the limit."""
+def decode(data: bytes | bytearray) -> str:
+    from charset_normalizer import from_bytes
 
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-        self._size = 0
-        self.head = stream.read(_SAMPLE)
-        self._ended = len(self.head) < _SAMPLE
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data, self.head = self.head[: len(buffer)], self.head[len(buffer) :]
-        if not data and not self._ended:
-            data = self._stream.read(len(buffer))
-        self._size += len(data)
-        check_size(self._size)
-        buffer[: len(data)] = data
-        return len(data)
+    # Games are mostly digits and signs, which the usual threshold takes for noise.
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if text is None:
+        raise ReadError("this is not a text file in UTF-8, UTF-16, UTF-32 or Windows-1252")
+    return str(text)
 
 
-def _encoding(head: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if head.startswith(marks):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero byte beside each Latin letter.
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 40:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if even + odd:
-        raise ReadError("this is not a text file")
-    return "utf-8"
+def bytes_of_stream(stream: BinaryIO) -> bytearray:
+    """All that is left in the stream. Raises `ReadError`."""
+    data = bytearray()
+    try:
+        while chunk := stream.read(1 << 20):
+            data += chunk
+            check_size(len(data))
+    except OSError as error:
+        raise ReadError(f"cannot be read: {error}") from None
+    return data
 
 
-def decode(stream: BinaryIO) -> TextIO:
-    """The stream as text, with bytes that are not UTF-8 left for `lines` to settle."""
-    source = _Source(stream)
-    encoding = _encoding(source.head)
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    return io.TextIOWrapper(io.BufferedReader(source), encoding, errors)
+def bytes_of_file(path: str | os.PathLike[str]) -> bytearray:
+    """Raises `ReadError`, whose message does not name the file."""
+    try:
+        check_size(Path(path).stat().st_size)
+        with Path(path).open("rb") as stream:
+            return bytes_of_stream(stream)
+    except (OSError, ValueError) as error:
+        raise ReadError(getattr(error, "strerror", None) or str(error)) from None
 
 
-def lines(text: TextIO) -> Iterator[str | None]:
-    """Each line, stripped; None for one over the limit, which is never held whole."""
-    while line := text.readline(MAX_LINE + 1):
-        if len(line) > MAX_LINE and not line.endswith("\n"):
-            yield None
-            while line and not line.endswith("\n"):
-                line = text.readline(MAX_LINE)
-            continue
-        # Judged line by line, because files that were joined can differ in encoding.
-        if _NOT_UTF8.search(line):
-            try:
-                line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
-            except UnicodeEncodeError:
-                line = line.encode(errors="replace").decode()
-        yield line.strip().strip("\ufeff\u200b\x1a").strip()
+def split_lines(text: str) -> Iterator[str | None]:
+    """Each line, stripped; None for one over the limit."""
+    for found in _LINE.finditer(text):
+        line = found[1]
+        yield line.strip().strip("\ufeff\u200b\x1a").strip() if len(line) <= MAX_LINE else None

@@ -1,6 +1,7 @@
 """A game as a file tells it, before any of it is checked."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from inarow import InarowError
 
@@ -9,12 +10,17 @@ MAX_GAME_LENGTH = 200_000
 
 @dataclass(frozen=True)
 class Rejection:
-    """A game that was left out. `candidates` names the games that its moves fit equally."""
+    """A game that was left out.
+
+    Where the text fits more than one reading, `candidates` names the games to choose from, or else
+    `formats` names the forms.
+    """
 
     line: int
     reason: str
     move: int | None = None
     candidates: tuple[str, ...] = ()
+    formats: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         move = f"move {self.move}: " if self.move else ""
@@ -25,10 +31,22 @@ class RejectedError(InarowError):
     """Ends the checking of one game."""
 
     def __init__(
-        self, line: int, reason: str, move: int | None = None, candidates: tuple[str, ...] = ()
+        self,
+        line: int,
+        reason: str,
+        move: int | None = None,
+        candidates: tuple[str, ...] = (),
+        formats: tuple[str, ...] = (),
     ) -> None:
-        self.rejection = Rejection(line, reason, move, candidates)
+        self.rejection = Rejection(line, reason, move, candidates, formats)
         super().__init__(self.rejection)
+
+
+class Mark(NamedTuple):
+    """What stands between moves: the `(` or `)` of a side line, or `{` for a comment."""
+
+    sign: str
+    comment: str = ""
 
 
 @dataclass
@@ -39,6 +57,8 @@ class Draft:
     tags: dict[str, tuple[int, str, str]] = field(default_factory=dict)
     """By the tag's name in lower case: its line, its name as written and its value."""
     moves: list[tuple[int, str]] = field(default_factory=list)
+    marks: dict[int, list[Mark]] = field(default_factory=dict)
+    """By how many pieces of `moves` stand before them."""
     results: list[tuple[int, str]] = field(default_factory=list)
     sides: list[str] = field(default_factory=list)
     """Who is said to have made each move. Only a transcript says."""
@@ -47,9 +67,25 @@ class Draft:
     clocks: list[float] = field(default_factory=list)
     """The seconds in each `%clk` comment."""
     game: str | None = None
-    """The game that the format itself implies."""
+    """The game that the form itself implies."""
+    form: str = ""
+    """What the form is called, for telling the user."""
+    notation: str = ""
+    """How the moves are spelt, if the form itself says."""
+    is_bracketed: bool = False
+    """Whether the moves stood in a program's brackets, which do not say where counting starts."""
+    ends_in_result: bool = False
+    """Whether the last of the `results` stood among the moves."""
     fault: Rejection | None = None
     length: int = 0
+
+    @property
+    def movetext(self) -> str:
+        return "\n".join(text.strip() for _, text in self.moves)
+
+    def tag(self, name: str) -> str:
+        """A tag's value, by its name in lower case; empty if there is none."""
+        return self.tags[name][2].strip() if name in self.tags else ""
 
     def fail(self, line: int, reason: str) -> None:
         self.fault = self.fault or Rejection(line, reason)
@@ -64,6 +100,10 @@ class Draft:
     def add_moves(self, line: int, text: str) -> None:
         if text.strip() and self.has_room(line, text):
             self.moves.append((line, text))
+
+    def add_mark(self, line: int, mark: Mark) -> None:
+        if self.has_room(line, mark.comment):
+            self.marks.setdefault(len(self.moves), []).append(mark)
 
     def add_clocks(self, clocks: list[float]) -> None:
         if len(self.clocks) < MAX_GAME_LENGTH:

@@ -61,11 +61,11 @@ def read_extras(
     return plain, fields
 
 
-def write_extras(record: Record) -> tuple[list[tuple[str, str]], list[int]]:
-    """The tags for the record's fields, and the clock after each move if it has one."""
+def write_extras(record: Record, with_clocks: bool) -> tuple[list[tuple[str, str]], list[int]]:
+    """The tags for the record's fields, and the clock after each move if it has one to show."""
     clocks: list[int] = []
     shown: tuple[float, ...] = ()
-    if record.control and record.times and len(record.times) == len(record.moves):
+    if with_clocks and record.control and record.times and len(record.times) == len(record.moves):
         with suppress(InarowError):  # The rules may be those of a plug-in that is gone.
             match = record.match()
             clocks = clocks_after(match, record.control, record.times)

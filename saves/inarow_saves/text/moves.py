@@ -1,179 +1,193 @@
-"""Playing through a draft's moves, and telling which game they belong to."""
+"""Playing through a draft's moves and side lines, in one game and one notation."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
-from inarow import Game, InarowError, Match, Player, game_names, load_game
-from inarow.registry import GAMES
-from inarow.spec import split_spec
-from inarow_saves.record import UNFINISHED
-from inarow_saves.text.boards import first_position, games_for_board, passes_through, position_of
-from inarow_saves.text.draft import Draft, RejectedError
+from inarow import Game, InarowError, Match, Player
+from inarow.game import Move
+from inarow_saves.record import UNFINISHED, Annotations
+from inarow_saves.text.boards import first_position, passes_through, position_of
+from inarow_saves.text.draft import Draft, Mark, RejectedError
+from inarow_saves.text.notations import OWN, ROW_COL, Notation
+from inarow_saves.text.rules import find_game, is_ours
+from inarow_saves.tree import GameTree, Node
 
-_WORD = re.compile(r"([0-9]{1,4}) ?(?:\.+|[):…])|[^\s,;|]+")
+# A move's number, one of PGN's `$1` glyphs, or any other word.
+_WORD = re.compile(r"([0-9]{1,4}) ?(?:\.+|[):…])|\$[0-9]+|([^\s,;|]+)")
 _DASH = re.compile(r"(?<=\w)-(?=\w)|->|→")
 
 
-def squash(text: str) -> str:
-    """The letters and digits alone, so that `Connect 4` is `connect4`."""
-    return re.sub(r"[\W_]", "", text.lower())
+class Played(NamedTuple):
+    match: Match
+    notation: Notation
+    annotations: Annotations
 
 
-@lru_cache(64)
-def find_game(spec: str) -> Game:
-    """The rules for a spec, in which the game may go by its title."""
-    name, options = split_spec(spec)
-    # A name comes before a title, which two games may share.
-    if GAMES.is_ours(name) or name in game_names():
-        return load_game(spec)
-    for known in game_names():
-        game = load_game(known)
-        if squash(name) in map(squash, (known, game.title or known, *game.other_titles)):
-            return load_game(f"{known}:{options}")
-    return load_game(spec)
-
-
-def _parts(game: Game) -> int:
-    """How many comma-separated parts make one move."""
-    return game.format_move(game.moves(game.start())[0]).count(",") + 1
-
-
-def _whole_words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
-    """A plug-in's moves may hold any punctuation, so only spaces part them."""
-    for line, text in draft.moves:
-        for word in text.split():
-            if number := re.fullmatch(r"([0-9]{1,6})\.+", word):
-                yield line, int(number[1])
-            else:
-                yield from ((line, move) for move in game.split_moves(word))
-
-
-def _is_last(word: re.Match[str], line: int, draft: Draft) -> bool:
-    return word.end() == len(word.string.rstrip()) and line == draft.moves[-1][0]
-
-
-@lru_cache(128)
-def _split(split_moves: Callable[[str], list[str]], word: str) -> tuple[str, ...]:
-    """The moves, or parts of moves, in a word. A long file repeats the same few words."""
-    return tuple(split_moves(word.rstrip("!?.")))
-
-
-def _words(draft: Draft, game: Game) -> Iterator[tuple[int, str | int]]:
-    """Each move as text and each move number as an integer, with its line."""
-    if not GAMES.is_ours(game.name):
-        yield from _whole_words(draft, game)
-        return
-    parts: list[str] = []
-    width, numbered = _parts(game), False
-    for line, text in draft.moves:
-        for word in _WORD.finditer(_DASH.sub(" ", text)):
-            # In `4 4 5 3.` the stop ends a sentence.
-            if word[1] and (numbered or not _is_last(word, line, draft)):
-                numbered = True
-                yield line, int(word[1])
-                continue
-            for part in _split(game.split_moves, word[0]):
-                if width == 1:
-                    yield line, part
-                    continue
-                parts.append(part)
-                if len(parts) == width:
-                    yield line, ",".join(parts)
-                    parts.clear()
-    if parts:
-        yield draft.moves[-1][0], ",".join(parts)
-
-
-def play(draft: Draft, game: Game) -> Match:
+def play(draft: Draft, game: Game, notation: Notation) -> Played:
     """The draft's game, if its moves are legal and agree with all else that it says."""
     match = first_position(draft, game)
     try:
-        return _play_on(draft, match)
+        return _Replay(draft, match, notation).run()
     except RejectedError:
         # A tag that shows where the moves lead is a note on the game, and not its start.
         if match.start and not draft.board:
             with suppress(RejectedError):
-                whole = _play_on(draft, Match(game))
-                if passes_through(whole, position_of(draft)[1]):
+                whole = _Replay(draft, Match(game), notation).run()
+                if passes_through(whole.match, position_of(draft)[1]):
                     return whole
         raise
-
-
-def _numbers(match: Match, played: int) -> tuple[int, ...]:
-    """What the next move may be numbered: by pairs or singly, and from a board, from its start."""
-    if not match.start:
-        return played // 2 + 1, played + 1
-    late = match.game.turn(match.states[0]) == Player.SECOND
-    counts = played, len(match.moves), match.stones
-    return (played + late) // 2 + 1, *(n // 2 + 1 for n in counts), *(n + 1 for n in counts)
-
-
-def _play_on(draft: Draft, match: Match) -> Match:
-    game, played = match.game, 0
-    for line, word in _words(draft, game):
-        if isinstance(word, int):
-            if word not in _numbers(match, played):
-                reason = f"it is numbered {word}, so a move is missing or one too many"
-                raise RejectedError(line, reason, played + 1)
-            continue
-        if played < len(draft.sides) and not match.outcome:
-            side = game.sides[match.turn]
-            if draft.sides[played] != side:
-                raise RejectedError(line, f"it is {side}'s turn", played + 1)
-        played += 1
-        try:
-            match.play(word)
-        except InarowError as error:
-            raise RejectedError(line, str(error), played) from None
-    outcome, true_result = match.outcome, result_of(draft, match)
-    for line, result in draft.results:
-        if result not in (UNFINISHED, true_result):
-            truth = f"the moves give {outcome}" if outcome else "the game is not over"
-            raise RejectedError(line, f"the result is {result}, but {truth}", played)
-    return match
 
 
 def result_of(draft: Draft, match: Match) -> str:
     """What the moves give; or, where a tag says why the game ended early, what the file says."""
     stated = (result for _, result in draft.results if result != UNFINISHED)
-    ended_early = draft.tags.get("termination", (0, "", ""))[2].strip()
+    ended_early = draft.tag("termination")
     return str(match.outcome or (next(stated, UNFINISHED) if ended_early else UNFINISHED))
 
 
-def _is_usual_spelling(draft: Draft, match: Match) -> bool:
-    text = "".join("".join(text.split()) for _, text in draft.moves).upper()
-    return all(match.game.format_move(move).upper() in text for move in match.moves)
+@lru_cache(64)
+def _spellings(spec: str) -> dict[str, Move]:
+    """Most words in most files are moves just as we write them."""
+    game = find_game(spec)
+    return {game.format_move(move): move for move in game.moves(game.start())}
 
 
-def identify(draft: Draft) -> Match:
-    """The one game that the draft's moves fit."""
-    fits: list[Match] = []
-    faults: list[tuple[int, str, RejectedError]] = []
-    games = games_for_board(draft, [find_game(name) for name in game_names()])
-    if len(games) == 1:
-        return play(draft, games[0])
-    for game in games:
-        # Any cells fit Gomoku's board, even those of a Connect Four game with a slip in it.
-        if game.name == "gomoku" and GAMES.is_ours(game.name):
-            continue
+class _Replay:
+    def __init__(self, draft: Draft, match: Match, notation: Notation) -> None:
+        self.draft, self.match, self.notation = draft, match, notation
+        self.played = 0
+        self.line = draft.line
+        self._parts: list[str] = []
+        self._known = _spellings(match.game.spec) if notation is OWN and is_ours(match.game) else {}
+        self._numbered = False
+        self._tree = GameTree()
+        self._node = self._tree.root
+        self._outer: list[tuple[Match, Node, int]] = []
+        """Where each side line that is open was begun."""
+        self._early_comment: tuple[int, str] | None = None
+        """One that stands before a side line's first move, and that move's ply."""
+        self._side_start = -1
+
+    def run(self) -> Played:
+        draft, game = self.draft, self.match.game
+        read = self._read if is_ours(game) else self._read_whole_words
+        for index, (self.line, text) in enumerate(draft.moves):
+            self._follow(draft.marks.get(index, ()))
+            read(text, index == len(draft.moves) - 1)
+        if self._parts:
+            if self.notation is not OWN:
+                raise self._rejection("only half of it is there")
+            self._play(",".join(self._parts))
+        self._follow(draft.marks.get(len(draft.moves), ()))
+        self._check_results()
+        notes = GameTree(self.match.notation, self._tree.annotations) if draft.marks else None
+        return Played(self.match, self.notation, notes.annotations if notes else ())
+
+    def _read(self, text: str, is_last: bool) -> None:
+        game, notation, parts = self.match.game, self.notation, self._parts
+        known = self._known
+        words = _WORD.findall(_DASH.sub(" ", text))
+        for place, (number, word) in enumerate(words, 1):
+            if word in known and not parts:
+                self._play(known[word])
+                continue
+            # In `4 4 5 3.` the stop ends a sentence.
+            if number and (self._numbered or not (is_last and place == len(words))):
+                self._check_number(int(number))
+                continue
+            for part in notation.split(game, (number or word).rstrip("!?.")):
+                parts.append(part)
+                try:
+                    move = notation.move(self.match, parts)
+                except InarowError as error:
+                    raise self._rejection(str(error)) from None
+                if move is not None:
+                    parts.clear()
+                    self._play(move)
+
+    def _read_whole_words(self, text: str, is_last: bool) -> None:
+        """A plug-in's moves may hold any punctuation, so only spaces part them."""
+        for word in text.split():
+            if number := re.fullmatch(r"([0-9]{1,6})\.+", word):
+                self._check_number(int(number[1]))
+            else:
+                for move in self.match.game.split_moves(word):
+                    self._play(move)
+
+    def _play(self, move: Move | str) -> None:
+        match, sides = self.match, self.draft.sides
+        if self.played < len(sides) and not match.outcome:
+            side = match.game.sides[match.turn]
+            if sides[self.played] != side:
+                raise self._rejection(f"it is {side}'s turn")
         try:
-            fits.append(play(draft, game))
-        except RejectedError as error:
-            faults.append((error.rejection.move or 0, game.name, error))
-    # Loose digits can pair up into two-part moves by chance, which is no evidence.
-    fits = [match for match in fits if _is_usual_spelling(draft, match)] or [
-        match for match in fits if _parts(match.game) == 1
-    ]
-    if len(fits) == 1:
-        return fits[0]
-    if fits:
-        names = tuple(match.game.name for match in fits)
-        reason = f"these moves fit {' and '.join(names)}; say which with --game"
-        raise RejectedError(draft.line, reason, candidates=names)
-    move, name, furthest = max(faults, key=lambda fault: fault[0])
-    fault = furthest.rejection
-    if move <= 1:
-        raise RejectedError(fault.line, f"not the moves of any game ({name}: {fault.reason})")
-    raise RejectedError(fault.line, f"{fault.reason} (read as {name})", move)
+            match.play(move)
+        except InarowError as error:
+            raise self._rejection(str(error)) from None
+        self.played += 1
+
+    def _rejection(self, reason: str) -> RejectedError:
+        where = " (in a side line)" if self._outer else ""
+        return RejectedError(self.line, reason + where, self.played + 1)
+
+    def _check_number(self, number: int) -> None:
+        self._numbered = True
+        if number != self.played // 2 + 1 and number not in self._other_numbers():
+            raise self._rejection(f"it is numbered {number}, so a move is missing or one too many")
+
+    def _other_numbers(self) -> Iterator[int]:
+        """Moves may be numbered singly as well as by pairs, and from a board, from its start."""
+        match, played = self.match, self.played
+        yield played + 1
+        if match.start:
+            yield (played + (match.game.turn(match.states[0]) == Player.SECOND)) // 2 + 1
+            for count in len(match.moves), match.stones:
+                yield from (count // 2 + 1, count + 1)
+
+    def _follow(self, marks: Iterable[Mark]) -> None:
+        """Bring the tree up to the match, and then open or close side lines and add comments."""
+        for mark in marks:
+            moves = map(self.match.game.format_move, self.match.moves[self._node.ply :])
+            self._node = self._tree.add(self._node, *moves)
+            if self._early_comment and self._node.ply >= self._early_comment[0]:
+                ply, comment = self._early_comment
+                self._tree.add_comment(self._node.path[ply - 1], comment)
+                self._early_comment = None
+            if mark.sign == "(":
+                self._open_side_line()
+            elif mark.sign == ")":
+                self.match, self._node, self.played = self._outer.pop()
+                self._side_start, self._early_comment = -1, None
+            elif self._node.ply == self._side_start:
+                earlier = self._early_comment[1] if self._early_comment else ""
+                self._early_comment = self._node.ply + 1, f"{earlier} {mark.comment}"
+            else:
+                self._tree.add_comment(self._node, mark.comment)
+
+    def _open_side_line(self) -> None:
+        """As in PGN, a side line takes the place of the move before it."""
+        self._outer.append((self.match, self._node, self.played))
+        if self._node.parent and self._node.ply != self._side_start:
+            self._node, self.played = self._node.parent, self.played - 1
+        self.match = self.match.cut(self._node.ply)
+        self._side_start = self._node.ply
+
+    def _check_results(self) -> None:
+        draft = self.draft
+        results = list(draft.results)
+        if results and self._may_be_a_move(results[-1][1]):
+            self._read(results.pop()[1], is_last=True)
+        outcome, true_result = self.match.outcome, result_of(draft, self.match)
+        for line, result in results:
+            if result not in (UNFINISHED, true_result):
+                truth = f"the moves give {outcome}" if outcome else "the game is not over"
+                raise RejectedError(line, f"the result is {result}, but {truth}", self.played)
+
+    def _may_be_a_move(self, result: str) -> bool:
+        """After `1-1 2-2`, in a game that is not over, `0-1` is a row and a column."""
+        if self.notation is not ROW_COL or self.match.outcome or self.draft.tag("termination"):
+            return False
+        return result in ("1-0", "0-1") and self.draft.ends_in_result and "-" in self.draft.movetext

@@ -3,9 +3,11 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 from inarow import InarowError
 from inarow_saves import Store
+from inarow_tui.cli import commands
 from inarow_tui.cli.source import find_games
 
 
@@ -36,3 +38,44 @@ def test_a_source_is_an_id_a_file_or_the_last_game(tmp_path):
                 find_games(source, None, store)
         saved = store.save(*find_games(str(tmp_path / "games"), "connect4", store)[0])
         assert find_games(None, None, store) == find_games("1", None, store) == ([saved], 0)
+
+
+def invoke(*arguments, text=""):
+    done = CliRunner().invoke(commands(), arguments, input=text, catch_exceptions=False)
+    return done.exit_code, done.stdout, done.stderr
+
+
+def test_an_import_says_how_it_read_and_exports_are_in_the_form_asked_for():
+    assert invoke("import", "-", "--format", "zero-based", text="[3, 3, 4]\n\nx../.../...") == (
+        0,
+        "standard input: 2 games added\n",
+        "  Read as moves counted from 0 (1); a board (1).\n"
+        "  First game: Connect Four, Red v Yellow: 4 4 5\n",
+    )
+    assert invoke("export", "1", "--format", "csv")[1].splitlines() == [
+        "game,first,second,date,winner,start,moves,tags",
+        "connect4,Red,Yellow,,,,4 4 5,{}",
+    ]
+    status, out, errors = invoke("export", "--all", "--format", "zero-based")
+    assert (status, out) == (1, "[3, 3, 4]\n")
+    assert errors.startswith("Error: game 2 is left out: a list cannot hold")
+
+
+def test_an_export_can_carry_the_lessons_beside_the_users_comments():
+    invoke("import", "-", "--game", "tictactoe", text="5 2 {Oops.} 1 9 7 4 3")
+    plain, taught = invoke("export")[1], invoke("export", "--lessons")[1]
+    assert "5 2 {Oops.} 2. 1" in plain
+    assert "5 2 {Oops. Blunder." in " ".join(taught.split())
+    assert "already in the library" in invoke("import", "-", text=taught)[1]
+    assert invoke("export", "--lessons")[1] == taught
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_move_takes_any_one_line_form_and_any_line_ending(encoding):
+    text = "1. 1 4 2. 2 5\r0,3,1,4\rXX.OO....\r".encode(encoding)
+    assert invoke("move", "tictactoe", "master", text=text) == (0, "3\n3\n3\n", "")
+
+
+def test_a_pipe_is_answered_whatever_its_line_endings(tmp_path):
+    done = run(tmp_path, "solve", "tictactoe", text="1425\r1, 4, 2, 5\r")
+    assert (done.stdout, done.stderr) == ("1425 3\n1, 4, 2, 5 3\n", "")

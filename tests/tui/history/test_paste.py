@@ -1,4 +1,5 @@
 from inarow_saves import Store
+from inarow_saves.series import to_continue
 from inarow_tui.history.paste import paste
 
 
@@ -17,3 +18,14 @@ def test_a_paste_that_only_memory_holds_says_so(tmp_path):
     (tmp_path / "inarow.db").write_text("damaged")
     with Store(tmp_path) as store:
         assert paste(store, "4453", "").words == "Added 1 game. Not saved to disk yet."
+        assert to_continue(store) is store.last_played() is None
+
+
+def test_a_paste_asks_what_it_cannot_tell_and_says_how_it_read():
+    with Store() as store:
+        assert paste(store, "[1, 2]", "").candidates == ("tictactoe", "connect4")
+        assert paste(store, "[1, 2]", "connect4").formats == ("one-based", "zero-based")
+        assert paste(store, "...\n...\n...", "").words == "Not added: there are no moves here."
+        pasted = paste(store, "[1, 2]", "connect4", "zero-based")
+        assert pasted.words == "Added 1 game. Read as moves counted from 0."
+        assert store.games() == [pasted.record]

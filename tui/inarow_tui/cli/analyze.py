@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from inarow import Judgement, Player, Review, Score, Verdict
-from inarow_tui.cli.options import FileGame, Source, note_engine
+from inarow_tui.cli.options import FileGame, Source, TextFormat, note_engine
 
 if TYPE_CHECKING:
     from inarow_saves import Record
@@ -22,6 +22,7 @@ def analyze(
     source: Source = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a game.")] = False,
     game: FileGame = None,
+    format: TextFormat = None,
     deep: Annotated[bool, typer.Option("--deep", help="Search each position for longer.")] = False,
 ) -> None:
     """Judge every move of a game, and give its lessons."""
@@ -30,7 +31,7 @@ def analyze(
     from inarow_tui.cli.source import find_games
 
     with Store() as store:
-        records, rejected = find_games(source, game, store)
+        records, rejected = find_games(source, game, store, format)
         for number, record in enumerate(records):
             if deep or load_review(store, record).pending():
                 note_engine(record.match().game, "analyst")

@@ -18,7 +18,7 @@ from inarow.arena import Pairing, Result
 from inarow.errors import one_line
 from inarow.spec import is_program
 from inarow_saves import Record, Rejection, format_record, read_text
-from inarow_saves.text.reading import open_file
+from inarow_saves.text.decoding import bytes_of_file
 from inarow_tui.cli.arena_plan import Plan
 from inarow_tui.players.seats import record_of_result
 
@@ -45,8 +45,7 @@ class GamesFile:
     def resume(cls, path: Path) -> Self:
         games = cls(path)
         try:
-            with open_file(path) as stream:
-                games._read(stream.read())
+            games._read(bytes(bytes_of_file(path)))
         except InarowError as error:
             raise InarowError(f"cannot resume from {path}: {error}") from None
         return games

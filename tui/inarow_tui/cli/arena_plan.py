@@ -12,8 +12,7 @@ from inarow.arena.openings import KINDS
 from inarow.arena.schedule import usual_openings
 from inarow.errors import one_line, quoted
 from inarow_saves import ReadError, Rejection, read_text
-from inarow_saves.text.decoding import decode, lines
-from inarow_saves.text.reading import open_file
+from inarow_saves.text.decoding import bytes_of_file, decode, split_lines
 
 
 @dataclass(frozen=True)
@@ -76,9 +75,8 @@ class Plan:
 def read_openings(path: str, game: Game) -> list[str]:
     """The positions in a file: one a line, or those in which its tagged records end."""
     try:
-        with open_file(path) as stream:
-            text = list(lines(decode(stream)))
-    except (ReadError, OSError, UnicodeError) as error:
+        text = list(split_lines(decode(bytes_of_file(path))))
+    except ReadError as error:
         kinds = ", ".join(KINDS)
         raise InarowError(f"--openings is {kinds} or a file; {quoted(path, 80)}: {error}") from None
     try:

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from inarow import Match, SpecError, load_game
+from inarow import SpecError, load_game
 from inarow.spec import is_program, split_spec
-from inarow_tui.cli.lines import answer_lines
-from inarow_tui.cli.options import GameArgument, Seed, note_engine
+from inarow_tui.cli.lines import Positions
+from inarow_tui.cli.options import GameArgument, Seed, TextFormat, note_engine
 
 
 def move(
@@ -16,6 +16,7 @@ def move(
         str, typer.Argument(metavar="PLAYER", help="A level, such as hard, or an agent.")
     ],
     seed: Seed = None,
+    format: TextFormat = None,
 ) -> None:
     """Read a position a line, and print the player's move for each."""
     from inarow_saves.brains import load_player
@@ -25,4 +26,5 @@ def move(
         raise SpecError("a person or an outside program plays with `inarow play`")
     note_engine(rules, player)
     agent = load_player(player, rules, seed)
-    answer_lines(lambda line: rules.format_move(agent.think(Match(rules, line).state).move))
+    positions = Positions(rules, format)
+    positions.answer(lambda line: rules.format_move(agent.think(positions.read(line).state).move))

@@ -23,6 +23,15 @@ Source = Annotated[
 FileGame = Annotated[
     str | None, typer.Option("--game", metavar="GAME", help="The game, if the file does not say.")
 ]
+TextFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="NAME",
+        help="If the text does not show its form: one-based, zero-based, row-col, grid-cell, "
+        "openspiel, scores, moves, ...",
+    ),
+]
 
 
 def _finite(value: float | None) -> float | None:

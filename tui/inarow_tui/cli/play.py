@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from inarow_tui.cli.options import GameArgument, Seed
+from inarow_tui.cli.options import GameArgument, Seed, TextFormat
 from inarow_tui.cli.start_match import FIRST, SECOND, start_match
 
 
@@ -23,6 +23,7 @@ def play(
             metavar="MINUTES+SECONDS", help="Each side's time, and its gain a move, such as 3+2."
         ),
     ] = "",
+    format: TextFormat = None,
 ) -> None:
     """Go straight into a match.
 
@@ -30,4 +31,4 @@ def play(
     an agent, such as alphabeta:depth=6; or your own bot, as exec:COMMAND, codingame:COMMAND or
     kaggle:FILE.
     """
-    start_match(game, first, second, moves, seed, clock)
+    start_match(game, first, second, moves, seed, clock, format)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from inarow import Match, load_game
-from inarow_tui.cli.lines import answer_lines
-from inarow_tui.cli.options import GameArgument, note_engine, seconds_option
+from inarow import load_game
+from inarow_tui.cli.lines import Positions
+from inarow_tui.cli.options import GameArgument, TextFormat, note_engine, seconds_option
 
 _WITH_KNOWN_SCORE = re.compile(r"(\d+)\s+[-+]?\d+")
 _UNSOLVED_GAME_SECONDS = 10.0
@@ -20,6 +20,7 @@ def solve(
     ] = False,
     no_book: Annotated[bool, typer.Option("--no-book", help="Use no opening book.")] = False,
     time: Annotated[float | None, seconds_option("Give up on a position after so long.")] = None,
+    format: TextFormat = None,
 ) -> None:
     """Read a position a line, and print it with its exact score."""
     from inarow.analysis.solve import Scorer
@@ -28,12 +29,13 @@ def solve(
     note_engine(rules, "solver")
     scorer = Scorer(rules, not no_book, time or (None if rules.solved else _UNSOLVED_GAME_SECONDS))
     every_move = rules.moves(rules.start())
+    positions = Positions(rules, format)
 
     def answer(line: str) -> str:
-        known = _WITH_KNOWN_SCORE.fullmatch(line)
+        known = None if format else _WITH_KNOWN_SCORE.fullmatch(line)
         position = known[1] if known else " ".join(line.split())
-        scores = scorer.scores(Match(rules, position), all_moves)
+        scores = scorer.scores(positions.read(position), all_moves)
         shown = [scores.get(move, "-") for move in every_move] if all_moves else scores.values()
         return " ".join([position, *map(str, shown)])
 
-    answer_lines(answer)
+    positions.answer(answer)

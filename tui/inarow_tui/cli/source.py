@@ -7,8 +7,10 @@ from pathlib import Path
 
 from inarow import InarowError
 from inarow.errors import quoted
-from inarow_saves import Record, Rejection, Store, read_file, read_stream
+from inarow_saves import ReadError, Record, Rejection, Store
 from inarow_saves.record import clean_text
+from inarow_saves.text.decoding import bytes_of_file, bytes_of_stream, decode
+from inarow_saves.text.reading import Reading, read_games
 
 STANDARD_INPUT = "-"
 MAX_ERRORS_SHOWN = 100
@@ -20,9 +22,18 @@ def label(source: str) -> str:
     return "standard input" if source == STANDARD_INPUT else clean_text(source)
 
 
+def text_of(source: str) -> str:
+    """The text of a file, or of `-`. Raises a `ReadError` that names it."""
+    try:
+        is_piped = source == STANDARD_INPUT
+        return decode(bytes_of_stream(sys.stdin.buffer) if is_piped else bytes_of_file(source))
+    except ReadError as error:
+        raise ReadError(f"{label(source)}: {error}") from None
+
+
 def noting_rejections(
-    source: str, items: Iterable[Record | Rejection]
-) -> Iterator[Record | Rejection]:
+    source: str, items: Iterable[Reading | Rejection]
+) -> Iterator[Reading | Rejection]:
     """The same items, with rejections told on standard error as they pass."""
     rejected = 0
     for item in items:
@@ -50,7 +61,9 @@ def stored_game(number: str | None, store: Store) -> Record:
     return record
 
 
-def find_games(source: str | None, game: str | None, store: Store) -> tuple[list[Record], int]:
+def find_games(
+    source: str | None, game: str | None, store: Store, format: str | None = None
+) -> tuple[list[Record], int]:
     """One game or more, and the number rejected.
 
     They are those of an id, of a file or of `-`, or else the last one played.
@@ -62,12 +75,10 @@ def find_games(source: str | None, game: str | None, store: Store) -> tuple[list
         except InarowError:
             if source is None or not Path(source).is_file():
                 raise
-    piped = source == STANDARD_INPUT
-    items = read_stream(sys.stdin.buffer, game) if piped else read_file(source, game)
     records, rejected = [], 0
-    for item in noting_rejections(source, items):
-        if isinstance(item, Record):
-            records.append(item)
+    for item in noting_rejections(source, read_games(text_of(source), game, format)):
+        if isinstance(item, Reading):
+            records.append(item.record)
         else:
             rejected += 1
     if not records:

@@ -34,12 +34,23 @@ def start_match(
     moves: str = "",
     seed: int | None = None,
     clock: str = "",
+    format: str | None = None,
 ) -> None:
     gc.disable()  # As in `launch`, for what is imported ahead of it.
     try:
-        _start(game, first, second, moves, seed, clock)
+        _start(game, first, second, _position(game, moves, format), seed, clock)
     finally:
         gc.enable()
+
+
+def _position(game: str, moves: str, format: str | None) -> str:
+    """The moves in the game's own notation, from any form that fits on a line."""
+    if not (moves or format):
+        return ""
+    from inarow import load_game
+    from inarow_saves.text.positions import PositionReader
+
+    return PositionReader(load_game(game), format).read(moves).position
 
 
 def _start(game: str, first: str, second: str, moves: str, seed: int | None, clock: str) -> None:

@@ -1,66 +1,103 @@
 """`inarow import` and `inarow export`."""
 
-import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inarow import InarowError
+from inarow.errors import quoted
 from inarow.wording import plural
 from inarow_tui.cli.long_run import progress_bar
-from inarow_tui.cli.options import FileGame
+from inarow_tui.cli.options import FileGame, TextFormat, note_engine
 
 if TYPE_CHECKING:
-    from inarow_saves import ImportReport, Record, Store
+    from inarow_saves import ImportReport, Record, Rejection, Store
+    from inarow_saves.text.reading import Reading
 
 
 def import_(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Or - for standard input.")],
     game: FileGame = None,
+    format: TextFormat = None,
 ) -> None:
     """Add the games in files to your past games.
 
-    A file may hold what `inarow export` prints, bare moves, ?pos= links or SuperXO transcripts.
+    A file may hold what `inarow export` prints, moves, lists counted from 0, diagrams, ?pos= links,
+    CSV with a header, UCI rows, Kaggle episodes or SuperXO transcripts.
     """
-    from inarow_saves import ImportReport, ReadError, Store, import_games, read_stream
-    from inarow_saves.text.reading import open_file
-    from inarow_tui.cli.source import STANDARD_INPUT, label, noting_rejections
+    from inarow_saves import ReadError, Store
+    from inarow_tui.cli.source import label
 
     failed = False
     with Store() as store:
         for name in files:
+            tally = _Tally()
             try:
-                source = (
-                    nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else open_file(name)
-                )
-                with source as stream, _reading_bar(label(name), stream) as progress:
-                    items = noting_rejections(name, read_stream(stream, game))
-                    report = import_games(store, items, progress)
+                report = _import_file(store, name, game, format, tally)
             except ReadError as error:
-                report = ImportReport(problem=str(error))
+                print(f"Error: {error}", file=sys.stderr)
+                failed = True
+                continue
             if report.problem:
                 print(f"Error: {label(name)}: {report.problem}", file=sys.stderr)
             if report.added or report.known or not report.problem:
                 print(f"{label(name)}: {report}", flush=True)
-            failed = failed or bool(report.rejected or report.problem)
+                for line in tally.lines():
+                    print(f"  {line}", file=sys.stderr, flush=True)
+            is_all_empty = report.empty and not (report.added or report.known)
+            failed = failed or bool(report.rejected or report.problem or is_all_empty)
     raise typer.Exit(int(failed))
 
 
-@contextmanager
-def _reading_bar(name: str, stream: BinaryIO) -> Iterator[Callable[["ImportReport"], None]]:
-    size = os.fstat(stream.fileno()).st_size if stream.seekable() else None
-    name = Path(name).name
-    with progress_bar(name, size, wanted=not stream.isatty()) as bar:
+class _Tally:
+    """How a file's games were read, so that a person can see that it was as they meant."""
+
+    def __init__(self) -> None:
+        self.line = 0
+        self._forms: Counter[str] = Counter()
+        self._first: Reading | None = None
+
+    def watch(self, items: Iterable["Reading | Rejection"]) -> Iterator["Record | Rejection"]:
+        from inarow_saves import Rejection
+
+        for item in items:
+            self.line = item.line
+            if isinstance(item, Rejection):
+                yield item
+            else:
+                self._first = self._first or item
+                self._forms[item.form] += 1
+                yield item.record
+
+    def lines(self) -> list[str]:
+        if not self._first:
+            return []
+        counted = [f"{form} ({count:,})" for form, count in self._forms.most_common()]
+        forms = "; ".join(counted if len(counted) > 1 else self._forms)
+        return [f"Read as {forms}.", f"First game: {self._first.summary}"]
+
+
+def _import_file(
+    store: "Store", name: str, game: str | None, format: str | None, tally: _Tally
+) -> "ImportReport":
+    from inarow_saves import import_games
+    from inarow_saves.text.reading import read_games
+    from inarow_tui.cli.source import label, noting_rejections, text_of
+
+    text, title = text_of(name), Path(label(name)).name
+    with progress_bar(title, text.count("\n") or None) as bar:
 
         def show(report: "ImportReport") -> None:
             count = report.added + report.known + report.rejected
-            bar.show(stream.tell() if size else 0, f"{name}: {plural(count, 'game')}")
+            bar.show(tally.line, f"{title}: {plural(count, 'game')}")
 
-        yield show
+        items = noting_rejections(name, read_games(text, game, format))
+        return import_games(store, tally.watch(items), show)
 
 
 def export(
@@ -69,18 +106,52 @@ def export(
         typer.Argument(metavar="[ID...]", help="From `inarow games`; by default the last game."),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every game, oldest first.")] = False,
+    format: Annotated[
+        str, typer.Option("--format", metavar="NAME", help="record, csv, jsonl or zero-based.")
+    ] = "record",
+    lessons: Annotated[
+        bool, typer.Option("--lessons", help="Review each game, and add the coach's comments.")
+    ] = False,
 ) -> None:
     """Print past games as text that `inarow import` reads."""
-    from inarow_saves import Store, format_record
+    from inarow_saves import Store
+    from inarow_saves.annotations import annotated
+    from inarow_saves.text.exports import EXPORTS
     from inarow_tui.cli.source import stored_game
 
     if ids and everything:
         raise InarowError("give either ids or --all, not both")
+    if (form := EXPORTS.get(format.lower())) is None:
+        raise InarowError(f"unknown format {quoted(format)}; choose from {', '.join(EXPORTS)}")
+    has_comments = form is EXPORTS["record"]
+    if lessons and not has_comments:
+        raise InarowError("only the record format has comments; leave out --lessons or --format")
+    failed = False
     with Store() as store:
         numbers: list[str | None] = [*ids] if ids else [None]
         records = _every_game(store) if everything else [stored_game(n, store) for n in numbers]
+        sys.stdout.buffer.write(form.header.encode())
         for record in records:
-            sys.stdout.buffer.write(f"{format_record(record)}\n".encode())
+            try:
+                record = annotated(store, record) if has_comments else record
+                text = form.write(_with_lessons(store, record) if lessons else record)
+                sys.stdout.buffer.write(text.encode())
+            except InarowError as error:
+                failed = True
+                print(f"Error: game {record.id} is left out: {error}", file=sys.stderr)
+    raise typer.Exit(int(failed))
+
+
+def _with_lessons(store: "Store", record: "Record") -> "Record":
+    from inarow_saves.reviews import lesson_comments
+    from inarow_saves.tree import GameTree
+
+    note_engine(record.match().game, "analyst")
+    tree = GameTree(record.moves, record.annotations)
+    nodes = tree.end.path
+    for ply, comment in lesson_comments(store, record).items():
+        tree.add_comment(nodes[ply - 1], comment)
+    return replace(record, annotations=tree.annotations)
 
 
 def _every_game(store: "Store") -> Iterator["Record"]:

@@ -4,46 +4,67 @@ from typing import NamedTuple
 
 from inarow import InarowError
 from inarow.wording import plural
-from inarow_saves import Record, Store, import_games, read_text
+from inarow_saves import Record, Rejection, Store, import_games
+from inarow_saves.annotations import load_tree, save_tree
+from inarow_saves.importing import is_empty
+from inarow_saves.text.reading import Reading, read_games
 
 # Below the size at which the terminal driver cuts a paste short, which would make up a game.
 MAX_BYTES = 60_000
 # Without a disk, each game added is one more try at writing them all.
 MAX_UNSAVED = 50
 _FULL = "the library is full; delete some games"
+_PLAIN_FORMS = ("a game record", "moves")
+"""Those that go without saying."""
 
 
 class Pasted(NamedTuple):
-    """`record` is the last of the games, as stored. `candidates` asks which game was meant."""
+    """`record` is the last of the games, as stored.
+
+    `candidates` asks which game was meant, and `formats` which form.
+    """
 
     words: str
     record: Record | None = None
     whole: bool = False
     candidates: tuple[str, ...] = ()
+    formats: tuple[str, ...] = ()
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.candidates or self.formats)
 
 
-def paste(store: Store, text: str, game: str) -> Pasted:
-    """Add the games in `text`. `game`, unless empty, is for moves that name none."""
+def paste(store: Store, text: str, game: str, format: str = "") -> Pasted:
+    """Add the games in `text`. `game` and `format`, unless empty, say what the text does not."""
     if len(text.encode(errors="replace")) > MAX_BYTES:
         return Pasted(f"A paste holds {MAX_BYTES:,} bytes at most. Use inarow import for more.")
     try:
-        items = list(read_text(text, game or None))
+        items = list(read_games(text, game, format))
     except InarowError as error:
         return Pasted(f"Not added: {error}.")
-    records = [item for item in items if isinstance(item, Record)]
-    rejections = [item for item in items if not isinstance(item, Record)]
+    read = [item for item in items if isinstance(item, Reading) and not is_empty(item.record)]
+    rejections = [item for item in items if isinstance(item, Rejection)]
     if candidates := next((r.candidates for r in rejections if r.candidates), ()):
-        return Pasted("Which game are these moves from?", candidates=candidates)
-    if not records:
-        return Pasted(f"Not added: {rejections[0]}.")
+        return Pasted("Which game is this from?", candidates=candidates)
+    if formats := next((r.formats for r in rejections if r.formats), ()):
+        return Pasted("How are these moves written?", formats=formats)
+    if not read:
+        return Pasted(f"Not added: {rejections[0] if rejections else 'there are no moves here'}.")
+    return _add(store, read, rejections)
 
+
+def _add(store: Store, read: list[Reading], rejections: list[Rejection]) -> Pasted:
+    records = [reading.record for reading in read]
     report = import_games(store, records)
     unwritten = [r for r in records[report.added + report.known :] if not store.find(r)]
     waiting = unwritten[: store.room]
     if len(waiting) > MAX_UNSAVED:
         return Pasted(f"{len(unwritten):,} games were not added: the saves file takes none.")
     for record in waiting:
-        store.save(record)
+        saved = store.backlog.save(record, imported=True)
+        if record.annotations:
+            save_tree(store, saved, load_tree(store, saved))
     added, refused = report.added + len(waiting), len(unwritten) - len(waiting)
     known = len(records) - added - refused
     if refused and not added:
@@ -60,5 +81,7 @@ def paste(store: Store, text: str, game: str) -> Pasted:
         words += f" Left out {refused:,}: {_FULL}."
     if rejections:
         words += f" Left out {len(rejections):,}: {rejections[0]}."
+    if added and read[0].form not in _PLAIN_FORMS:
+        words += f" Read as {read[0].form}."
     last = next(filter(None, map(store.find, reversed(records))), None)
     return Pasted(words, last, whole=not (rejections or refused))

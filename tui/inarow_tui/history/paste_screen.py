@@ -1,4 +1,4 @@
-"""A box to paste or type games in, which also asks which game bare moves belong to."""
+"""A box to paste or type games in, which also asks for the game or the form where two fit."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +16,16 @@ from inarow_tui.ui.form import Action, Choice
 from inarow_tui.ui.keys import BACK, SUBMIT
 from inarow_tui.ui.page import Page
 
-_HINT = "A saved game, moves such as 4453, a link with ?pos= or a SuperXO transcript"
+_HINT = "A saved game, moves such as 4453, a diagram, a link, CSV or JSON"
+_FORMATS = {
+    "": "Any",
+    "one-based": "From 1",
+    "zero-based": "From 0",
+    "grid-cell": "Grid, cell",
+    "row-col": "Row, column",
+    "openspiel": "OpenSpiel",
+    "moves": "A game a line",
+}
 
 
 class PasteScreen(Page):
@@ -37,14 +46,17 @@ class PasteScreen(Page):
     def __init__(
         self, done: Callable[[Pasted], None], game: str, text: str = "", asked: Pasted | None = None
     ) -> None:
-        """`asked` is what came of `text` already, if the game has yet to be named."""
+        """`asked` is what came of `text` already, if it has to ask."""
         super().__init__()
         self._done = done
         self._asked = asked
         self._box = TextArea(text, placeholder=_HINT, highlight_cursor_line=False)
         self._box.cursor_blink = False
-        titles = {"": "Tell from the text"} | {name: game_title(name) for name in game_names()}
+        titles = {"": "Any"} | {name: game_title(name) for name in game_names()}
+        self._games = titles
         self._game = Choice("Game", titles, game, label_width=6)
+        self._format = Choice("Form", _FORMATS, "", label_width=6)
+        self._text_asked: str | None = None
 
     def heading(self) -> tuple[str, str]:
         return "Add games", ""
@@ -53,6 +65,7 @@ class PasteScreen(Page):
         with Vertical(classes="form"):
             yield self._box
             yield self._game
+            yield self._format
             yield Horizontal(Action("Add", "add"), classes="actions")
 
     def on_mount(self) -> None:
@@ -61,11 +74,23 @@ class PasteScreen(Page):
             self._refuse(self._asked)
 
     def _refuse(self, pasted: Pasted) -> None:
-        advice = f" Choose, then {self.key(SUBMIT)}." if pasted.candidates else ""
+        advice = f" Choose, then {self.key(SUBMIT)}." if pasted.asks else ""
         self.say(pasted.words + advice, "$warning")
         if pasted.candidates:
             self._game.offer({name: game_title(name) for name in pasted.candidates}, None)
             self._game.focus()
+        elif pasted.formats:
+            self._format.offer({name: _FORMATS[name] for name in pasted.formats}, None)
+            self._format.focus()
+        if pasted.asks:
+            self._text_asked = self._box.text
+
+    def on_text_area_changed(self) -> None:
+        """The answers that were on offer were those for the old text."""
+        if self._text_asked not in (None, self._box.text):
+            self._text_asked = None
+            self._game.offer(self._games, "")
+            self._format.offer(_FORMATS, "")
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
@@ -78,7 +103,7 @@ class PasteScreen(Page):
     def action_add(self) -> None:
         if self.app.screen is not self:
             return
-        pasted = paste(self.app.store, self._box.text, self._game.value)
+        pasted = paste(self.app.store, self._box.text, self._game.value, self._format.value)
         if pasted.record:
             self.action_back()
             self._done(pasted)

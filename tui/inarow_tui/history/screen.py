@@ -41,7 +41,7 @@ A deleted game can be brought back until you leave this list.
 
 Copying asks your terminal to fill its clipboard, so it works over SSH.
 
-Paste a game, bare moves or a link straight onto the list to add it."""
+Paste a game, moves, a diagram or a link straight onto the list to add it."""
 
 
 class HistoryScreen(Page):
@@ -225,7 +225,7 @@ class HistoryScreen(Page):
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         pasted = paste(self.app.store, event.text, self.history.filter.game)
-        if pasted.candidates:
+        if pasted.asks:
             self.action_paste(event.text, pasted)
         else:
             self._pasted(pasted)

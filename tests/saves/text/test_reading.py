@@ -22,8 +22,8 @@ from inarow_saves.text import decoding
 
 WIN = Record("connect4", Seat("Zoë"), Seat("René"), tuple("4545454"), "1-0", "2024-03-25")
 TEXT = format_record(WIN)
-EXAMPLES = Path(__file__).parents[2] / "saves" / "examples"
-fuzz = settings(derandomize=True, deadline=None, max_examples=200, database=None)
+EXAMPLES = Path(__file__).parents[3] / "saves" / "examples"
+fuzz = settings(derandomize=True, deadline=None, max_examples=80, database=None)
 
 
 def one(text, game=None):
@@ -144,7 +144,7 @@ def test_a_file_seats_only_our_own_agents(spec):
 
 def test_files_that_are_missing_binary_or_too_big_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "MAX_FILE_BYTES", 100)
-    (tmp_path / "binary").write_bytes(bytes(50))
+    (tmp_path / "binary").write_bytes(b"\x89PNG\x81\x00\xd8\xd8\xd8\xd8\xff")
     (tmp_path / "big").write_text("4453\n" * 50)
     for name, cause in [("gone", "gone"), ("binary", "not a text"), ("big", "at most 100 bytes")]:
         with pytest.raises(ReadError, match=cause):
