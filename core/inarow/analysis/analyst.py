@@ -21,6 +21,8 @@ DEEPER = 8
 _NODES = {"inarow.kernels.ultimate": 25_000, "inarow.kernels.connect4": 500_000}
 _PYTHON_NODES = 8_000
 """For each position of a review. Each of these is about a twentieth of a second."""
+_LINE_NODES = 300_000
+"""For each move that is added to a proven line."""
 _PATIENCE = 2.0
 """Seconds, for a plug-in whose rules are too slow for its nodes."""
 
@@ -70,7 +72,7 @@ class Reviewer(Agent):
         thought = engine.search(state, budget)
         if not (thought.score and thought.score.proven and isinstance(engine, _Exact)):
             return thought
-        limits = Limits() if self.game.solved else budget.limits
+        limits = Limits() if self.game.solved else replace(budget.limits, nodes=_LINE_NODES)
         line = list(thought.line or [thought.move])
         state = reduce(self.game.play, line, state)
         while self.game.moves(state) and (

@@ -5,6 +5,12 @@ from inarow.game import Game, Player
 from inarow.games.square import CELLS_OF, LINES, PLACE_WORDS, has_line
 from inarow.games.ultimate import Grids, Ultimate, free_cells, marks
 
+_LINE_WORDS = (
+    "top row", "middle row", "bottom row",
+    "left column", "middle column", "right column",
+    "falling diagonal", "rising diagonal",
+)  # fmt: skip
+
 
 def as_ultimate(game: Game) -> Ultimate | None:
     return game if isinstance(game, Ultimate) and has_shipped_rules(game) else None
@@ -12,6 +18,10 @@ def as_ultimate(game: Game) -> Ultimate | None:
 
 def grid_name(grid: int) -> str:
     return f"the {PLACE_WORDS[grid]} grid"
+
+
+def line_name(line: tuple[int, int, int]) -> str:
+    return f"the {_LINE_WORDS[LINES.index(line)]} of grids"
 
 
 def taking_cells(game: Ultimate, state: Grids, side: Player) -> list[int]:

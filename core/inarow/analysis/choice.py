@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from inarow.agent import Thought
-from inarow.analysis.verdict import NOISE, drop, verdict_on
+from inarow.analysis.verdict import NOISE, SHORT, drop, verdict_on
 from inarow.errors import InarowError
 from inarow.game import Game, Move, Player, State
 from inarow.score import Score
@@ -82,8 +82,9 @@ class Choice:
 
     @property
     def loss_is_the_point(self) -> bool:
-        """Whether the move loses, and no sooner win was passed over."""
-        sooner_win = self.best_score.is_win and self.best_score.plies < self.score.plies
+        """Whether the move loses, and no short and sooner win was passed over."""
+        best = self.best_score
+        sooner_win = best.is_win and best.plies < min(self.score.plies, SHORT)
         return self.score.is_loss and not sooner_win
 
     @property
@@ -91,7 +92,7 @@ class Choice:
         """What the best move does, to follow its name: "holds the draw"."""
         best = self.best_score
         if best.is_win:
-            return "wins" if best.moves > 4 else f"wins in {plural(best.moves, 'move')}"
+            return "forces a win" if best.moves > 4 else f"wins in {plural(best.moves, 'move')}"
         if best.is_loss:
             return f"holds out {plural(best.moves - self.score.moves, 'move')} longer"
         if best.proven:

@@ -144,9 +144,10 @@ def _tell_double(finish: Finish) -> Told:
     if finish.motif is Motif.STACK:
         pair = f"two threats, one above the other, at {both(start, threats)}"
         if finish.made == 0:
-            return Told(f"there are {pair}, and blocking one allows the other", (*threats,))
+            kept = f"{first} keeps {pair}, so blocking the lower allows the upper"
+            return Told(kept, (path[0], *threats))
         key = finish.made - 1
-        blow = f"makes {pair}, so blocking one allows the other"
+        blow = f"makes {pair}, so blocking the lower allows the upper"
     else:
         pair = f"two threats at once, at {both(start, threats)}"
         blow = f"threatens both {both(start, threats)}"
@@ -161,7 +162,7 @@ def _tell_double(finish: Finish) -> Told:
         return Told(f"{', '.join(forcing)}, and then {blow}", (*path[: key + 1], *threats))
     if key == 2:
         return Told(f"after {first} and the best reply, {blow}", (path[0], path[key], *threats))
-    return Told(f"it starts with {first}, and best play ends in {pair}", (path[0], *threats))
+    return Told(f"{first} leads, with best play, to {pair}", (path[0], *threats))
 
 
 def _forces(finish: Finish, step: int) -> bool:
@@ -169,19 +170,14 @@ def _forces(finish: Finish, step: int) -> bool:
 
 
 def _tell_zugzwang(finish: Finish, loser: str) -> Told:
-    start, path, made = finish.positions[0], finish.path, finish.made
-    first, threat = start.say(path[0]), on_row(start, finish.last)
-    if made == 0:
-        plan = f"{first} keeps the threat at {threat}"
-    elif made == 1:
-        plan = f"{first} makes a threat at {threat}"
+    start, path = finish.positions[0], finish.path
+    verb = {0: "keeps the", 1: "makes a"}.get(finish.made, "leads to a")
+    plan = f"{start.say(path[0])} {verb} threat at {on_row(start, finish.last)}"
+    s, left = "" if loser == "you" else "s", (len(path) - 3) // 2
+    forced = len(finish.positions[-3].playable) == 1
+    end = f"must play {start.say(path[-2]) if forced else 'under a threat'}"
+    if left:
+        end = f"With best play {loser} run{s} out of safe moves after {left} more, and {end}"
     else:
-        plan = f"{first} leads to a threat at {threat}"
-    left = (len(path) - 3) // 2
-    have = "have" if loser == "you" else "has"
-    count = f"{left or 'no'} safe move{'' if left == 1 else 's'} left"
-    under = f"must{'' if left == 0 else ' then'} play under it at {start.say(path[-2])}"
-    if len(finish.positions[-3].playable) > 1:
-        under = f"{have} nothing better than {start.say(path[-2])}"
-    lead = "With best play " if left > 1 else "Then "
-    return Told(f"{plan}. {lead}{loser} {have} {count}, and {under}", (path[0], path[-2], path[-1]))
+        end = f"That leaves {loser} no safe move, and {loser} {end}"
+    return Told(f"{plan}. {end}", (path[0], *(path[-2:] if forced else path[-1:])))

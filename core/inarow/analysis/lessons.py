@@ -1,23 +1,25 @@
 """What to study in a whole game: the story, the move that won, and the mistakes that teach most."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inarow.analysis.choice import Choice
 from inarow.analysis.judgement import Judgement
-from inarow.analysis.motifs import praise, rows
+from inarow.analysis.motifs import criticise, praise, rows
 from inarow.analysis.position import Position
 from inarow.analysis.remark import Motif, Remark
-from inarow.analysis.story import Story, last_chance, story_of, told_at_last_chance
-from inarow.analysis.verdict import SHORT, Verdict, cost
+from inarow.analysis.story import at_last_chance, at_winning_move, last_chance, story_of
+from inarow.analysis.verdict import SHORT, Verdict, cost, drop
 from inarow.game import PLAYERS, Game, Move, Player, State
 
 MOST_A_SIDE = 3
 
-# A lesson's weight is the cost of its move, and these.
-_DECISIVE, _NAMED, _PRAISE = 25, 8, 20
+# A lesson's weight is the cost of its move, and those of these that apply.
+_NAMED, _LAST_CHANCE, _PRAISE, _DECISIVE = 8, 12, 20, 25
 _REPEATED = 0.5
 """The share of its weight that is left to a lesson whose motif an earlier one has."""
+_SLIP = 2
+"""The least drop that is worth a word in a game lost without a bad move."""
 
 
 @dataclass(frozen=True)
@@ -37,99 +39,170 @@ def plan(
     judgements: Mapping[int, Judgement],
 ) -> Course:
     """`choices` and `judgements` have the same plies, which need not be all those of the game."""
-    judged, story = dict(judgements), story_of(game, states, moves, choices)
-    winner = _winner(game, states[-1], choices.get(len(moves)))
-    weights = {ply: _weight(j) for ply, j in judged.items() if j.verdict.bad}
-    winning_move = None
-    if winner is not None:
-        if decisive := _explain_loss(judged, choices, winner.other, story):
-            weights[decisive] = _weight(judged[decisive]) + _DECISIVE
-        if winning_move := _winning_move(choices, judged, winner, story):
-            judged[winning_move] = judged[winning_move].with_remark(praise(choices[winning_move]))
-            if judged[winning_move].score.plies > 1:
-                weights[winning_move] = _PRAISE
-    chosen = [ply for side in PLAYERS for ply in _choose(judged, weights, side, winning_move)]
-    chosen.sort(key=lambda ply: -weights[ply])
-    if first := next((ply for ply in chosen if winner not in (None, judged[ply].side)), None):
-        chosen.insert(0, chosen.pop(chosen.index(first)))
-    return Course(judged, chosen, story.text if story else "", winning_move)
+    return _Planner(game, states, moves, choices, judgements).course()
+
+
+class _Planner:
+    def __init__(
+        self,
+        game: Game,
+        states: Sequence[State],
+        moves: Sequence[Move],
+        choices: Mapping[int, Choice],
+        judgements: Mapping[int, Judgement],
+    ) -> None:
+        self.game, self.choices, self.judged = game, choices, dict(judgements)
+        self.story = story_of(game, states, moves, choices)
+        self.winner = _winner(game, states[-1], choices.get(len(moves)))
+        self.weights = {ply: _weight(j) for ply, j in judgements.items() if j.verdict.bad}
+        """For each ply that could be a lesson."""
+
+    def course(self) -> Course:
+        self._note_escapes()
+        decisive = praised = None
+        if self.winner is not None:
+            decisive = self._explain_loss(self.winner.other)
+            praised = self._praise(self.winner)
+        lessons = [ply for side in PLAYERS for ply in self._choose(side, (decisive, praised))]
+        lessons.sort(key=lambda ply: (ply != decisive, -self.weights[ply]))
+        return Course(self.judged, lessons, self.story.text if self.story else "", praised)
+
+    def _say(self, ply: int, remark: Remark) -> None:
+        self.judged[ply] = self.judged[ply].with_remark(remark)
+
+    def _remark(self, ply: int) -> Remark:
+        judged = self.judged[ply]
+        return Remark(judged.advice, judged.motif, judged.cells, judged.line)
+
+    def _note_escapes(self) -> None:
+        """Say so where a short loss went unpunished, or the reader looks for it in vain."""
+        for ply in self.weights:
+            choice, answer = self.choices[ply], self.judged.get(ply + 1)
+            short = choice.loss_is_the_point and choice.score.plies <= SHORT
+            if short and answer and answer.side != choice.side and answer.verdict.bad:
+                advice = f"{self.judged[ply].advice} In the game, {choice.opponent} missed it."
+                self._say(ply, replace(self._remark(ply), advice=advice))
+
+    def _explain_loss(self, loser: Player) -> int | None:
+        """The ply that best shows why the game was lost."""
+        if self.story and (ply := self.story.last_chance):
+            self._say(ply, at_last_chance(self.story, self.choices[ply], self._remark(ply)))
+            if self.judged[ply].advice and self.judged[ply].motif is not Motif.OPENING:
+                self.weights[ply] = _weight(self.judged[ply]) + _LAST_CHANCE
+        own = [ply for ply, judged in self.judged.items() if judged.side == loser]
+        told = [p for p in own if p in self.weights and self.judged[p].motif is not Motif.OPENING]
+        since = last_chance(self.choices, loser) or 0
+        turns = (since, self.story and self.story.last_chance)
+        late = [p for p in told if p in turns or (p > since and _is_grave(self.judged[p]))]
+        decisive = max(late or told, key=self.weights.__getitem__, default=None)
+        decisive = decisive or self._show_trap(own) or self._show_slip(own)
+        if decisive:
+            self.weights[decisive] = self.weights.get(decisive, 0) + _DECISIVE
+        return decisive
+
+    def _show_trap(self, own: list[int]) -> int | None:
+        """In a game lost in the opening, the later move that did most to hasten the end."""
+
+        def haste(ply: int) -> tuple[float, int]:
+            choice = self.choices[ply]
+            return choice.best_score.plies / choice.score.plies, ply
+
+        lost = [
+            p for p in own if self.choices[p].best_score.is_loss and self.choices[p].score.plies > 2
+        ]
+        if ply := max(lost, key=haste, default=None):
+            choice = self.choices[ply]
+            position = Position.of(self.game, choice.state)
+            if finish := position and rows.refutation(choice, position):
+                self._say(ply, rows.walked_into(choice, finish))
+                return ply
+        return None
+
+    def _show_slip(self, own: list[int]) -> int | None:
+        """In a game lost a little at a time, the move that cost most."""
+        drops = {p: drop(self.judged[p].score, self.judged[p].best_score) for p in own}
+        ply = max(drops, key=drops.__getitem__, default=None)
+        if ply is None or drops[ply] < _SLIP or self.judged[ply].verdict.bad:
+            return None
+        remark = criticise(self.choices[ply])
+        advice = f"No move of yours was a clear mistake, but this one cost most. {remark.advice}"
+        self._say(ply, replace(remark, advice=advice))
+        return ply
+
+    def _praise(self, winner: Player) -> int | None:
+        """Of the moves that held the win to the end, the one that made the deciding threat."""
+        held: list[int] = []
+        for ply, choice in self.choices.items():
+            if choice.side == winner:
+                held = [*held, ply] if choice.score.is_win else []
+        sound = (p for p in held if not self.judged[p].verdict.bad and self._is_the_blow(p))
+        if (praised := next(sound, None)) is None:
+            return None
+        remark = praise(self.choices[praised])
+        if self.story and praised == self.story.made:
+            remark = at_winning_move(self.story, self.choices[praised], remark)
+        self._say(praised, remark)
+        if self.judged[praised].score.plies > 1:
+            self.weights[praised] = _PRAISE
+        return praised
+
+    def _is_the_blow(self, ply: int) -> bool:
+        """Whether the deciding threat stands by now. If it won by not being seen, it was no plan."""
+        story = self.story
+        if story and story.finish and story.finish.motif is Motif.MISSED_BLOCK:
+            return self.choices[ply].score.plies <= SHORT
+        return story is None or ply >= story.made
+
+    def _choose(self, side: Player, first: tuple[int | None, ...]) -> list[int]:
+        """The side's weightiest lessons, of which no two make the same point."""
+        left = {ply: w for ply, w in self.weights.items() if self.judged[ply].side == side}
+        chosen: list[int] = []
+        while left and len(chosen) < MOST_A_SIDE:
+            lesson = self.judged[max(left, key=lambda ply: (ply in first, left[ply]))]
+            del left[lesson.ply]
+            if lesson.ply not in first and _is_padding(lesson, len(chosen), side == self.winner):
+                continue
+            chosen.append(lesson.ply)
+            for ply in [ply for ply in left if ply not in first]:
+                if _repeats(self.judged[ply], lesson):
+                    del left[ply]
+                elif self.judged[ply].motif is lesson.motif:
+                    left[ply] *= _REPEATED
+        return chosen
 
 
 def _winner(game: Game, end: State, last: Choice | None) -> Player | None:
-    """In a game that was broken off, the side that has a proven win."""
+    """In a game that was broken off, the side that has a win in sight."""
     if outcome := game.outcome(end):
         return outcome.winner
-    if last and last.score.proven and last.score.value and last.score.plies <= 2 * SHORT:
+    if last and last.score.proven and 0 < last.score.plies <= 2 * SHORT:
         return last.side if last.score.is_win else last.side.other
     return None
 
 
 def _weight(judged: Judgement) -> float:
+    lost = cost(judged.score, judged.best_score)
     if judged.motif is Motif.OPENING:
-        return cost(judged.score, judged.best_score) / 10
-    return cost(judged.score, judged.best_score) + (_NAMED if judged.motif else 0)
+        return lost / 10
+    return lost + (_NAMED if judged.motif else 0)
 
 
-def _remark(judged: Judgement) -> Remark:
-    return Remark(judged.advice, judged.motif, judged.cells, judged.line)
+def _is_grave(judged: Judgement) -> bool:
+    return judged.verdict.bad and judged.verdict is not Verdict.INACCURACY
 
 
-def _explain_loss(
-    judged: dict[int, Judgement], choices: Mapping[int, Choice], loser: Player, story: Story | None
-) -> int | None:
-    """The ply that best shows why the game was lost. Its judgement is given what the story adds."""
-    own = [ply for ply in sorted(judged) if judged[ply].side == loser]
-    if story and (ply := story.last_chance):
-        remark = told_at_last_chance(story, choices[ply], _remark(judged[ply]))
-        judged[ply] = judged[ply].with_remark(remark)
-    since = last_chance(choices, loser) or 0
-    told = [p for p in own if p >= since and judged[p].advice and judged[p].motif != Motif.OPENING]
-    if told:
-        return max(told, key=lambda ply: _weight(judged[ply]))
-
-    # Lost in the opening and defended well since: show the trap as it closed.
-    before = [ply for ply in own if ply > since and (story is None or ply < story.made)]
-    for ply in before[-1:]:
-        position = Position.of(choices[ply].game, choices[ply].state)
-        lost = position and rows.refutation(choices[ply], position)
-        if lost and len(lost.path) > 2:
-            judged[ply] = judged[ply].with_remark(rows.walked_into(choices[ply], lost))
-            return ply
-    return None
+def _is_padding(lesson: Judgement, others: int, won: bool) -> bool:
+    """Whether it has too little to say beside so many other lessons."""
+    if lesson.motif is Motif.OPENING:
+        return others > (1 if lesson.score.is_loss and not won else 0)
+    if _is_grave(lesson) or not lesson.verdict.bad:
+        return False
+    hopeless = lesson.best_score.is_loss and lesson.best_score.moves <= 3
+    return others > 0 and (hopeless or lesson.motif is None)
 
 
-def _winning_move(
-    choices: Mapping[int, Choice],
-    judged: Mapping[int, Judgement],
-    winner: Player,
-    story: Story | None,
-) -> int | None:
-    """Of the moves that held the win to the end, the one that made the deciding threat."""
-    held: list[int] = []
-    for ply in sorted(choices):
-        if choices[ply].side == winner:
-            held = [*held, ply] if choices[ply].score.is_win else []
-    sound = [ply for ply in held if not judged[ply].verdict.bad]
-    made = story.made if story else 0
-    return next((ply for ply in sound if ply >= made), None)
-
-
-def _choose(
-    judged: Mapping[int, Judgement], weights: Mapping[int, float], side: Player, praised: int | None
-) -> list[int]:
-    """The side's weightiest lessons, of which no two make the same point."""
-    left = {ply: weight for ply, weight in weights.items() if judged[ply].side == side}
-    chosen = [ply for ply in left if ply == praised]
-    left = {ply: weight for ply, weight in left.items() if ply != praised}
-    while left and len(chosen) < MOST_A_SIDE:
-        lesson = judged[max(left, key=left.__getitem__)]
-        del left[lesson.ply]
-        if chosen and lesson.motif is None and lesson.verdict is Verdict.INACCURACY:
-            continue
-        chosen.append(lesson.ply)
-        for ply in [ply for ply in left if lesson.motif and judged[ply].motif is lesson.motif]:
-            if lesson.motif is Motif.OPENING or judged[ply].line[-1:] == lesson.line[-1:]:
-                del left[ply]
-            else:
-                left[ply] *= _REPEATED
-    return chosen
+def _repeats(one: Judgement, other: Judgement) -> bool:
+    """Whether both are theory, or both miss one move for one reason."""
+    if Motif.OPENING in (one.motif, other.motif):
+        return one.motif is other.motif
+    return one.best == other.best and abs(one.ply - other.ply) <= 4 and one.motif is other.motif

@@ -96,12 +96,21 @@ def criticise(choice: Choice) -> Remark:
     return Remark(remedy, None, best_cells, choice.best_line)
 
 
+def well_played(choice: Choice) -> str:
+    """The words with which praise begins."""
+    only = choice.good == (choice.move,) and len(choice.scores) > 1
+    others = (score for move, score in choice.scores.items() if move != choice.move)
+    if only and all(score.proven and not score.is_win for score in others):
+        return "Well played, the only move that wins"
+    return "Well played, the move that won"
+
+
 def praise(choice: Choice) -> Remark:
     game = choice.game
     if choice.score.plies == 1:
         return Remark("This wins the game.", None, cells_of(game, choice.state, choice.move))
     how = _how(game, choice.state, choice.line)
-    win = f"Well played. This forces a win in {plural(choice.score.moves, 'move')}"
+    win = f"{well_played(choice)}. It forces a win in {plural(choice.score.moves, 'move')}"
     return Remark(f"{win}{how.advice if how.motif else ''}.", how.motif, how.cells, choice.line)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from inarow.analysis.choice import Choice
-from inarow.analysis.finish import Finish, Told, both, is_open_row, on_row, tell
+from inarow.analysis.finish import Finish, Told, is_open_row, on_row, tell
+from inarow.analysis.motifs.general import well_played
 from inarow.analysis.position import Position
 from inarow.analysis.remark import Motif, Remark, listed, sentences
 from inarow.analysis.verdict import SHORT, horizon
@@ -34,7 +35,9 @@ def criticise(choice: Choice, position: Position) -> Remark | None:
         return _missed_win(choice, won)
     if lost and len(lost.path) == 2:
         return _lost_at_once(choice, lost)
-    if position.is_opening and horizon(choice.score, choice.best_score) > _THEORY:
+    threat_at_once = lost is not None and lost.made <= 2 and choice.loss_is_the_point
+    far = horizon(choice.score, choice.best_score) > _THEORY
+    if position.is_opening and far and not threat_at_once:
         return _opening(choice, position)
     finish = lost if choice.loss_is_the_point else won
     if finish is None:
@@ -62,9 +65,7 @@ def praise(choice: Choice, position: Position) -> Remark | None:
         advice = f"{position.goal.capitalize()}, and the game."
         return Remark(advice, None, position.names(finish.row), finish.moves)
     how = tell(finish, choice.opponent)
-    only = "the only move that wins" if choice.good == (choice.move,) else "the move that won"
-    only = only if choice.score.plies > 5 else "the move that won"
-    return remark_on(finish, f"Well played, {only}: {how.text}.", finish.motif, how.cells)
+    return remark_on(finish, f"{well_played(choice)}: {how.text}.", finish.motif, how.cells)
 
 
 def warn(choice: Choice, position: Position) -> Remark | None:
@@ -94,26 +95,29 @@ def _lost_at_once(choice: Choice, lost: Finish) -> Remark:
     position, them = lost.positions[0], choice.opponent
     win = position.say(lost.last)
     if lost.last in position.playable:
-        advice = f"{them} was threatening {position.goal} at {win}. You had to block it there."
+        advice = f"{them} was threatening {position.goal} at {win}. It had to be blocked."
         return remark_on(lost, advice, Motif.MISSED_BLOCK, lost.row)
     remedy = _remedy(choice, position, ())
     advice = (
         f"Your disc at {position.say(lost.path[0])} lets {them} play on top of it at {win}, for "
-        f"{position.goal}. Stay out from under a threat for as long as you can."
+        f"{position.goal}. Before you drop a disc, look at the cell above it."
     )
     cells = (lost.path[0], *lost.row, *remedy.cells)
     return remark_on(lost, sentences(advice, remedy.text), Motif.POISONED, cells)
 
 
 def _opening(choice: Choice, position: Position) -> Remark:
-    best, result = position.cell_of(choice.best), "loses" if choice.score.is_loss else "draws"
-    advice = (
-        f"With perfect play {position.say(best)} {choice.gain}, and this {result}. "
-        "That is opening theory, too deep to work out at the board."
-    )
-    if position.open_lines(best) > position.open_lines(position.cell_of(choice.move)):
-        advice += " As a rule, take the cell that lies on more open lines."
-    return Remark(advice, Motif.OPENING, position.names([best]), choice.best_line)
+    best, played = position.cell_of(choice.best), position.cell_of(choice.move)
+    better = f"{position.say(best)} {'wins' if choice.best_score.is_win else 'draws'}"
+    worse = f"{position.say(played)} {'loses' if choice.score.is_loss else 'only draws'}"
+    advice = f"In theory {better} and {worse}, though nobody could work that out at the board."
+    many, few = position.open_lines(best), position.open_lines(played)
+    if many > few + 1:
+        advice += (
+            f" A good guide is room to grow: {position.say(best)} lies on {many} open lines, "
+            f"and {position.say(played)} on {few}."
+        )
+    return Remark(advice, Motif.OPENING, position.names([best, played]), choice.best_line)
 
 
 def _wasted_threat(choice: Choice, finish: Finish) -> Remark | None:
@@ -140,7 +144,7 @@ def _undercut(choice: Choice, finish: Finish) -> Remark | None:
     useless = [cell for cell in made if position.is_below(lower, cell)]
     if finish.winner == choice.side or not useless or lower not in position.threats[finish.winner]:
         return None
-    remedy = _remedy(choice, position, finish.row)
+    remedy = _remedy(choice, position, ())
     advice = (
         f"Your new threat at {position.say(useless[0])} comes too late: {choice.opponent} has one "
         f"below it at {position.say(lower)}, and with best play wins there first. {remedy.text}"
@@ -163,9 +167,12 @@ def walked_into(choice: Choice, lost: Finish) -> Remark:
     text = f"{them} can now win {length}: {how.text}."
     if opened := _open_row(rest, them):
         how, text = opened, opened.text
-    if choice.best_score.is_loss and choice.score.plies > SHORT:
-        text = f"Against perfect play the game is already lost. {them} wins like this: {how.text}."
-    remedy = _remedy(choice, position, (*how.cells, *lost.row))
+    if not choice.score < choice.best_score:
+        text = f"There was no better defence by now. {text}"
+    elif choice.best_score.is_loss and choice.score.plies > SHORT:
+        text = f"You were lost in theory already, but this makes it quicker. {text}"
+    spoils = position.cell_of(choice.best) in lost.row
+    remedy = _remedy(choice, position, how.cells, "spoils that and " if spoils else "")
     return remark_on(lost, sentences(text, remedy.text), lost.motif, (*how.cells, *remedy.cells))
 
 
@@ -197,19 +204,21 @@ def _passed_over(choice: Choice, won: Finish) -> Remark:
 
 
 def _remedy(choice: Choice, position: Position, needed: Sequence[int], also: str = "") -> Told:
-    """What to play instead. `needed` are the cells of the opponent's win."""
+    """What to play instead. `needed` are the cells just named in the opponent's win."""
     if not choice.score < choice.best_score:
         return Told("", ())
     best = position.cell_of(choice.best)
-    good = [position.cell_of(move) for move in choice.good if move != choice.move]
-    if best in needed:
-        takes = sorted(cell for cell in good if cell in needed)[:_MOST_NAMED]
-        takes = takes if best in takes and choice.score.plies <= SHORT else [best]
-        take = f"Take {listed(map(position.say, takes), 'or')} first"
-        text = f"{take}." if len(takes) > 1 else f"{take}: that {also}{choice.gain}."
-        return Told(text, (*takes,))
-    if made := position.new_threats(best)[:2]:
-        threat = f"a threat of your own at {both(position, made[:1])}"
-        text = f"Better was {position.say(best)}, which makes {threat} and {choice.gain}."
-        return Told(text, (best, made[0]))
-    return Told(f"Better was {position.say(best)}, which {also}{choice.gain}.", (best,))
+    better = (move for move in choice.good if choice.score < choice.scores[move])
+    takes = [cell for cell in map(position.cell_of, better) if cell in needed]
+    if best in takes and 1 < len(takes) <= _MOST_NAMED and choice.score.moves <= 2:
+        return Told(f"Take {listed(map(position.say, takes), 'or')} first.", (*takes,))
+    name = position.say(best)
+    if best in takes:
+        return Told(f"Take {name} first: that {choice.gain}.", (best,))
+    if takes:
+        text = f"Take {position.say(takes[0])} first, or play {name}, which {choice.gain}."
+        return Told(text, (takes[0], best))
+    made = [] if also else position.new_threats(best)
+    if made:
+        also = f"makes a threat of your own at {position.say(made[0])} and "
+    return Told(f"Better was {name}, which {also}{choice.gain}.", (best, *made[:1]))

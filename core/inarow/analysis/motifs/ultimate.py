@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from inarow.analysis import big_board
 from inarow.analysis.big_board import blocks, grid_name, is_free_choice, takes
 from inarow.analysis.choice import Choice
-from inarow.analysis.motifs.general import states_along, winning_moves, winning_replies
+from inarow.analysis.motifs.general import states_along, well_played, winning_moves, winning_replies
 from inarow.analysis.remark import Motif, Remark, distinct, listed, sentences
-from inarow.games.square import PLACE_WORDS
 from inarow.games.ultimate import Grids, Ultimate
 from inarow.wording import plural
 
@@ -49,43 +48,33 @@ def criticise(choice: Choice, game: Ultimate) -> Remark:
 def praise(choice: Choice, game: Ultimate) -> Remark:
     if choice.score.plies == 1:
         return Remark("This wins the game.", None, (game.format_move(choice.move),), choice.line)
-    motif, how = _forced_win(game, choice.state, choice.line, choice.opponent)
-    win = f"This forces a win in {plural(choice.score.moves, 'move')}"
-    advice = f"Well played, the move that won: it {_effect(game, choice.state, choice.move)}."
-    cells = distinct(*map(game.format_move, (choice.move, *(choice.line[-1:] if how else ()))))
-    return Remark(f"{advice} {win}{how}.", motif, cells, choice.line)
+    motif, how = _forced_win(game, choice.state, choice.line, choice.score.plies, choice.opponent)
+    deed = _deed(game, choice.state, choice.move)
+    win = f"forces a win in {plural(choice.score.moves, 'move')}{how}"
+    advice = f"{well_played(choice)}: it {listed([*filter(None, [deed]), win])}."
+    return Remark(advice, motif, (game.format_move(choice.move),), choice.line)
 
 
-def _effect(game: Ultimate, state: Grids, move: int) -> str:
-    """What a move does on the board, to follow its name."""
-    after, deeds = game.play(state, move), []
-    them = game.sides[game.turn(after)]
+def _deed(game: Ultimate, state: Grids, move: int, named: bool = False) -> str:
+    """What a move does in its own grid, which may just have been `named`; empty if not much."""
+    grid = "it" if named else grid_name(move // 9)
     if takes(game, state, move):
-        deeds.append(f"takes {grid_name(move // 9)}")
-    elif blocks(game, state, move):
-        deeds.append(f"blocks {them}'s two in a row")
-    elif big_board.makes_two(game, state, move):
-        deeds.append("makes two in a row")
-    if is_free_choice(game, after):
-        deeds.append(f"leaves {them} a free choice")
-    elif game.moves(after):
-        sends = f"sends {them} to {grid_name(game.open_grids(after)[0])}"
-        deeds.append(sends if big_board.can_take(game, after) else f"{sends}, with nothing to take")
-    return listed(deeds or ["ends the game"])
+        return f"takes {grid}"
+    if blocks(game, state, move):
+        return f"blocks two in a row in {grid}"
+    return f"threatens to take {grid}" if big_board.makes_two(game, state, move) else ""
 
 
 def _forced_win(
-    game: Ultimate, state: Grids, line: Sequence[int], loser: str
+    game: Ultimate, state: Grids, line: Sequence[int], plies: int, loser: str
 ) -> tuple[Motif | None, str]:
-    """The motif of a winning line, and the end of a sentence on it."""
+    """The motif of a line that wins in so many plies, and the end of a sentence on it."""
     states = states_along(game, state, line)
-    if not (rows := game.winning_lines(states[-1])):
+    if len(line) != plies or not (rows := game.winning_lines(states[-1])):
         return None, ""
-    grids = listed(PLACE_WORDS[grid] for grid in rows[0])
-    how = f", ending with {game.format_move(line[-1])} for the {grids} grids"
-    if len(line) == 3 and len(game.moves(states[1])) > 1:
-        return Motif.NO_SAFE_SEND, f": every move that is left to {loser} allows the third grid"
-    return Motif.BIG_THREAT, how
+    if plies == 3:
+        return Motif.NO_SAFE_SEND, f", as it leaves {loser} no safe move"
+    return Motif.BIG_THREAT, f", on {big_board.line_name(rows[0])}"
 
 
 class _Critic:
@@ -93,9 +82,10 @@ class _Critic:
 
     def __init__(self, choice: Choice, game: Ultimate) -> None:
         self.choice, self.game, self.them = choice, game, choice.opponent
-        self.line, self.best_line = choice.line, choice.best_line
-        self.states = states_along(game, choice.state, choice.line)
-        self.best_states = states_along(game, choice.state, choice.best_line)
+        self.line = choice.line if choice.score.proven else choice.line[:_TRUSTED]
+        self.best_line = choice.best_line if choice.best_score.proven else choice.best_line[:_TRUSTED]
+        self.states = states_along(game, choice.state, self.line)
+        self.best_states = states_along(game, choice.state, self.best_line)
         self.free = is_free_choice(game, self.states[1])
 
     def ends_at_once(self) -> Remark | None:
@@ -117,11 +107,11 @@ class _Critic:
         choice, game = self.choice, self.game
         if not choice.best_score.is_win or choice.loss_is_the_point:
             return None
-        motif, how = _forced_win(game, choice.state, self.best_line, self.them)
-        win = f"You had a forced win in {plural(choice.best_score.moves, 'move')}{how}."
-        start = f"It starts with {self._best()}."
-        cells = self._cells(*(self.best_line[-1:] if how else ()))
-        return Remark(sentences(win, start, choice.price), motif, cells, self.best_line)
+        best = choice.best_score
+        motif, how = _forced_win(game, choice.state, self.best_line, best.plies, self.them)
+        win = f"{game.format_move(choice.best)} forces a win in {plural(best.moves, 'move')}{how}."
+        advice = sentences(f"You had a win: {win}", choice.price)
+        return Remark(advice, motif, self._cells(), self.best_line)
 
     def gives_grid(self) -> Remark | None:
         if not self._loses_grid(1):
@@ -183,19 +173,20 @@ class _Critic:
         if needed := big_board.new_deciding_grids(game, choice.state, choice.best):
             motif = Motif.BIG_THREAT
             advice += f" That makes two grids in a line, with only {grid_name(needed[0])} to go."
+        advice += f" {'It' if motif else 'That'} {choice.gain}."
         return Remark(advice, motif, self._cells(), self.best_line, f"passes over taking {grid}")
 
     def loses_by_force(self) -> Remark | None:
         choice = self.choice
         if not choice.score.is_loss or len(self.line) < 2:
             return None
-        motif, how = _forced_win(self.game, self.states[1], self.line[1:], "you")
+        game, plies = self.game, choice.score.plies - 1
+        motif, how = _forced_win(game, self.states[1], self.line[1:], plies, "you")
         advice = (
-            f"{self._sends()}, and {self.game.format_move(self.line[1])} forces a win in "
-            f"{plural(choice.score.moves, 'move')}{how}."
+            f"{self._sends()}, and {game.format_move(self.line[1])} forces a win in "
+            f"{plural(choice.score.moves, 'move')}{how}. {self._remedy()}"
         )
-        cells = self._cells(self.line[1], *(self.line[-1:] if how else ()))
-        return Remark(f"{advice} {self._remedy()}", motif, cells, self.line)
+        return Remark(advice, motif, self._cells(self.line[1]), self.line)
 
     def loses_grid_later(self) -> Remark | None:
         ply = next((ply for ply in range(3, _TRUSTED, 2) if self._loses_grid(ply)), None)
@@ -203,28 +194,40 @@ class _Critic:
             return None
         threat, spell = self._threat(ply), self.game.format_move
         advice = (
-            f"{self._sends()}. After {spell(self.line[1])} and the best play, {self.them} takes "
-            f"{grid_name(self.line[ply] // 9)} with {spell(self.line[ply])}."
+            f"{self._sends()}. With best play from {spell(self.line[1])}, {self.them} soon takes "
+            f"{grid_name(self.line[ply] // 9)}, with {spell(self.line[ply])}."
         )
         cells = self._cells(self.line[1], self.line[ply])
         motif = Motif.BIG_THREAT if threat else None
         return Remark(sentences(advice, threat, self._remedy()), motif, cells, self.line)
 
     def compares_replies(self) -> Remark:
-        game, choice = self.game, self.choice
-        chances = f"That {choice.gain}."
+        game = self.game
+        chances = "" if self.choice.best_score.proven else f"That {self.choice.gain}."
         if len(self.line) < 2:
-            return Remark(f"{self._remedy()} {chances}", None, self._cells(), self.best_line)
+            return Remark(sentences(self._remedy(), chances), None, self._cells(), self.best_line)
         reply, after = self.line[1], self.states[1]
         answer = f"{self._sends()}, and the best reply is {game.format_move(reply)}"
-        if takes(game, after, reply):
-            answer += f", which takes {grid_name(reply // 9)}"
-        elif blocks(game, after, reply):
-            answer += ", which blocks your two in a row"
-        elif big_board.makes_two(game, after, reply):
-            answer += ", which makes two in a row"
-        advice = f"{answer}. {self._remedy()} {chances}"
-        return Remark(advice, None, self._cells(reply), self.line)
+        if deed := _deed(game, after, reply, named=not self.free):
+            answer += f", which {deed}"
+        motif = None
+        if big_board.makes_two(game, after, reply) and self._decides(reply // 9):
+            motif, answer = Motif.BIG_THREAT, f"{answer}: the last that {self.them} needs"
+        advice = sentences(f"{answer}.", self._squeeze(), self._remedy(), chances)
+        return Remark(advice, motif, self._cells(reply), self.line)
+
+    def _decides(self, grid: int) -> bool:
+        return grid in big_board.deciding_grids(self.game, self.states[2], self.choice.side.other)
+
+    def _squeeze(self) -> str:
+        """How few safe moves the best reply leaves, if that is under half of them."""
+        game, state = self.game, self.states[2]
+        afters = [game.play(state, move) for move in game.moves(state)]
+        costly = sum(big_board.can_take(game, a) or is_free_choice(game, a) for a in afters)
+        if len(afters) < 2 or 2 * costly <= len(afters):
+            return ""
+        share = "all" if costly == len(afters) else f"{costly} of"
+        return f"Then {share} your {len(afters)} moves give away a grid or a free choice."
 
     def _loses_grid(self, ply: int) -> bool:
         """Whether the opponent takes a grid at this ply, which it has not after the better move."""
@@ -243,16 +246,37 @@ class _Critic:
         return f"That is two grids in a line, and {self.them} needs only {grid_name(needed[0])}."
 
     def _sends(self) -> str:
+        if not self.game.moves(self.states[1]):
+            return "This ends the game"
         if self.free:
             return f"This gives {self.them} a free choice of grid"
         return f"This sends {self.them} to {grid_name(self.game.open_grids(self.states[1])[0])}"
 
-    def _best(self) -> str:
-        game, best = self.game, self.choice.best
-        return f"{game.format_move(best)}, which {_effect(game, self.choice.state, best)}"
-
     def _remedy(self) -> str:
-        return f"Better was {self._best()}."
+        game, best, after = self.game, self.choice.best, self.best_states[1]
+        deeds = list(filter(None, [_deed(game, self.choice.state, best)]))
+        if len(game.open_grids(after)) == 1:
+            (grid,) = game.open_grids(after)
+            where = "back there" if deeds and grid == best // 9 else f"to {grid_name(grid)}"
+            deeds.append(f"sends {self.them} {where}")
+            if big_board.can_take(game, self.states[1]) and not big_board.can_take(game, after):
+                deeds[-1] += ", with nothing to take"
+        which = f", which {listed(deeds)}" if deeds else ""
+        proven = f"That {self.choice.gain}." if self.choice.best_score.proven else self._reward()
+        return sentences(f"Better was {game.format_move(best)}{which}.", proven)
+
+    def _reward(self) -> str:
+        """A grid that soon falls to the better move, and not to the one played."""
+        game, side = self.game, self.choice.side
+        played = self.states[min(_TRUSTED, len(self.line))]
+        for ply in range(2, min(_TRUSTED, len(self.best_line)), 2):
+            move = self.best_line[ply]
+            if (
+                takes(game, self.best_states[ply], move)
+                and game.grid_owner(played, move // 9) != side
+            ):
+                return f"With best play you then take {grid_name(move // 9)}."
+        return ""
 
     def _cells(self, *moves: int) -> tuple[str, ...]:
         return distinct(*map(self.game.format_move, (*moves, self.choice.best)))

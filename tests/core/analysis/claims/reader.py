@@ -1,0 +1,78 @@
+"""Reads the coach's sentences back, and holds each claim in them to the board.
+
+The checkers have rules of their own, and share no code with the coach.
+"""
+
+import re
+
+
+class Reader:
+    """A subclass marks its methods with `claim`. A cell or number that none accounts for is false."""
+
+    CELL = ""
+
+    def falsehoods(self, text):
+        found, unread = [], list(text)
+        for name in dir(type(self)):
+            check = getattr(type(self), name)
+            if pattern := getattr(check, "pattern", None):
+                for said in re.finditer(pattern.replace("@", f"({self.CELL})"), text):
+                    unread[said.start() : said.end()] = " " * len(said[0])
+                    if not check(self, *said.groups()):
+                        found.append(f"false: {said[0]}")
+        left = re.findall(rf"{self.CELL}|\d+|\w+ grid\b(?<!a grid)(?<!of grid)", "".join(unread))
+        return found + [f"unchecked: {word}" for word in left]
+
+
+def claim(pattern):
+    """In `pattern`, `@` is a cell."""
+
+    def mark(check):
+        check.pattern = pattern
+        return check
+
+    return mark
+
+
+class Results(Reader):
+    """Claims of who wins and how soon. `worth(move)` is a result, 1, 0 or -1, and its plies."""
+
+    def moves_to(self, move):
+        return (self.worth(move)[1] + 1) // 2
+
+    @claim(r"can now win (?:in (\d+) moves?|by force)|then wins by force|who can force a win")
+    def loses(self, moves):
+        return self.worth(self.move)[0] == -1 and moves in (None, str(self.moves_to(self.move)))
+
+    @claim(r"You had a (?:win in (\d+) moves?|forced win|win:)|could have kept it and won")
+    def had_a_win(self, moves):
+        return self.worth(self.best)[0] == 1 and moves in (None, str(self.moves_to(self.best)))
+
+    @claim(r"can still win, but it now takes (\d+)")
+    def wins_later(self, moves):
+        return self.worth(self.move)[0] == 1 and self.moves_to(self.move) == int(moves)
+
+    @claim("can hold the draw")
+    def draws(self):
+        return self.worth(self.move)[0] == 0
+
+    @claim(r"(?:[Tt]hat|It|which|and) (?:wins in (\d+) moves?|forces a win\.)")
+    def better_wins(self, moves):
+        return self.had_a_win(moves)
+
+    @claim("holds the draw")
+    def better_draws(self):
+        return self.worth(self.best)[0] == 0
+
+    @claim(r"holds out (\d+) moves? longer")
+    def better_lasts(self, moves):
+        longer = self.moves_to(self.best) - self.moves_to(self.move)
+        return self.worth(self.best)[0] == -1 and 0 < longer == int(moves)
+
+    @claim("Well played")
+    def wins(self):
+        return self.worth(self.move)[0] == 1
+
+    @claim("the only move that wins")
+    def alone_wins(self):
+        return [move for move in self.legal if self.worth(move)[0] == 1] == [self.move]
