@@ -59,12 +59,17 @@ def measure(name, games, first):
         shown = review_json(review)
         times.append(time.process_time() - began)
 
-        for text, fault in rows.faults(game, shown, solve) if solve else ultimate.faults(review, shown):
+        for text, fault in (
+            rows.faults(game, shown, solve) if solve else ultimate.faults(review, shown)
+        ):
             print(f"{match.position}\n  {text}\n  {fault}", flush=True)
             faults += 1
         motifs.update(str(judged.motif) for judged in review.judgements if judged.advice)
         if solve:
-            marked += [bool(j.verdict.bad and j.motif) for j in map(review.judgement, walks_in(match, solve))]
+            marked += [
+                bool(j.verdict.bad and j.motif)
+                for j in map(review.judgement, walks_in(match, solve))
+            ]
         if (winner := match.outcome.winner) is not None:
             lessons = [j for j in map(review.judgement, review.lessons) if j.side != winner]
             taught.append(any(j.motif not in (None, Motif.OPENING) for j in lessons))
@@ -72,7 +77,9 @@ def measure(name, games, first):
     print(f"{name}, {games} games: {faults} false or unchecked in {motifs.total()} remarks")
     print(", ".join(f"{motif} {count}" for motif, count in motifs.most_common()))
     median = statistics.median(times)
-    print(f"a review: {median:.2f} s (median), {max(times):.2f} s (at most; target {SECONDS[name]})")
+    print(
+        f"a review: {median:.2f} s (median), {max(times):.2f} s (at most; target {SECONDS[name]})"
+    )
     met = [not faults, max(times) < SECONDS[name]]
     met.append(share("losers with a lesson that has a motif, theory aside", taught, TAUGHT[name]))
     if marked:

@@ -5,7 +5,13 @@ import pytest
 
 from inarow import review_game
 from inarow_saves import Record, Seat, Store
-from inarow_saves.reviews import load_review, save_review
+from inarow_saves.reviews import (
+    finished_review,
+    lesson_comments,
+    load_review,
+    load_summaries,
+    save_review,
+)
 
 GAME = Record("tictactoe", Seat("Ada"), Seat("Bo"), tuple("52134"))
 
@@ -81,3 +87,35 @@ def test_an_unusable_store_raises_nothing(tmp_path, review):
     with Store(tmp_path) as store:
         save_review(store, replace(GAME, id=1), review)
         assert load_review(store, replace(GAME, id=1)).thoughts == {}
+
+
+def test_a_finished_review_leaves_a_summary_that_goes_with_the_moves(store, record, review):
+    (summary,) = load_summaries(store, [record.id, None, 99]).values()
+    assert summary.accuracy == (review.accuracy(0), review.accuracy(1))
+    assert summary.motifs == ({"missed-win": 1}, {"fork": 1, "missed-block": 1})
+    store.save(replace(record, moves=tuple("521")))
+    save_review(store, record, review)
+    assert load_summaries(store, [record.id]) == {}
+
+
+def test_a_review_of_the_first_release_stands_in_until_it_is_made_again(store):
+    record = store.save(Record("connect4", Seat("Ada"), Seat("Bo"), tuple("4151316")))
+    fresh = finished_review(store, record)
+    data = json.loads(stored(store)[0])
+    for thought in data["thoughts"].values():
+        del thought["line"][1:]
+    overwrite(store, json.dumps({key: data[key] for key in ("game", "moves", "thoughts")}))
+
+    old = load_review(store, record)
+    assert (len(old.pending()), old.turning_points) == (7, [4])
+    old.add(6, fresh.searched[6])
+    save_review(store, record, old)
+    assert len(load_review(store, record).pending()) == 6
+    assert finished_review(store, record).judgements == fresh.judgements
+    assert load_review(store, record).pending() == []
+
+
+def test_lessons_become_comments(store, record):
+    comments = lesson_comments(store, record)
+    assert comments[2].startswith("Blunder. X can now win in 3 moves")
+    assert sorted(comments) == sorted(load_review(store, record).lessons)

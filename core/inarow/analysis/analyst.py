@@ -8,9 +8,10 @@ from typing import Protocol, runtime_checkable
 from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.agents.mcts import Mcts
 from inarow.agents.solver import Thorough
+from inarow.analysis.position import has_shipped_rules
 from inarow.analysis.review import Review
 from inarow.game import Game, Move, State, has_evaluation
-from inarow.kernels import compiled_agent
+from inarow.kernels import compiled_agent, usable
 from inarow.match import Match
 from inarow.score import Score
 
@@ -57,18 +58,16 @@ class Reviewer(Agent):
 
     def __init__(self, game: Game, deep: bool = False) -> None:
         super().__init__(game)
-        self._compiled = compiled_agent(game, "analyst")
-        nodes = _NODES.get(game.kernel, _PYTHON_NODES) if self._compiled else _PYTHON_NODES
+        nodes = _NODES.get(game.kernel, _PYTHON_NODES) if usable(game) else _PYTHON_NODES
         times = DEEPER if deep else 1
-        self.limits = Limits() if game.small else Limits(_PATIENCE * times, nodes * times)
+        seconds = None if has_shipped_rules(game) else _PATIENCE * times
+        self.limits = Limits() if game.small else Limits(seconds, nodes * times)
 
     def search(self, state: State, budget: Budget) -> Thought:
-        if not self._compiled:
-            # Even with no evaluation: a few playouts would give verdicts that are only noise.
-            return (_Exhaustive if self.game.small else Thorough)(self.game, 0).search(
-                state, budget
-            )
-        engine = self._compiled(self.game, 0)
+        engine = analyst(self.game, seed=0)
+        if isinstance(engine, Mcts):
+            # So few playouts would give verdicts that are only noise. Proofs alone are sound.
+            engine = Thorough(self.game, seed=0)
         thought = engine.search(state, budget)
         if not (thought.score and thought.score.proven and isinstance(engine, _Exact)):
             return thought

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from inarow.analysis.choice import Choice
 from inarow.analysis.judgement import Judgement
 from inarow.analysis.motifs import criticise, praise, rows
+from inarow.analysis.motifs.general import cells_of
 from inarow.analysis.position import Position
-from inarow.analysis.remark import Motif, Remark
+from inarow.analysis.remark import Motif, Remark, distinct
 from inarow.analysis.story import at_last_chance, at_winning_move, last_chance, story_of
 from inarow.analysis.verdict import SHORT, Verdict, cost, drop
 from inarow.game import PLAYERS, Game, Move, Player, State
@@ -63,7 +64,8 @@ class _Planner:
         if self.winner is not None:
             decisive = self._explain_loss(self.winner.other)
             praised = self._praise(self.winner)
-        lessons = [ply for side in PLAYERS for ply in self._choose(side, (decisive, praised))]
+        first = (decisive, praised, self.story and self.story.last_chance)
+        lessons = [ply for side in PLAYERS for ply in self._choose(side, first)]
         lessons.sort(key=lambda ply: (ply != decisive, -self.weights[ply]))
         return Course(self.judged, lessons, self.story.text if self.story else "", praised)
 
@@ -87,7 +89,7 @@ class _Planner:
         """The ply that best shows why the game was lost."""
         if self.story and (ply := self.story.last_chance):
             self._say(ply, at_last_chance(self.story, self.choices[ply], self._remark(ply)))
-            if self.judged[ply].advice and self.judged[ply].motif is not Motif.OPENING:
+            if self.judged[ply].advice:
                 self.weights[ply] = _weight(self.judged[ply]) + _LAST_CHANCE
         own = [ply for ply, judged in self.judged.items() if judged.side == loser]
         told = [p for p in own if p in self.weights and self.judged[p].motif is not Motif.OPENING]
@@ -95,12 +97,12 @@ class _Planner:
         turns = (since, self.story and self.story.last_chance)
         late = [p for p in told if p in turns or (p > since and _is_grave(self.judged[p]))]
         decisive = max(late or told, key=self.weights.__getitem__, default=None)
-        decisive = decisive or self._show_trap(own) or self._show_slip(own)
+        decisive = decisive or self._show_trap(own, since) or self._show_slip(own)
         if decisive:
             self.weights[decisive] = self.weights.get(decisive, 0) + _DECISIVE
         return decisive
 
-    def _show_trap(self, own: list[int]) -> int | None:
+    def _show_trap(self, own: list[int], since: int) -> int | None:
         """In a game lost in the opening, the later move that did most to hasten the end."""
 
         def haste(ply: int) -> tuple[float, int]:
@@ -110,13 +112,18 @@ class _Planner:
         lost = [
             p for p in own if self.choices[p].best_score.is_loss and self.choices[p].score.plies > 2
         ]
-        if ply := max(lost, key=haste, default=None):
-            choice = self.choices[ply]
-            position = Position.of(self.game, choice.state)
-            if finish := position and rows.refutation(choice, position):
-                self._say(ply, rows.walked_into(choice, finish))
-                return ply
-        return None
+        ply = max(lost, key=haste, default=None)
+        position = Position.of(self.game, self.choices[ply].state) if ply else None
+        if not (ply and position and (finish := rows.refutation(self.choices[ply], position))):
+            return None
+        remark = rows.walked_into(self.choices[ply], finish)
+        if since and self.choices[since].best_score.proven:
+            chance = self.choices[since]
+            cells = cells_of(self.game, chance.state, chance.best)
+            advice = f"{remark.advice} The game could last be saved by {cells[0]} on move {since}."
+            remark = replace(remark, advice=advice, cells=distinct(*remark.cells, *cells))
+        self._say(ply, remark)
+        return ply
 
     def _show_slip(self, own: list[int]) -> int | None:
         """In a game lost a little at a time, the move that cost most."""
@@ -147,7 +154,7 @@ class _Planner:
         return praised
 
     def _is_the_blow(self, ply: int) -> bool:
-        """Whether the deciding threat stands by now. If it won by not being seen, it was no plan."""
+        """Whether the deciding threat stands by now. One that won unseen was no plan."""
         story = self.story
         if story and story.finish and story.finish.motif is Motif.MISSED_BLOCK:
             return self.choices[ply].score.plies <= SHORT
@@ -194,7 +201,7 @@ def _is_grave(judged: Judgement) -> bool:
 def _is_padding(lesson: Judgement, others: int, won: bool) -> bool:
     """Whether it has too little to say beside so many other lessons."""
     if lesson.motif is Motif.OPENING:
-        return others > (1 if lesson.score.is_loss and not won else 0)
+        return won or others > (1 if lesson.score.is_loss else 0)
     if _is_grave(lesson) or not lesson.verdict.bad:
         return False
     hopeless = lesson.best_score.is_loss and lesson.best_score.moves <= 3
@@ -202,7 +209,7 @@ def _is_padding(lesson: Judgement, others: int, won: bool) -> bool:
 
 
 def _repeats(one: Judgement, other: Judgement) -> bool:
-    """Whether both are theory, or both miss one move for one reason."""
+    """Whether both are theory, or both miss the same move in quick succession."""
     if Motif.OPENING in (one.motif, other.motif):
         return one.motif is other.motif
-    return one.best == other.best and abs(one.ply - other.ply) <= 4 and one.motif is other.motif
+    return one.best == other.best and abs(one.ply - other.ply) <= 4

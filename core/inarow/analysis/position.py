@@ -95,6 +95,11 @@ class Position:
         after = self.play(cell)
         return len(after.wins(self.turn)) > 1 and not after.wins(after.turn)
 
+    def holds(self, cell: int) -> bool:
+        """Whether playing here leaves the opponent neither a win nor a fork."""
+        after = self.play(cell)
+        return not after.wins(after.turn) and not any(map(after.forks, after.playable))
+
     def line_through(self, cell: int, side: Player) -> list[int]:
         """The cells of a line that is the side's once it has `cell`; none if there is none."""
         own = self.stones[side] | 1 << cell

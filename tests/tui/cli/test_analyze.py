@@ -21,6 +21,7 @@ def test_a_stored_game_is_judged_and_its_review_kept():
         review = load_review(store, record)
     assert (status, errors, review.pending()) == (0, "", [])
     assert out.startswith(TEXT.replace("was 1", f"was {review.judgement(2).best + 1}"))
+    assert "\nLesson 1: move 2, O 2?? (fork)\n  X can now win in 3 moves" in out
     assert out.endswith("Bo (O): accuracy 43%, inaccuracy 1, blunder 1\n")
     assert inarow("analyze") == (0, out, "")
 
@@ -39,6 +40,10 @@ def test_each_game_of_a_file_is_a_line_of_json(tmp_path):
         "proven": True,
         "plies": 1,
     }
+    missed = whole["moves"][4]
+    assert (missed["motif"], missed["line"], whole["lessons"][0]) == ("missed-win", ["9"], 2)
+    assert "9" in missed["cells"]
+    assert (whole["moves"][0]["advice"], whole["moves"][0]["motif"]) == ("", None)
     assert (begun["first"]["accuracy"], begun["second"]["accuracy"]) == (100, None)
 
 

@@ -109,6 +109,13 @@ def _game_json(record: Record, review: Review) -> dict[str, Any]:
         "result": record.result,
         "first": side_json(Player.FIRST),
         "second": side_json(Player.SECOND),
+        **review_json(review),
+    }
+
+
+def review_json(review: Review) -> dict[str, Any]:
+    """The part of a game's JSON that needs no record."""
+    return {
         "turning_points": review.turning_points,
         "lessons": review.lessons,
         "story": review.story,

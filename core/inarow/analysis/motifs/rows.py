@@ -139,17 +139,26 @@ def _wasted_threat(choice: Choice, finish: Finish) -> Remark | None:
 
 
 def _undercut(choice: Choice, finish: Finish) -> Remark | None:
-    position, lower = finish.positions[0], finish.last
-    made = position.new_threats(position.cell_of(choice.move))
-    useless = [cell for cell in made if position.is_below(lower, cell)]
-    if finish.winner == choice.side or not useless or lower not in position.threats[finish.winner]:
+    """The move makes a threat above the one that wins, or lets that be made below its own."""
+    position, lower, them = finish.positions[0], finish.last, choice.opponent
+    above = [c for c in finish.positions[1].threats[choice.side] if position.is_below(lower, c)]
+    if finish.winner == choice.side or finish.motif is Motif.FORK or not above:
         return None
-    remedy = _remedy(choice, position, ())
-    advice = (
-        f"Your new threat at {position.say(useless[0])} comes too late: {choice.opponent} has one "
-        f"below it at {position.say(lower)}, and with best play wins there first. {remedy.text}"
-    )
-    return remark_on(finish, advice, Motif.UNDERCUT, (useless[0], *remedy.cells))
+    upper = position.say(above[0])
+    if lower not in position.threats[finish.winner]:
+        how = tell(finish.after(1), "you")
+        advice = f"{them} can now get in below your threat at {upper}, and win first: {how.text}."
+    elif above[0] not in position.threats[choice.side]:
+        how = Told("", ())
+        advice = (
+            f"Your new threat at {upper} comes too late: {them} has one below it at "
+            f"{position.say(lower)}, and with best play wins there first."
+        )
+    else:
+        return None
+    remedy = _remedy(choice, position, how.cells)
+    cells = (above[0], *how.cells, *remedy.cells)
+    return remark_on(finish, sentences(advice, remedy.text), Motif.UNDERCUT, cells)
 
 
 def _ending(finish: Finish) -> str:
@@ -210,6 +219,11 @@ def _remedy(choice: Choice, position: Position, needed: Sequence[int], also: str
     best = position.cell_of(choice.best)
     better = (move for move in choice.good if choice.score < choice.scores[move])
     takes = [cell for cell in map(position.cell_of, better) if cell in needed]
+    if not choice.best_score.proven:
+        # A shallow search may have seen no more of these moves than of the one played.
+        takes = [cell for cell in position.playable if cell in needed and position.holds(cell)]
+        if takes and not position.holds(best):
+            best = takes[0]
     if best in takes and 1 < len(takes) <= _MOST_NAMED and choice.score.moves <= 2:
         return Told(f"Take {listed(map(position.say, takes), 'or')} first.", (*takes,))
     name = position.say(best)

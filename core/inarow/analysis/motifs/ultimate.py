@@ -83,7 +83,9 @@ class _Critic:
     def __init__(self, choice: Choice, game: Ultimate) -> None:
         self.choice, self.game, self.them = choice, game, choice.opponent
         self.line = choice.line if choice.score.proven else choice.line[:_TRUSTED]
-        self.best_line = choice.best_line if choice.best_score.proven else choice.best_line[:_TRUSTED]
+        self.best_line = (
+            choice.best_line if choice.best_score.proven else choice.best_line[:_TRUSTED]
+        )
         self.states = states_along(game, choice.state, self.line)
         self.best_states = states_along(game, choice.state, self.best_line)
         self.free = is_free_choice(game, self.states[1])

@@ -7,7 +7,7 @@ import re
 
 
 class Reader:
-    """A subclass marks its methods with `claim`. A cell or number that none accounts for is false."""
+    """Methods are marked with `claim`. A cell or number that none accounts for is a fault."""
 
     CELL = ""
 

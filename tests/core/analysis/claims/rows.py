@@ -141,7 +141,11 @@ class Advice(Results, Game):
         self.shown, self.ply = shown, shown["ply"]
         self.board = board = played[self.ply - 1]
         self.after, self.me, self.them = played[self.ply], board.turn, 1 - board.turn
-        self.move, self.best, self.legal = self.after.path[-1], board.cell(shown["best"]), board.playable
+        self.move, self.best, self.legal = (
+            self.after.path[-1],
+            board.cell(shown["best"]),
+            board.playable,
+        )
         self.line = board.along(shown["line"])
         self.path, self.winner = self.line[-1].path[self.ply - 1 :], 1 - self.line[-1].turn
         self.start = int(self.winner != self.me)
@@ -199,7 +203,10 @@ class Advice(Results, Game):
     @claim(r"@ lies on (\d+) open lines, and @ on (\d+)")
     def room(self, one, many, other, few):
         rows = [row for row in self.board.rows if not row & self.board.stones(self.them)]
-        return [sum(at(name) in row for row in rows) for name in (one, other)] == [int(many), int(few)]
+        return [sum(at(name) in row for row in rows) for name in (one, other)] == [
+            int(many),
+            int(few),
+        ]
 
     @claim(r"answers at @ and takes away your threat there")
     def wasted(self, name):
@@ -211,6 +218,11 @@ class Advice(Results, Game):
         new = at(upper) in self.after.threats(self.me) - self.board.threats(self.me)
         below = at(lower)[0] == at(upper)[0] and at(lower) < at(upper)
         return new and below and self.path[-1] == at(lower) in self.board.threats(self.them)
+
+    @claim(r"get in below your threat at @")
+    def undercuts(self, upper):
+        below = self.path[-1][0] == at(upper)[0] and self.path[-1] < at(upper)
+        return below and at(upper) in self.after.threats(self.me)
 
     @claim(r"(?:wins|ends|you win,) at @")
     def ends_at(self, name):
@@ -231,7 +243,9 @@ class Advice(Results, Game):
     def is_open(self, board):
         side = 1 - board.turn
         stones = board.stones(side)
-        bodies = [row & stones for row in board.rows if len(row - stones) == 1 and row & board.wins(side)]
+        bodies = [
+            row & stones for row in board.rows if len(row - stones) == 1 and row & board.wins(side)
+        ]
         return len(set(bodies)) < len(bodies) and not board.wins(board.turn)
 
     @claim(r"@ forces @")
@@ -251,7 +265,9 @@ class Advice(Results, Game):
     def two_threats(self, name, verb, kind, one, other):
         stacked = over(at(one)) == at(other)
         playable = {at(one), at(other)} <= self.line[-3].playable
-        return self.brings(name, verb, {at(one), at(other)}) and (playable if "once" in kind else stacked)
+        return self.brings(name, verb, {at(one), at(other)}) and (
+            playable if "once" in kind else stacked
+        )
 
     @claim(r"@ (makes a|keeps the|leads to a) threat at @")
     def one_threat(self, name, verb, threat):
@@ -259,7 +275,9 @@ class Advice(Results, Game):
 
     def brings(self, name, verb, cells):
         had, has = (cells <= board.threats(self.winner) for board in self.played_by_winner(name))
-        expected = {"makes": (False, True), "keeps": (True, True), "leads": (False, False)}[verb[:5]]
+        expected = {"makes": (False, True), "keeps": (True, True), "leads": (False, False)}[
+            verb[:5]
+        ]
         decides = self.path[-1] in cells <= self.line[-3].threats(self.winner)
         return decides and (had, has) == expected
 
@@ -267,7 +285,9 @@ class Advice(Results, Game):
     def runs_out(self, count):
         turns = self.line[self.start + 1 : -1 : 2]
         counted = count is None or int(count) == len(turns) - 1
-        return counted and [board.has_safe_move for board in turns] == [True] * (len(turns) - 1) + [False]
+        return counted and [board.has_safe_move for board in turns] == [True] * (len(turns) - 1) + [
+            False
+        ]
 
     @claim(r"must play (?:@|under a threat)")
     def must_play(self, name):
@@ -296,6 +316,10 @@ class Advice(Results, Game):
     @claim("lost in theory")
     def already_lost(self):
         return self.value(self.board)[0] == -1
+
+    @claim(r"The game could last be saved by @ on move (\d+)")
+    def saved(self, name, ply):
+        return self.could_save(name, ply)
 
     @claim("no better defence")
     def hopeless(self):

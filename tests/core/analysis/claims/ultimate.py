@@ -102,10 +102,14 @@ class Game(Reader):
     def __init__(self, played, moves):
         self.played, self.moves = played, moves
 
-    @claim(rf"took {GRID} on move (\d+), and from then on needed only {GRID}, which fell on move (\d+)")
+    @claim(
+        rf"took {GRID} on move (\d+), and from then on needed only {GRID}, which fell on move (\d+)"
+    )
     def decided(self, taken, ply, needed, end):
         last, before = self.played[int(end)], self.played[int(ply) - 1]
-        stood = all(b.needs_only(NAMES.index(needed), before.turn) for b in self.played[int(ply) : -1])
+        stood = all(
+            b.needs_only(NAMES.index(needed), before.turn) for b in self.played[int(ply) : -1]
+        )
         took = before.does(last.path[int(ply) - 1], "takes", taken)
         return took and stood and last.won and NAMES[last.path[-1][0]] == needed
 
@@ -134,7 +138,9 @@ class Advice(Results):
     def faults(self):
         shown = self.shown
         found = self.falsehoods(shown["advice"])
-        found += [f"not lit: {n}" for n in re.findall(CELL, shown["advice"]) if n not in shown["cells"]]
+        found += [
+            f"not lit: {n}" for n in re.findall(CELL, shown["advice"]) if n not in shown["cells"]
+        ]
         if self.path[:1] not in ([self.move], [self.best]):
             found.append("the line begins with another move")
         if said := re.fullmatch(rf"lets \w take {GRID}", shown["reason"]):
@@ -171,12 +177,20 @@ class Advice(Results):
     def big_threat(self, grid):
         return any(board.needs_only(NAMES.index(grid), self.them) for board in self.line[2:])
 
-    @claim(rf"answers @, and then every move (?:of yours|in {GRID}) lets \w take a grid\. With best play {GRID} falls")
+    @claim(
+        rf"answers @, and then every move (?:of yours|in {GRID}) lets \w take a grid\. "
+        rf"With best play {GRID} falls"
+    )
     def no_safe_send(self, name, grid, falls):
         board = self.line[2]
         stuck = all(board.play(move).can_take for move in board.moves)
         there = grid is None or board.grids == {NAMES.index(grid)}
-        return self.path[1] == at(name) and stuck and there and self.line[3].does(self.path[3], "takes", falls)
+        return (
+            self.path[1] == at(name)
+            and stuck
+            and there
+            and self.line[3].does(self.path[3], "takes", falls)
+        )
 
     @claim(r"Then (?:all|(\d+) of) your (\d+) moves give away a grid or a free choice")
     def squeezed(self, costly, count):
@@ -187,7 +201,9 @@ class Advice(Results):
     @claim(rf"With best play from @, \w soon takes {GRID}, with @")
     def loses_later(self, first, grid, name):
         ply = self.path.index(at(name))
-        return self.path[1] == at(first) and ply % 2 and self.line[ply].does(at(name), "takes", grid)
+        return (
+            self.path[1] == at(first) and ply % 2 and self.line[ply].does(at(name), "takes", grid)
+        )
 
     @claim(rf"Taking {GRID} gains nothing")
     def dead(self, name):
@@ -198,7 +214,10 @@ class Advice(Results):
                 return False
         return board.does(self.move, "takes", name)
 
-    @claim(rf"could have taken {GRID} with @(?:\. That makes two grids in a line, with only {GRID} to go)?")
+    @claim(
+        rf"could have taken {GRID} with @"
+        rf"(?:\. That makes two grids in a line, with only {GRID} to go)?"
+    )
     def could_take(self, grid, name, needed):
         threat = needed is None or self.instead.needs_only(NAMES.index(needed), self.me)
         return at(name) == self.best and threat and self.board.does(self.best, "takes", grid)
@@ -207,7 +226,10 @@ class Advice(Results):
     def wins_at_once(self, missed, allowed):
         return self.board.play(at(missed)).won if missed else self.after.play(at(allowed)).won
 
-    @claim(r"(?:@|it|and) forces a win in (\d+) moves?(?:, on the (\w+ \w+) of grids|(, as it leaves))?")
+    @claim(
+        r"(?:@|it|and) forces a win in (\d+) moves?"
+        r"(?:, on the (\w+ \w+) of grids|(, as it leaves))?"
+    )
     def forced(self, name, moves, grids, stuck):
         result, plies = self.worth(self.path[0])
         start, end = int(result == -1), self.line[-1]
@@ -223,7 +245,10 @@ class Advice(Results):
     def praised(self, deed, grid):
         return self.board.does(self.move, deed, grid)
 
-    @claim(rf"Better was @(?:, which {DEED})?(?:(?:, which| and) sends \w (back there|to {GRID})(, with nothing)?)?")
+    @claim(
+        rf"Better was @(?:, which {DEED})?"
+        rf"(?:(?:, which| and) sends \w (back there|to {GRID})(, with nothing)?)?"
+    )
     def better(self, name, deed, grid, sends, sent, nothing):
         target = NAMES.index(sent) if sent else self.best[0]
         return (
