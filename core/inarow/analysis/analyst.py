@@ -19,9 +19,9 @@ SECONDS = 1.0
 DEEPER = 8
 """How many times more a deep review searches."""
 
-_NODES = {"inarow.kernels.ultimate": 25_000, "inarow.kernels.connect4": 500_000}
+_NODES = {"inarow.kernels.ultimate": 25_000, "inarow.kernels.connect4": 1_000_000}
 _PYTHON_NODES = 8_000
-"""For each position of a review. Each of these is about a twentieth of a second."""
+"""For each position of a review. Each of these is a tenth of a second or less."""
 _LINE_NODES = 300_000
 """For each move that is added to a proven line."""
 _PATIENCE = 2.0

@@ -32,14 +32,17 @@ class Finish:
 
     @staticmethod
     def proven(position: Position, line: Sequence[Move], score: Score) -> Finish | None:
-        """The finish of an engine's line, if that is as long as its score says."""
+        """The finish of an engine's line, if that is as long as its score says, and forced."""
         whole = score.proven and len(line) == score.plies
         finish = Finish.along(position, line) if whole else None
-        return finish and finish._with_last_block()
+        if finish is None or len(line) < 3:
+            return finish
+        finish = finish._with_last_block()
+        return finish if finish.motif in (Motif.FORK, Motif.STACK, Motif.ZUGZWANG) else None
 
     def _with_last_block(self) -> Finish:
         """An engine gives up with any move. A person blocks, which shows why that is no use."""
-        if len(self.path) < 3 or not (wins := self.positions[-3].wins(self.winner)):
+        if not (wins := self.positions[-3].wins(self.winner)):
             return self
         block = self.path[-2] if self.path[-2] in wins else wins[0]
         others = self.positions[-3].play(block).wins(self.winner)

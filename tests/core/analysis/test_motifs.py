@@ -59,7 +59,7 @@ def test_the_oldest_trap_is_a_blunder_though_the_game_was_lost_in_theory():
         ("64244416174", "stack", "g2 makes two threats, one above the other, at e2 and e3", None),
         ("444543443335335555226667776", "wasted-threat", "Yellow answers at f5", None),
         ("451345445555443333317211777716", "zugzwang", "b5, on an odd row", None),
-        ("UNDERCUT", "undercut", "comes too late", None),
+        ("763336136672631632512257", "undercut", "get in below your threat at d6", None),
         ("1", "opening", "d1 lies on 7 open lines, and a1 on 3", None),
     ],
 )

@@ -78,7 +78,7 @@ def criticise(choice: Choice) -> Remark:
         advice = sentences(f"You could have won at once with {best}.", choice.price)
         reason = f"misses a win at once with {best}"
         return Remark(advice, Motif.MISSED_WIN, best_cells, (choice.best,), reason)
-    remedy = f"Better was {best}, which {choice.gain}."
+    remedy = f"Better was {_named(game, state, choice.best)}, which {choice.gain}."
     if replies := winning_replies(game, state, choice.move):
         lets = f"lets {choice.opponent} win at once with {spell(replies[0])}"
         cells = distinct(*cells_of(game, choice.after, replies[0]), *best_cells)
@@ -125,6 +125,12 @@ def warn(choice: Choice) -> Remark:
     return Remark(advice, how.motif, how.cells, choice.line)
 
 
+def _named(game: Game, state: State, move: Move) -> str:
+    """The move in a sentence: its cell where a row of stones wins, and else its notation."""
+    position = Position.of(game, state)
+    return position.say(position.cell_of(move)) if position else game.format_move(move)
+
+
 def _how_it_loses(choice: Choice) -> Remark:
     if len(choice.line) == 1 or choice.game.turn(choice.after) == choice.side:
         return Remark("")
@@ -133,7 +139,7 @@ def _how_it_loses(choice: Choice) -> Remark:
 
 def _how(game: Game, state: State, line: Sequence[Move]) -> Remark:
     """The end of a sentence on the forced win that `line` begins."""
-    first, cells = game.format_move(line[0]), cells_of(game, state, line[0])
+    first, cells = _named(game, state, line[0]), cells_of(game, state, line[0])
     if wins := fork_wins(game, state, line[0]):
         named = listed(map(game.format_move, wins), "or") if len(wins) <= _MOST_NAMED else ""
         ways = f", {named}," if named else ","
