@@ -64,7 +64,7 @@ class _Planner:
         if self.winner is not None:
             decisive = self._explain_loss(self.winner.other)
             praised = self._praise(self.winner)
-        first = (decisive, praised, self.story and self.story.last_chance)
+        first = (decisive, praised, self.story.last_chance if self.story else None)
         lessons = [ply for side in PLAYERS for ply in self._choose(side, first)]
         lessons.sort(key=lambda ply: (ply != decisive, -self.weights[ply]))
         return Course(self.judged, lessons, self.story.text if self.story else "", praised)
@@ -94,7 +94,7 @@ class _Planner:
         own = [ply for ply, judged in self.judged.items() if judged.side == loser]
         told = [p for p in own if p in self.weights and self.judged[p].motif is not Motif.OPENING]
         since = last_chance(self.choices, loser) or 0
-        turns = (since, self.story and self.story.last_chance)
+        turns = (since, self.story.last_chance if self.story else None)
         late = [p for p in told if p in turns or (p > since and _is_grave(self.judged[p]))]
         decisive = max(late or told, key=self.weights.__getitem__, default=None)
         decisive = decisive or self._show_trap(own, since) or self._show_slip(own)

@@ -27,7 +27,7 @@ def motifs_of(position: Position, line: Sequence[Move]) -> list[Motif]:
 
 
 def criticise(choice: Choice, position: Position) -> Remark | None:
-    """None if the engine's lines show nothing for certain."""
+    """None if a score is proven, but the engine's line does not show how."""
     won = Finish.proven(position, choice.best_line, choice.best_score)
     won = won if choice.best_score.is_win else None
     lost = refutation(choice, position)
@@ -41,7 +41,7 @@ def criticise(choice: Choice, position: Position) -> Remark | None:
         return _opening(choice, position)
     finish = lost if choice.loss_is_the_point else won
     if finish is None:
-        return None
+        return None if choice.score.proven or choice.best_score.proven else _guess(choice, position)
     if len(finish.path) > SHORT and (
         remark := _wasted_threat(choice, finish) or _undercut(choice, finish)
     ):
@@ -111,13 +111,26 @@ def _opening(choice: Choice, position: Position) -> Remark:
     better = f"{position.say(best)} {'wins' if choice.best_score.is_win else 'draws'}"
     worse = f"{position.say(played)} {'loses' if choice.score.is_loss else 'only draws'}"
     advice = f"In theory {better} and {worse}, though nobody could work that out at the board."
-    many, few = position.open_lines(best), position.open_lines(played)
-    if many > few + 1:
-        advice += (
-            f" A good guide is room to grow: {position.say(best)} lies on {many} open lines, "
-            f"and {position.say(played)} on {few}."
-        )
+    advice = sentences(advice, _room(position, best, played))
     return Remark(advice, Motif.OPENING, position.names([best, played]), choice.best_line)
+
+
+def _guess(choice: Choice, position: Position) -> Remark:
+    """Where both scores are estimates."""
+    best, played = position.cell_of(choice.best), position.cell_of(choice.move)
+    remedy = _remedy(choice, position, ())
+    advice = sentences(remedy.text, _room(position, best, played))
+    return Remark(advice, None, position.names([*remedy.cells, played]), choice.best_line)
+
+
+def _room(position: Position, best: int, played: int) -> str:
+    many, few = position.open_lines(best), position.open_lines(played)
+    if many <= few + 1:
+        return ""
+    return (
+        f"A good guide is room to grow: {position.say(best)} lies on {many} open lines, "
+        f"and {position.say(played)} on {few}."
+    )
 
 
 def _wasted_threat(choice: Choice, finish: Finish) -> Remark | None:
