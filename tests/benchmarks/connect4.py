@@ -1,15 +1,22 @@
 """The Connect Four solver on Pascal Pons's test sets, found through INAROW_REFERENCE_DATA.
 
-python -m tests.benchmarks.connect4 [exact] [speed] [columns] [stop]
+python -m tests.benchmarks.connect4 [exact] [speed] [columns] [stop] [--release CHECKOUT]
 
-exact    all 6,000 positions, with the book
+exact    all 6,000 positions, with the book, on one, two and five threads
 speed    no book, beside BitBully's MTD(f); both tables are cleared before each set, off the clock
 columns  all seven columns of every position, with the book, in one warm process
-stop     the wait from a stop signal to the answer (wall clock; the rest is CPU time)
+stop     the wait from a stop signal to the answer (wall clock; the others are CPU time)
+
+--release compares with another checkout: the first compile of all kernels, and then the wall time
+and the memory for the empty board with no book, on every core that each can use.
 """
 
+import argparse
+import json
 import os
+import subprocess
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -23,6 +30,24 @@ from inarow.kernels.connect4.table import clear_table
 GAME = load_game("connect4")
 SETS = ("L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2", "L1_R3")
 RACES = {"L2_R2": 1000, "L1_R2": 100, "L1_R3": 10}
+COMPILE = """
+import time
+from inarow import kernels
+for package in kernels.PACKAGES:
+    kernels.load(package)
+print([time.process_time()])
+"""
+EMPTY_BOARD = """
+import os, resource, time
+from inarow import Budget, Limits, Score, load_agent, load_game
+game = load_game("connect4")
+solver = load_agent("solver:book=off", game)
+solver.threads = len(os.sched_getaffinity(0))
+wall, cpu = time.perf_counter(), time.process_time()
+assert solver.exact(game.start(), Budget(Limits()), False) == {3: Score.win(41)}
+megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+print([time.perf_counter() - wall, time.process_time() - cpu, megabytes])
+"""
 
 
 def positions(name):
@@ -38,10 +63,12 @@ def timed(function, *arguments):
 
 
 def exact():
-    prover, wrong = Prover(GAME, open_book(), lambda nodes: False), 0
-    for name in SETS:
-        right = [prover.score(state) == score for _, state, score in positions(name)]
-        print(f"{name}: {sum(right)} of {len(right)} exact")
+    wrong = 0
+    for threads in (1, 2, 5):
+        clear_table()
+        prover = Prover(GAME, open_book(), lambda nodes: False, threads)
+        right = [prover.score(state) == score for n in SETS for _, state, score in positions(n)]
+        print(f"threads={threads}: {sum(right):,} of {len(right):,} exact")
         wrong += right.count(False)
     return not wrong
 
@@ -62,9 +89,9 @@ def speed():
         ratios.append(ours / theirs)
         print(
             f"{name}, {count} positions: {ours:.2f} s and {prover.nodes:,} nodes; "
-            f"BitBully {theirs:.2f} s; {ratios[-1]:.2f}x (target 0.5x)"
+            f"BitBully {theirs:.2f} s; {ratios[-1]:.2f}x (target 0.2x)"
         )
-    return max(ratios) <= 0.5
+    return max(ratios) <= 0.2
 
 
 def columns():
@@ -103,10 +130,43 @@ def stop():
     return max(waits) < 0.05
 
 
+def costs(checkout):
+    with tempfile.TemporaryDirectory() as cache:
+        env = os.environ | {"PYTHONPATH": str(Path(checkout, "core")), "INAROW_KERNEL_CACHE": cache}
+        return [
+            figure
+            for program in (COMPILE, EMPTY_BOARD)
+            for figure in json.loads(
+                subprocess.check_output([sys.executable, "-c", program], env=env)
+            )
+        ]
+
+
+def beside(release):
+    targets = {
+        "first compile, CPU seconds": 1.2,
+        "empty board, wall seconds": 0.5,
+        "empty board, CPU seconds": 1,
+        "peak megabytes": 1.2,
+    }
+    figures = zip(targets.items(), costs(Path(__file__).parents[2]), costs(release), strict=True)
+    held = []
+    for (name, target), ours, theirs in figures:
+        print(f"{name}: {ours:.1f}, release {theirs:.1f}; {ours / theirs:.2f}x (target {target}x)")
+        held.append(ours / theirs <= target)
+    return all(held)
+
+
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (exact, speed, columns, stop)}
-    chosen = sys.argv[1:] or list(parts)
-    if not set(chosen) <= set(parts) or "INAROW_REFERENCE_DATA" not in os.environ:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--release")
+    options = parser.parse_args()
+    chosen = options.parts or ([] if options.release else list(parts))
+    if not set(chosen) <= set(parts) or (chosen and "INAROW_REFERENCE_DATA" not in os.environ):
         sys.exit(__doc__)
     held = [parts[name]() for name in chosen]
+    if options.release:
+        held.append(beside(options.release))
     sys.exit(not all(held))

@@ -32,7 +32,7 @@ def has_four(stones: int) -> bool:
     falling = stones & stones >> 6
     rising = stones & stones >> 8
     return (
-        up & up >> 2 | across & across >> 14 | falling & falling >> 12 | rising & rising >> 16
+        up & up >> 2 or across & across >> 14 or falling & falling >> 12 or rising & rising >> 16
     ) != 0
 
 
@@ -49,15 +49,15 @@ def landing(taken: int, column: int) -> int:
 def threats(stones: int, taken: int) -> int:
     """The free cells, playable yet or not, that would give `stones` four in a row."""
     cells = stones << 1 & stones << 2 & stones << 3
-    before, after = stones << 7, stones >> 7
-    cells |= before & stones << 14 & (stones << 21 | after)
-    cells |= after & stones >> 14 & (stones >> 21 | before)
-    before, after = stones << 6, stones >> 6
-    cells |= before & stones << 12 & (stones << 18 | after)
-    cells |= after & stones >> 12 & (stones >> 18 | before)
-    before, after = stones << 8, stones >> 8
-    cells |= before & stones << 16 & (stones << 24 | after)
-    cells |= after & stones >> 16 & (stones >> 24 | before)
+    if pairs := stones & stones >> 7:
+        cells |= pairs << 14 & (stones << 21 | stones >> 7)
+        cells |= pairs >> 7 & (stones >> 21 | stones << 7)
+    if pairs := stones & stones >> 6:
+        cells |= pairs << 12 & (stones << 18 | stones >> 6)
+        cells |= pairs >> 6 & (stones >> 18 | stones << 6)
+    if pairs := stones & stones >> 8:
+        cells |= pairs << 16 & (stones << 24 | stones >> 8)
+        cells |= pairs >> 8 & (stones >> 24 | stones << 8)
     return cells & (BOARD ^ taken)
 
 
@@ -156,8 +156,10 @@ class Connect4(LineGame):
     }
 
     def __init__(self, width: int = WIDTH, height: int = HEIGHT, connect: int = CONNECT) -> None:
-        if self._resize(width, height, connect):
-            self.masks, self.height = _masks(self.geometry), _Height(self.height)
+        resized = self._resize(width, height, connect)
+        self.masks = _masks(self.geometry)  # It is found sooner in the instance than in the class.
+        if resized:
+            self.height = _Height(self.height)
             self.summary = f"Drop discs and line up {number_word(self.connect)}."
             self.rules = _rules(self.width, self.connect)
             self.solved = self.cells <= CELLS
