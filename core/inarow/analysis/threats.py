@@ -21,7 +21,7 @@ class Threat:
 def threats(game: Game, state: State) -> list[Threat]:
     """Both sides' threats; a cell may be one for each.
 
-    In Super noughts and crosses they are the cells that take a grid. A plug-in's rules tell only
+    In Ultimate tic-tac-toe they are the cells that take a grid. A plug-in's rules tell only
     those of the side to move.
     """
     legal = game.moves(state)
