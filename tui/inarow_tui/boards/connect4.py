@@ -67,7 +67,7 @@ class Connect4Board(CellBoard):
         return disc_tokens(self.palette)
 
     def token(self, side: Player) -> Text:
-        return Text(self.tokens()[side], Style(color=self.palette.discs[side], bold=True))
+        return Text(self.tokens()[side], Style(color=self.palette.disc_inks[side], bold=True))
 
     def _layout(self, size: Size) -> _Layout:
         return _layout(size, self.game.width, self.game.height)

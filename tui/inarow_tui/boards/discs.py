@@ -45,7 +45,7 @@ def disc_tile(spot: Spot, size: Size, palette: Palette) -> Canvas:
         _draw_stud(tile, spot, spot.side, palette)
     elif has_label(spot, palette) or spot.heat is not None:  # A bare tint could pass for a disc.
         inside = area.shrink((1, 1, 1, 1) if size.height > 2 else (0, 1, size.height - 1, 1))
-        write_label(tile, inside, spot, palette, palette.discs)
+        write_label(tile, inside, spot, palette, palette.disc_inks)
     elif spot.ghost is not None:
         _draw_ghost(tile, spot.ghost, palette)
     elif not framed:
@@ -159,7 +159,7 @@ def _draw_stud(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None
 def _draw_ghost(tile: Canvas, side: Player, palette: Palette) -> None:
     """An arrow in a hole that is plainly still empty."""
     size = Size(tile.width, tile.height)
-    ink = palette.discs[side]
+    ink = palette.disc_inks[side]
     if size.height >= 5:
         tile.stamp(
             size.region,

@@ -173,7 +173,7 @@ def _tile(spot: Spot, pitch: Pitch, palette: Palette, ground: Ink) -> Canvas:
 def _draw_backing(tile: Canvas, spot: Spot, pitch: Pitch, palette: Palette) -> Region:
     """Lay the tile, and give the room on it for words. A small mark needs no tile behind it."""
     area, paper = pitch.cell.region, _paper(spot, pitch, palette)
-    usual = palette.open_tile if spot.open else palette.tile
+    usual = palette.open_tile if spot.open and not spot.cursor else palette.tile
     if _is_mark(spot):
         if paper or area.height > 3:
             tile.fill(area, paper or palette.tile)

@@ -1,7 +1,5 @@
 """A small picture of a position, as lines of content or as a widget."""
 
-from functools import cached_property
-
 from rich.style import Style
 from rich.text import Text
 from textual.content import Content
@@ -42,20 +40,15 @@ class MiniBoard(Widget):
             self._shown, self._canvas = (game, state, last_move), None
             self.refresh()
 
-    @cached_property
-    def paper(self) -> Style:
-        return self.rich_style
-
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self.__dict__.pop("paper", None)
         self._canvas = None
 
     def render_line(self, y: int) -> Strip:
         (game, state, last_move), size = self._shown, self.size
         if game is None or y >= size.height:
-            return Strip.blank(size.width, self.paper)
+            return Strip.blank(size.width, self.rich_style)
         if self._canvas is None or (self._canvas.width, self._canvas.height) != size:
             palette = palette_for(getattr(self.app, "look", Look()))
             self._canvas = sketch(game, state, last_move, size, palette)
-        return Strip(self._canvas.segments(y, slice(None), self.paper, blocks=False))
+        return Strip(self._canvas.segments(y, slice(None), self.rich_style, blocks=False))

@@ -89,7 +89,7 @@ class GridsPainter:
         state, palette = self.picture.state, self.palette
         line = sorted({grid for line in self.game.winning_lines(state) for grid in line})
         winning, flashing = run_along(line, self.elapsed - _GRID_SECONDS)
-        if palette.tile is None:
+        if not self.layout.pitch.short:
             self._draw_big_lines()
         for grid in range(9):
             cells = [spots[cell_at(9 * grid + cell)] for cell in range(9)]
@@ -105,7 +105,7 @@ class GridsPainter:
             self._draw_name(grid, palette.muted)
         for grid in open_grids:
             self._draw_frame(grid, palette.accent)
-            self._draw_name(grid, palette.accent, bold=True)
+            self._draw_name(grid, palette.accent, solid=True)
         if len(targets) == 1:
             self._draw_target(targets[0])
 
@@ -163,27 +163,30 @@ class GridsPainter:
     def _draw_big_lines(self) -> None:
         grids, palette = self.layout.grids, self.palette
         across, down, crossing = "=#+" if palette.ascii else "━┃╋"
+        ink = palette.muted if palette.tile else palette.text
         whole, half = grids[0].union(grids[8]), (grids[1].x - grids[0].right) // 2
         for y in whole.line_range:
             between = y in (grids[0].bottom, grids[3].bottom)
             if between:
-                self.canvas.write(whole.x, y, across * whole.width, palette.text)
+                self.canvas.write(whole.x, y, across * whole.width, ink)
             for x in (grids[0].right + half, grids[1].right + half):
-                self.canvas.write(x, y, crossing if between else down, palette.text)
+                self.canvas.write(x, y, crossing if between else down, ink)
 
     def _draw_frame(self, grid: int, ink: Ink) -> None:
         if not self.layout.pitch.short:
             glyphs = "++++=|" if self.palette.ascii else "╭╮╰╯─│" if self.palette.tile else "╔╗╚╝═║"
             self.canvas.frame(self.layout.grids[grid].grow((1, 1, 1, 1)), glyphs, ink)
 
-    def _draw_name(self, grid: int, ink: Ink, bold: bool = False) -> None:
+    def _draw_name(self, grid: int, ink: Ink, solid: bool = False) -> None:
         """At the grid's top left: on a tab of its panel, or in its frame."""
         area, canvas = self.layout.grids[grid], self.canvas
         tab = Region(area.x - self.layout.pitch.short, area.y - 1, 4, 1)
-        if self.layout.pitch.short and 0 <= area.y < canvas.height and tab.x >= 0:
+        if solid:
+            canvas.fill(tab, ink)
+        elif self.layout.pitch.short and 0 <= area.y < canvas.height and tab.x >= 0:
             canvas.fill(tab, paper := canvas.rows[area.y][tab.x].paper)
             ink = None if paper in self.palette.marks else ink
-        canvas.write(tab.x, tab.y, f" {PLACES[grid]} ", ink, bold=bold)
+        canvas.write(tab.x, tab.y, f" {PLACES[grid]} ", ink, bold=solid)
 
     def _draw_target(self, grid: int) -> None:
         """Only a short grid's top is marked, since each row costs bytes at every cursor move."""

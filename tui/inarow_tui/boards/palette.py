@@ -64,6 +64,8 @@ class Palette:
     hole: Ink = None
     """The backdrop, for a hole that is drawn as a character."""
     discs: Pair = ("default", "default")
+    disc_inks: Pair = ("default", "default")
+    """For text on the backdrop, where a light theme's yellow must be darker to be read."""
     disc_edges: Pair = (None, None)
     """A darker tone, for a disc's groove and shadow."""
     disc_washes: Pair = (None, None)
@@ -244,13 +246,16 @@ _MAKERS = {"truecolor": _true_colour, "256": _xterm, "16": _sixteen}
 @cache
 def palette_for(look: Look) -> Palette:
     palette = Palette() if look.depth == "none" else _MAKERS[look.depth](look)
-    if not look.ascii:
-        return palette
-    # Letters stand on the plain backdrop, where a light theme's yellow must be darker to be read.
-    discs = palette.discs
+    first, second = palette.discs
     if not look.dark and look.depth != "none":
-        discs = (discs[0], "yellow" if look.depth == "16" else "#875f00")
-    plain = Palette(ascii=True, marks=palette.marks, discs=discs, frame_base=palette.frame)
+        amber = "yellow" if look.depth == "16" else "#875f00"
+        second = palette.text if look.colour_blind else amber
+    discs = (first, second)
+    if not look.ascii:
+        return replace(palette, disc_inks=discs)
+    plain = Palette(
+        ascii=True, marks=palette.marks, discs=discs, disc_inks=discs, frame_base=palette.frame
+    )
     inks = ("text", "muted", "accent", "good", "bad")
     faint = palette.muted if palette.tile else palette.faint
     return replace(plain, faint=faint, **{name: getattr(palette, name) for name in inks})

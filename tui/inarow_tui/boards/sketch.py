@@ -1,7 +1,7 @@
-"""Draws a miniature, at the largest of three scales that fits.
+"""Draws a miniature, at the largest scale that fits.
 
-A cell is a tile as on the large board, or one character, or half of one. Where none fits, the
-picture is cut down to the part round the last move.
+A cell is a tile as on the large board, or one character, or in Ultimate half of one. Where none
+fits, the picture is cut down to the part round the last move.
 """
 
 from collections.abc import Iterator
@@ -64,9 +64,11 @@ class _Sketch:
         columns, rows = self.diagram.width, self.diagram.height
         for tall in range(min((size.height + 1) // rows, size.width // columns // 2), 1, -1):
             yield self._discs(tall) if self.gravity else self._marks(tall)
+        if self.gravity and self.palette.tile and size.height > 2 * rows:
+            yield self._small_discs()
         yield self._characters(roomy=True)
         yield self._characters(roomy=False)
-        if self.palette.tile:
+        if self.grids and self.palette.tile:
             yield self._pixels()
 
     def _spot(self, place: Place) -> Spot:
@@ -84,6 +86,15 @@ class _Sketch:
         self._draw_stand(canvas)
         for place, x, y in self._cells():
             canvas.paste(1 + x * tile.width, y * tall, disc_tile(self._spot(place), tile, palette))
+        return canvas
+
+    def _small_discs(self) -> Canvas:
+        """They have no room for a dot, so the frame alone marks the last."""
+        canvas = Canvas(4 * self.diagram.width + 1, 2 * self.diagram.height + 1)
+        self._draw_stand(canvas)
+        for place, x, y in self._cells():
+            spot = Spot(self.diagram.owners[place], open=place == self.last)
+            canvas.paste(1 + 4 * x, 2 * y, disc_tile(spot, Size(3, 2), self.palette))
         return canvas
 
     def _draw_stand(self, canvas: Canvas) -> None:
@@ -147,13 +158,17 @@ class _Sketch:
             return palette.washes[side]
         return palette.tile if roomy or grid % 2 == 0 else palette.panel
 
+    def _shown(self, place: Place, x: int, y: int) -> tuple[Player | None, Player | None]:
+        """The side to draw in a cell, and the winner of its grid, whose cells spell a big mark."""
+        if self.grids and (winner := self.grids[y // 3 * 3 + x // 3]) is not None:
+            return winner if _BIG_PIXELS[winner] >> y % 3 * 3 + x % 3 & 1 else None, winner
+        return self.diagram.owners[place], None
+
     def _character(self, place: Place, x: int, y: int) -> tuple[str, Ink, Ink]:
         """A glyph, its ink, and its paper if it has its own. The last move stands out."""
-        palette, side = self.palette, self.diagram.owners[place]
-        if self.grids and (winner := self.grids[y // 3 * 3 + x // 3]) is not None:
-            side = winner if _BIG_PIXELS[winner] >> y % 3 * 3 + x % 3 & 1 else None
-            if side is None:
-                return " ", None, None
+        palette, (side, winner) = self.palette, self._shown(place, x, y)
+        if side is None and winner is not None:
+            return " ", None, None
         if side is None:
             if text := self.diagram.texts.get(place):
                 return plain(text)[0], palette.text, None
@@ -174,25 +189,13 @@ class _Sketch:
         return glyph, None, ink
 
     def _pixels(self) -> Canvas:
-        palette, nested = self.palette, bool(self.grids)
+        palette = self.palette
         pixels: dict[tuple[int, int], Ink] = {}
         for place, x, y in self._cells():
-            side = self.diagram.owners[place]
-            empty = (
-                (palette.frame, palette.frame_base)
-                if self.gravity
-                else (palette.tile, palette.faint)
-            )
-            ink = empty[(x + y) % 2]
-            if nested and (winner := self.grids[y // 3 * 3 + x // 3]) is not None:
-                side = winner if _BIG_PIXELS[winner] >> y % 3 * 3 + x % 3 & 1 else None
-                ink = palette.washes[winner]
-            if side is not None:
-                ink = (palette.discs if self.gravity else palette.marks)[side]
-            pixels[x + nested * (x // 3), y + nested * (y // 3)] = ink
-        canvas = Canvas(
-            self.diagram.width + 2 * nested, (self.diagram.height + 2 * nested + 1) // 2
-        )
+            side, winner = self._shown(place, x, y)
+            empty = palette.tile if winner is None else palette.washes[winner]
+            pixels[x + x // 3, y + y // 3] = empty if side is None else palette.marks[side]
+        canvas = Canvas(11, 6)
         for y, row in enumerate(canvas.rows):
             for x in range(canvas.width):
                 upper, lower = pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1))
