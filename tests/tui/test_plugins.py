@@ -111,7 +111,7 @@ async def test_a_plug_in_is_chosen_in_the_menus_and_played_from_a_list(installed
         await user.press("right", "right", "enter")
         await user.click("c1d1")
         await until(lambda: len(user.app.screen.controller.record.moves) == 2)
-        await user.press("i")
+        await user.press("i", "i", "i")
         await user.sees("Hint: ")
     assert store.unfinished().moves[0] == "c1d1"
 

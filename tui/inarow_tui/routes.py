@@ -23,6 +23,8 @@ SCREENS = {
     "match": "match.screen:MatchScreen",
     "play_on": "match.play_on_screen:PlayOnScreen",
     "review": "review.screen:ReviewScreen",
+    "retry": "review.retry_screen:RetryScreen",
+    "comment": "study.comment_screen:CommentScreen",
     "history": "history.screen:HistoryScreen",
     "tally": "history.tally_screen:TallyScreen",
     "paste": "history.paste_screen:PasteScreen",
@@ -44,7 +46,7 @@ SCREENS = {
 HOME_NEWS: tuple[str, ...] = ()
 """Functions that are given the app and return a `HomeNews`, whenever Home comes into view."""
 
-END_NOTES: tuple[str, ...] = ()
+END_NOTES: tuple[str, ...] = ("review.recap:Recap",)
 """Widgets for the card of a finished game, each made from its record and the sides played here."""
 
 

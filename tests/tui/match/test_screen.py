@@ -99,6 +99,8 @@ async def test_the_move_list_steps_through_the_game_without_changing_it(open_app
 async def test_a_hint_and_scores_name_the_winning_move(open_app):
     async with open_app(match("tictactoe", moves="1 4 2 5")) as user:
         await user.click("i hint")
+        await user.sees("Hint 1 of 3")
+        await user.press("i", "i")
         await user.sees("Hint: 3 (win in 1)")
         await user.press("e")
         await user.sees("draw")

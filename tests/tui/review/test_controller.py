@@ -1,24 +1,18 @@
+from dataclasses import replace
+
 import pytest
 
-from inarow import InarowError, load_agent
+from inarow import Player, Score
+from inarow_saves.reviews import load_summaries
 from inarow_tui.match.setup import Setup
 from inarow_tui.review.controller import AUTOPLAY_PAUSE, ReviewController
-from inarow_tui.review.drill import REFUTATION_PAUSE, Drill, Stage, mistakes
+from inarow_tui.review.retry import Retry, mistakes
+from inarow_tui.study.play_out import Stage
+from tests.tui.solver import Solver
 from tests.tui.timer import FakeTimer
 
 # O's reply to the corner loses by force: only the centre draws.
 LOST = "1 2 5 9 7 4 3"
-
-
-class Solver:
-    """Stands for the engine, and answers at once."""
-
-    broken = False
-
-    async def think(self, match, ply, review):
-        if self.broken:
-            raise InarowError("the engine is gone")
-        return load_agent("alphabeta:depth=9", match.game).think(match.states[ply])
 
 
 @pytest.fixture
@@ -34,6 +28,13 @@ async def review(store, solver):
     review.close()
 
 
+@pytest.fixture
+async def analysed(review):
+    review.begin()
+    await review.timer.advance(0)
+    return review
+
+
 async def test_autoplay_makes_a_move_at_each_pause_until_it_is_stopped(review):
     review.toggle_autoplay()
     await review.timer.advance(AUTOPLAY_PAUSE - 0.01)
@@ -45,18 +46,54 @@ async def test_autoplay_makes_a_move_at_each_pause_until_it_is_stopped(review):
     assert review.ply == 1
 
 
-async def test_a_wrong_answer_is_refuted_a_move_at_a_time(review):
-    review.begin()
-    await review.timer.advance(0)
-    drill = Drill(review, mistakes(review))
-    drill.ask()
-    drill.answer(review.match.game.parse_move("9"))
-    assert (drill.stage, len(review.side_line)) == (Stage.WRONG, 1)
-    await review.timer.advance(REFUTATION_PAUSE)
-    assert len(review.side_line) == 2
-    drill.go_on()
-    await review.timer.advance(10 * REFUTATION_PAUSE)
-    assert (drill.stage, review.side_line) == (Stage.ASKING, ())
+async def test_one_key_walks_from_the_summary_through_the_lessons_and_back(analysed):
+    assert analysed.on_summary and analysed.lessons[0].side == Player.SECOND
+    seen = []
+    for _ in analysed.review.lessons:
+        analysed.next_lesson()
+        seen.append(analysed.node.ply)
+        assert len(analysed.shown.moves) == analysed.node.ply - 1
+    assert seen[0] == 2 and sorted(seen) == sorted(analysed.review.lessons)
+    analysed.next_lesson()
+    assert analysed.on_summary
+
+
+async def test_the_users_own_lesson_comes_first_after_a_win_too(analysed):
+    analysed.record = replace(analysed.record, owner=Player.FIRST)
+    assert analysed.lessons[0].ply == analysed.review.winning_move
+
+
+async def test_a_move_made_on_a_lesson_replaces_the_mistake(analysed):
+    analysed.next_lesson()
+    analysed.play(4)
+    assert (analysed.in_side_line, analysed.shown.position) == (True, "1 5")
+
+
+async def test_the_accuracy_is_stored_for_other_screens(analysed, store):
+    summary = load_summaries(store, [analysed.record.id])[analysed.record.id]
+    assert summary.accuracy == tuple(map(analysed.review.accuracy, Player))
+
+
+async def test_going_deeper_asks_again_only_where_there_is_an_estimate(analysed, solver):
+    analysed.deepen()
+    assert "exact already" in analysed.notice
+    thought = analysed.review.thoughts[1]
+    analysed.review.add(1, replace(thought, scores={**thought.scores, 8: Score(0.2)}))
+    solver.asked.clear()
+    analysed.deepen()
+    await analysed.timer.advance(0)
+    assert solver.asked == [("1", True)]
+
+
+async def test_trying_again_never_accepts_the_mistake_or_a_worse_move(analysed):
+    retry = Retry(analysed, mistakes(analysed))
+    for move, score in analysed.review.thoughts[1].scores.items():
+        if score <= retry.mistake.score:
+            retry.answer(move)
+            await retry.timer.advance(0)
+            assert retry.stage is Stage.WRONG
+            retry.try_again()
+    assert (retry.next_mistake(), retry.put_right) == (False, 0)
 
 
 async def test_an_engine_that_fails_is_reported(review, solver):

@@ -1,13 +1,21 @@
-"""Hints and scores in a local match."""
+"""Hints, scores and threats in a local match."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from inarow import Thought
 from inarow.game import State
 from inarow_tui.boards import Picture
 from inarow_tui.engine.client import Engine, EngineError
 from inarow_tui.match.controller import MatchController
+from inarow_tui.study.hint import HintStep
+
+if TYPE_CHECKING:  # The coach is loaded only once it is asked something.
+    from inarow.analysis.hints import Hint
+    from inarow.analysis.threats import Threat
 
 
 class Adviser:
@@ -19,8 +27,9 @@ class Adviser:
     def __init__(
         self, controller: MatchController, engine: Engine, before_helping: Callable[[], None]
     ) -> None:
-        self.hinting = False
+        self.hint_step = HintStep.NONE
         self.show_scores = False
+        self.show_threats = False
         self.working = False
         """Whether the engine is still at work on the board that is shown."""
         self._controller = controller
@@ -33,16 +42,42 @@ class Adviser:
     def advice(self) -> Thought | None:
         return self._known.get(self._controller.state)
 
-    def mark(self, picture: Picture) -> Picture:
-        if not (advice := self.advice):
-            return picture
-        hint = advice.move if self.hinting else None
-        return replace(picture, hint=hint, scores=advice.scores if self.show_scores else {})
+    @property
+    def hint(self) -> Hint | None:
+        if not (self.hint_step and self.advice):
+            return None
+        from inarow.analysis.hints import hint
 
-    def hint(self) -> None:
-        self.hinting = True
-        self._ask()
+        return hint(self._controller.match.game, self._controller.state, self.advice)
+
+    @property
+    def threats(self) -> list[Threat]:
+        if not self.show_threats:
+            return []
+        from inarow.analysis.threats import threats
+
+        return threats(self._controller.match.game, self._controller.state)
+
+    def mark(self, picture: Picture) -> Picture:
+        scores = self.advice.scores if self.advice and self.show_scores else {}
+        picture = replace(picture, scores=scores, threats=self.threats or ())
+        return self.hint_step.mark(picture, hint) if (hint := self.hint) else picture
+
+    def next_hint(self) -> None:
+        """The idea, then the place, then the move."""
+        self.hint_step = self.hint_step.next
+        if not self.working:
+            self._ask()
         self._controller.say("")
+
+    def toggle_threats(self) -> None:
+        self.show_threats = not self.show_threats
+        if self.show_threats:
+            self._before_helping()
+        self._controller.say("")
+
+    def hide(self) -> None:
+        self.show_scores = self.show_threats = False
 
     def toggle_scores(self) -> None:
         self.show_scores = not self.show_scores
@@ -51,7 +86,7 @@ class Adviser:
 
     def board_changed(self, engine_free: bool) -> None:
         """Drop the hint. Scores wait while the engine owes the user a reply."""
-        self.hinting, self._engine_free = False, engine_free
+        self.hint_step, self._engine_free = HintStep.NONE, engine_free
         self._ask()
 
     def forget(self) -> None:
@@ -60,9 +95,9 @@ class Adviser:
     def _ask(self) -> None:
         controller = self._controller
         controller.cancel("advice")
-        if self.hinting or self.show_scores:
+        if self.hint_step or self.show_scores or self.show_threats:
             self._before_helping()
-        wanted = self.hinting or (self.show_scores and self._engine_free)
+        wanted = bool(self.hint_step) or (self.show_scores and self._engine_free)
         has_moves = bool(controller.match.game.moves(controller.state))
         self.working = wanted and has_moves and not self.advice
         if self.working:
@@ -74,7 +109,7 @@ class Adviser:
         try:
             self._known[state] = await self._engine.think(controller.match, ply=controller.ply)
         except EngineError as error:
-            self.hinting = False
+            self.hint_step = HintStep.NONE
             controller.notice = f"No advice: {error}."
         self.working = False
         controller.on_change()

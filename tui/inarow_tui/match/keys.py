@@ -22,11 +22,12 @@ NEXT_LEVEL = _key("N", "next_level", "", "next level, at the end")
 UNDO = replace(keys.UNDO, action=do("undo"))
 REDO = _key("U", "redo", "redo", "redo")
 HINT = replace(keys.HINT, action=do("hint"))
+THREATS = replace(keys.THREATS, action=do("threats"))
 SCORES = replace(keys.SCORES, action=do("scores"))
 REVIEW = replace(keys.REVIEW, action=do("review"))
 RESTART = _key("r", "restart", "restart", "restart the round")
 RESIGN = _key("x", "resign", "resign", "resign")
-CONFIRM = _key("y", "confirm", "yes, resign", "yes, resign")
+CONFIRM = _key("y", "confirm", "yes, resign", "yes: resign, or play it")
 DRAW = _key("d", "draw", "draw", "offer or accept a draw")
 DECLINE = _key("n", "decline", "decline", "no; decline a draw")
 
@@ -38,6 +39,8 @@ MATCH_KEYS = [
     *keys.grouped("rematch, next level", REMATCH, NEXT_LEVEL),
     replace(DRAW, action=do("accept"), description="accept the draw"),
     DECLINE,
+    replace(CONFIRM, action=do("insist"), description="play it anyway"),
+    replace(DECLINE, action=do("think_again"), description="think again"),
     *keys.grouped(
         "pause, step two agents",
         _key("p", "pause", "pause", "pause two agents"),
@@ -50,6 +53,7 @@ MATCH_KEYS = [
     ),
     *keys.grouped("undo, redo", UNDO, REDO),
     HINT,
+    THREATS,
     SCORES,
     RESTART,
     *keys.grouped("resign, and confirm", RESIGN, CONFIRM),

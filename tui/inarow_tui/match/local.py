@@ -16,6 +16,7 @@ from inarow_tui.engine.client import Engine
 from inarow_tui.match.advice import Adviser
 from inarow_tui.match.bot_turns import BotTurns
 from inarow_tui.match.controller import Actions, MatchController
+from inarow_tui.match.guard import Guard
 from inarow_tui.match.next_level import game_against, next_level, remember_level
 from inarow_tui.match.pace import Pace
 from inarow_tui.match.stopwatch import Stopwatch
@@ -43,6 +44,7 @@ class LocalMatch(MatchController):
         super().__init__(timer)
         self.pace = Pace()
         self.adviser = Adviser(self, engine, self.mark_assisted)
+        self.guard = Guard(self, engine, self.mark_assisted, self._play)
         self.thinking = False
         self._store = store
         self._engine = engine
@@ -71,16 +73,17 @@ class LocalMatch(MatchController):
         return True
 
     def picture(self) -> Picture:
-        return self.adviser.mark(super().picture())
+        return self.guard.mark(self.adviser.mark(super().picture()))
 
     def own_actions(self) -> Actions:
         actions: Actions = {"scores": self.adviser.toggle_scores, "restart": self.restart}
+        actions |= {"threats": self.adviser.toggle_threats, **self.guard.actions()}
         if self._can_take_back:
             actions["undo"] = self.undo
         if self._undone:
             actions["redo"] = self.redo
         if self.playing or self.looking_back:
-            actions["hint"] = self.adviser.hint
+            actions["hint"] = self.adviser.next_hint
         if self.record.finished:
             actions["rematch"] = self.rematch
             if level := next_level(self.record):
@@ -92,13 +95,13 @@ class LocalMatch(MatchController):
         return actions
 
     def possible_actions(self) -> set[str]:
-        own = {"undo", "redo", "hint", "scores", "restart", "rematch", "next_level"}
+        own = {"undo", "redo", "hint", "threats", "scores", "restart", "rematch", "next_level"}
         pace = set() if self.sides else {"pause", "step", "slower", "faster"}
         return super().possible_actions() | own | pace
 
     def refusal(self, action: str) -> str:
         if action == "undo":
-            return "A CodinGame bot keeps its own board, so no move can be taken back."
+            return "No undo: a CodinGame bot keeps its own board."
         return "There is no move to redo." if action == "redo" else ""
 
     def begin(self) -> None:
@@ -130,7 +133,7 @@ class LocalMatch(MatchController):
             self.on_change()
 
     def submit(self, move: Move) -> None:
-        self._tell_referee(lambda now: self._referee.play(move, now), "Not there")
+        self.guard.submit(move)
 
     def resign(self, side: Player) -> None:
         self._tell_referee(lambda now: self._referee.resign(side, now), "Too late")
@@ -193,8 +196,9 @@ class LocalMatch(MatchController):
         self._go_on_to(game_against(level, self.record))
 
     def _go_on_to(self, record: Record) -> None:
-        # Scores that were only asked for after the end should not cost the next game its mark.
-        self.adviser.show_scores &= self.record.assisted or not self.sides
+        # Help that was only asked for after the end should not cost the next game its mark.
+        if self.sides and not self.record.assisted:
+            self.adviser.hide()
         self._load_game(record)
         self.begin()
 
@@ -240,14 +244,19 @@ class LocalMatch(MatchController):
         self._save()
         self._proceed()
 
-    def _tell_referee(self, tell: Callable[[float], object], refusal: str) -> None:
+    def _play(self, move: Move, notice: str) -> None:
+        self._tell_referee(lambda now: self._referee.play(move, now), "Not there", notice)
+
+    def _tell_referee(
+        self, tell: Callable[[float], object], refusal: str, notice: str = ""
+    ) -> None:
         try:
             tell(self._now)
         except IllegalMoveError as error:
             self.say(f"{refusal}: {error}.")
             self.tick()  # The cause may be that the flag has fallen.
         else:
-            self._commit()
+            self._commit(notice)
 
     def _commit(self, notice: str = "") -> None:
         """Save and show what the referee has just been told."""
@@ -300,6 +309,7 @@ class LocalMatch(MatchController):
 
     def _advise(self) -> None:
         owes_reply = self.thinking and bool(self.sides) and not self.looking_back
+        self.guard.drop()
         self.adviser.board_changed(engine_free=not owes_reply)
 
     def _start_or_stop_clock(self) -> None:

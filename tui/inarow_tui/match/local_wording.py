@@ -4,11 +4,12 @@ from inarow import LEVELS, Player, Termination, Thought
 from inarow.wording import plural
 from inarow_saves.record import MAX_NAME_LENGTH
 from inarow_saves.series import Series, is_replay
-from inarow_tui.match.keys import REMATCH, REVIEW
+from inarow_tui.match.keys import CONFIRM, DECLINE, HINT, REMATCH, REVIEW
 from inarow_tui.match.local import LocalMatch
 from inarow_tui.match.next_level import next_level
 from inarow_tui.match.pace import PAUSES
-from inarow_tui.match.wording import Card, Status, Wording
+from inarow_tui.match.wording import ASKING, Card, Status, Wording
+from inarow_tui.study.hint import HintStep
 from inarow_tui.ui.text import count_words
 
 
@@ -63,13 +64,34 @@ class LocalWording(Wording[LocalMatch]):
         controller, adviser, status = self.controller, self.controller.adviser, super().status()
         if controller.notice or controller.resigning:
             return status
-        if adviser.hinting and (advice := adviser.advice):
-            hint = f"Hint: {controller.match.game.format_move(advice.move)} ({advice.score})"
-            return status._replace(detail=hint, detail_style="$success")
+        if controller.guard.warning:
+            how = f"{self.key(CONFIRM)} plays it; {self.key(DECLINE)} thinks again."
+            move = controller.match.game.format_move(controller.guard.move)
+            return Status(f" Play {move} anyway? ", ASKING, how)
+        if (hint := adviser.hint) and adviser.advice:
+            if adviser.hint_step is not HintStep.MOVE:
+                more = f"{self.key(HINT)} again shows the {adviser.hint_step.next.name.lower()}."
+                return status._replace(detail=more)
+            words = f"Hint: {controller.match.game.format_move(hint.move)}"
+            if score := adviser.advice.scores.get(hint.move):
+                words += f" ({score})"
+            return status._replace(detail=words, detail_style="$success")
         if adviser.working:
-            waiting = "Looking for a hint…" if adviser.hinting else "Working out the scores…"
+            waiting = "Looking for a hint…" if adviser.hint_step else "Working out the scores…"
             return status._replace(detail=waiting)
         return status
+
+    def remark(self) -> tuple[str, str] | None:
+        controller, adviser = self.controller, self.controller.adviser
+        if warning := controller.guard.warning:
+            return "Careful", warning.advice
+        if hint := adviser.hint:
+            return adviser.hint_step.title, adviser.hint_step.words(hint)
+        if adviser.show_threats and controller.match.game.moves(controller.state):
+            from inarow_tui.study.wording import threat_words
+
+            return "Threats", threat_words(controller.match.game, adviser.threats)
+        return None
 
     def under_way(self) -> Status:
         controller, pace = self.controller, self.controller.pace

@@ -21,6 +21,7 @@ def local_screen(
 ) -> MatchScreen:
     controller = LocalMatch(record, app.store, app.engine, seed, timer)
     controller.pace.reply_pause = REPLY_PAUSE if app.look.animate else 0
+    controller.guard.on = app.settings.guard
     return MatchScreen(controller, LocalWording(controller))
 
 

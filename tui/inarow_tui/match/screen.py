@@ -149,6 +149,8 @@ class MatchScreen(Page):
     def action_back(self) -> None:
         if self.controller.resigning:
             self.action_do("cancel")
+        elif "think_again" in self._actions():
+            self.action_do("think_again")
         elif self.app.screen is self:
             self.controller.leave()
             super().action_back()

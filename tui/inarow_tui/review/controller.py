@@ -1,144 +1,158 @@
-"""A review apart from its screen: filling it in, stepping through it, and side lines."""
+"""A review apart from its screen: filling it in, its summary, and the walk through its lessons."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from inarow import IllegalMoveError, InarowError, Thought
-from inarow.analysis.review import Judgement, judge
+from inarow import Match, Thought
+from inarow.analysis.judgement import Judgement
 from inarow.game import Move, State
 from inarow_saves import Record, Store
-from inarow_saves.reviews import load_review, save_review
-from inarow_tui.controller import Controller, Timer
+from inarow_saves.reviews import load_review
+from inarow_saves.tree import Node
+from inarow_tui.controller import Timer
 from inarow_tui.engine.client import Engine
+from inarow_tui.study.analysis import fill_in, lessons_of
+from inarow_tui.study.lines import LinesController
 
 AUTOPLAY_PAUSE = 1.2
 
 
-class ReviewController(Controller):
-    """One game under review.
-
-    `shown` is the game up to `ply`, followed by any side line. The record never changes.
-    """
+class ReviewController(LinesController):
+    """One game under review. It opens on the summary, which stands at the last move."""
 
     def __init__(
         self, record: Record, store: Store, engine: Engine, timer: Timer | None = None
     ) -> None:
-        super().__init__(timer)
         stored_and_own = record.id is not None and record.owner is not None
         if stored_and_own and not (record.finished or record.assisted):
             record = store.save(replace(record, assisted=True))  # It can still be played on.
-        self.record = record
-        self.match = record.match()
+        super().__init__(record, store, engine, timer)
         self.review = load_review(store, record)
-        self.ply = len(self.match.moves)
-        self.shown = record.match()
-        self._store = store
-        self._engine = engine
-        self._side_thoughts: dict[State, Thought] = {}
+        self.deep = self.review.deep
+        self.on_summary = True
+        self._plies = {state: ply for ply, state in enumerate(self.match.states)}
+        self._last_lesson = 0
+        """The ply of the lesson from which the walk goes on; 0 before the first."""
 
     @property
-    def side_line(self) -> tuple[Move, ...]:
-        return tuple(self.shown.moves[self.ply :])
+    def ready(self) -> bool:
+        """Whether every position has been analysed, if not yet as well as it will be."""
+        return all(ply in self.review.thoughts for ply in self.review.pending())
 
     @property
-    def thought(self) -> Thought | None:
-        """The engine's view of the board that is shown, once it is known."""
-        return self._thought_after(len(self.shown.moves))
+    def has_estimates(self) -> bool:
+        thoughts = self.review.thoughts.values()
+        return not all(score.proven for thought in thoughts for score in thought.scores.values())
 
     @property
-    def judgement(self) -> Judgement | None:
-        """The verdict on the last move that is shown, once it is known."""
-        ply = len(self.shown.moves)
-        if not self.side_line:
-            return self.review.judgement(ply) if ply else None
-        thought = self._thought_after(ply - 1)
-        if thought is None:
-            return None
-        return judge(self.match.game, self.shown.states[-2], self.shown.moves[-1], thought, ply)
+    def lessons(self) -> list[Judgement]:
+        """None until the whole game is known, since each position may change the choice."""
+        return lessons_of(self.review, self.record) if self.ready else []
+
+    @property
+    def lesson_number(self) -> int:
+        """That of the lesson at whose move the review stands, from 1; or else 0."""
+        if self.on_summary or self.in_side_line:
+            return 0
+        return self._number_of(self.node.ply)
+
+    def thought_about(self, state: State) -> Thought | None:
+        return self.review.thoughts.get(self._plies.get(state, -1)) or super().thought_about(state)
+
+    def judgement_of(self, node: Node) -> Judgement | None:
+        if self.tree.is_main(node):
+            return self.review.judgement(node.ply)
+        return super().judgement_of(node)
+
+    def wants_judging(self, node: Node) -> bool:
+        return not self.tree.is_main(node)
+
+    async def analyse(self) -> None:
+        if self.in_side_line:
+            await super().analyse()
 
     def begin(self) -> None:
-        self.run("review", self._fill_in())
+        self._fill_in()
         self.on_change()
 
-    def failed(self, error: InarowError) -> None:
-        self.say(f"No analysis: {error}.")
+    def deepen(self) -> None:
+        if self.review.deepen():
+            self._fill_in()
+        elif not self.in_side_line:
+            self.say("Every score in this game is exact already.")
+            return
+        super().deepen()
 
-    def view(self, ply: int) -> None:
-        """Show the game itself after `ply` moves."""
+    def go_to(self, node: Node, before_move: bool = False) -> None:
         self.cancel("autoplay")
-        self._go_to(ply)
+        self.on_summary = False
+        super().go_to(node, before_move)
 
-    def step(self, by: int) -> None:
-        """Along the game; in a side line, back out of it or on along the best line."""
-        if not self.side_line:
-            self.view(self.ply + by)
-        elif by < 0:
-            self.shown.undo()
-            self.say("")
-        elif self.thought:
-            self.play(self.thought.move)
+    def play_back(self, start: Match, moves: Sequence[Move]) -> None:
+        self.go_to(self.node, self.before_move)
+        super().play_back(start, moves)
+
+    def step(self, by: int, or_best: bool = True) -> None:
+        """On from the summary lies the first move."""
+        if self.on_summary and by > 0:
+            self.view(1)
+        else:
+            super().step(by, or_best)
+
+    def show_summary(self) -> None:
+        self.go_to(self.tree.end)
+        self.on_summary, self._last_lesson = True, 0
+        self.on_change()
+
+    def study(self, ply: int) -> None:
+        """Show the choice that was made at a move: the one played, and the better one."""
+        if self._number_of(ply):
+            self._last_lesson = ply
+        self.go_to(self.tree.end.path[ply - 1], before_move=True)
+
+    def next_lesson(self) -> None:
+        """After the last comes the summary again."""
+        lessons, done = self.lessons, self._number_of(self._last_lesson)
+        if done < len(lessons):
+            self.study(lessons[done].ply)
+        elif lessons:
+            self.show_summary()
+        else:
+            self._say_none("lesson")
 
     def jump(self, direction: int) -> None:
         """To the next turning point in that direction, going round at the ends."""
-        points = self.review.turning_points[::direction]
-        if points:
-            self.view(next((p for p in points if (p - self.ply) * direction > 0), points[0]))
-        elif self.review.pending():
-            self.say("No turning point so far; the engine is still at work.")
+        if points := self.review.turning_points[::direction]:
+            self.study(next((p for p in points if (p - self.ply) * direction > 0), points[0]))
         else:
-            self.say("This game has no turning point.")
-
-    def play(self, move: Move) -> bool:
-        """Try a move on the board that is shown, or say why not."""
-        self.cancel("autoplay")
-        try:
-            self.shown.play(move)
-        except IllegalMoveError as error:
-            self.say(f"Not there: {error}.")
-            return False
-        if self.side_line == tuple(self.match.moves[self.ply : self.ply + 1]):
-            self.ply += 1
-        self.run("side line", self.look_at_side_line())
-        self.say("")
-        return True
+            self._say_none("turning point")
 
     def toggle_autoplay(self) -> None:
-        if self.is_running("autoplay"):
-            self.view(self.ply)
-        else:
+        starting = not self.is_running("autoplay")
+        self.view(0 if starting and self.ply == len(self.match.moves) else self.ply)
+        if starting:
             self.run("autoplay", self._autoplay())
-            self._go_to(0 if self.ply == len(self.match.moves) else self.ply)
 
-    async def look_at_side_line(self) -> None:
-        """Analyse those positions of the side line that are new, the last first."""
-        for ply in range(len(self.shown.moves), self.ply, -1):
-            if ply > len(self.shown.moves):  # The line has been cut back.
-                continue
-            state = self.shown.states[ply]
-            if state not in self._side_thoughts and self.shown.game.moves(state):
-                thought = await self._engine.think(self.shown, ply=ply, review=True)
-                self._side_thoughts[state] = thought
-                self.on_change()
+    def _number_of(self, ply: int) -> int:
+        return next((n for n, lesson in enumerate(self.lessons, 1) if lesson.ply == ply), 0)
 
-    def _thought_after(self, ply: int) -> Thought | None:
-        if ply <= self.ply:
-            return self.review.thoughts.get(ply)
-        return self._side_thoughts.get(self.shown.states[ply])
-
-    def _go_to(self, ply: int) -> None:
-        self.cancel("side line")
-        self.ply = max(0, min(len(self.match.moves), ply))
-        self.shown = self.match.cut(self.ply)
-        self.say("")
+    def _say_none(self, what: str) -> None:
+        if self.review.pending():
+            self.say(f"No {what} so far; the engine is still at work.")
+        else:
+            self.say(f"This game has no {what}.")
 
     async def _autoplay(self) -> None:
-        while self.ply < len(self.match.moves):
+        while self.node is not self.tree.end:
             await self.timer.sleep(AUTOPLAY_PAUSE)
-            self._go_to(self.ply + 1)
+            super().go_to(self.node.children[0])
 
-    async def _fill_in(self) -> None:
-        while pending := self.review.pending():
-            ply = next((p for p in (self.ply - 1, self.ply) if p in pending), pending[0])
-            self.review.add(ply, await self._engine.think(self.match, ply=ply, review=True))
-            save_review(self._store, self.record, self.review)
-            self.on_change()
-        self.say("")
+    def _fill_in(self) -> None:
+        def urgent() -> tuple[int, ...]:
+            return () if self.on_summary else (self.ply - 1, self.ply)
+
+        def progress() -> None:
+            self.say(self.notice if self.review.pending() else "")
+
+        work = fill_in(self.review, self.record, self.store, self.engine, progress, urgent)
+        self.run("review", work)

@@ -8,9 +8,18 @@ from textual.content import Content
 from textual.message import Message
 from textual.style import Style
 
+from inarow import Score
 from inarow_tui.ui.text import Line
 
 _RISING = " ▁▂▃▄▅▆▇█"
+_DISTANT, _FADE = 0.35, 0.93
+
+
+def _height(score: Score | None) -> float | None:
+    """From -1 to 1. A proven win grows as it comes nearer, so that a solved game has a shape."""
+    if score is None:
+        return None
+    return score.value * (_DISTANT + (1 - _DISTANT) * _FADE**score.plies if score.proven else 1)
 
 
 class Graph(Line):
@@ -18,15 +27,21 @@ class Graph(Line):
     class Picked(Message):
         ply: int
 
-    def __init__(self, colours: Sequence[Style], ascii: bool) -> None:
+    def __init__(self, ascii: bool) -> None:
         super().__init__()
-        self._colours = colours
+        self._colours: Sequence[Style] = ()
         self._ascii = ascii
         self._values: Sequence[float | None] = ()
 
-    def plot(self, values: Sequence[float | None], ply: int, marked: Collection[int]) -> None:
-        """`values` run from -1 to 1, one for each ply from 0; None is not yet known."""
-        self._values = values
+    def plot(
+        self,
+        scores: Sequence[Score | None],
+        ply: int,
+        marked: Collection[int],
+        colours: Sequence[Style],
+    ) -> None:
+        """`scores` are the first player's, one for each ply from 0; None is not yet known."""
+        self._values, self._colours = list(map(_height, scores)), colours
         self.show(lambda width: self._draw(width, ply, marked))
 
     def _plies(self, x: int) -> range:

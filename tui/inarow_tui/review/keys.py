@@ -1,41 +1,51 @@
-"""The review's keys."""
+"""The review's keys, in the order of the key bar, which drops the last when it is crowded."""
 
 from dataclasses import replace
 
 from textual.binding import Binding
 
+from inarow_tui.study import keys as lines
 from inarow_tui.ui import keys
 from inarow_tui.ui.keys import grouped
 
-GO_ON = replace(keys.NEXT, action="go_on", description="go on", tooltip="go on, in a retry")
+NEXT_LESSON = replace(keys.NEXT, action="lesson", description="lesson", tooltip="the next lesson")
+RETRY = Binding("t", "retry", "retry", id="review.retry", tooltip="try your mistakes again")
+_NEXT_SLIP = Binding(
+    "n", "jump(1)", "next slip", id="review.next_slip", tooltip="next turning point"
+)
 BINDINGS = [
-    GO_ON,
-    replace(keys.HINT, action="reveal", description="show the answer", tooltip="show its answer"),
-    *grouped(
-        "step; or click a move or the graph",
-        replace(keys.STEP_BACK, action="step(-1)", description=" "),
-        replace(keys.STEP_ON, action="step(1)", description="step"),
-    ),
-    *grouped(
-        "first, last move",
-        replace(keys.FIRST, action="view(0)"),
-        replace(keys.LAST, action="view(1000000)"),
-    ),
+    NEXT_LESSON,
+    lines.SHOW_LINE,
+    lines.BEST_LINE,
+    *lines.STEP,
+    *lines.ENDS,
+    RETRY,
+    lines.DEEPER,
+    *lines.SWITCH,
+    *lines.EDIT,
+    keys.THREATS,
+    Binding("o", "summary", "summary", id="review.summary", tooltip="back to the summary"),
     *grouped(
         "next, previous slip",
-        Binding("n", "jump(1)", "next slip", id="review.next_slip", tooltip="next turning point"),
+        _NEXT_SLIP,
         Binding("N", "jump(-1)", id="review.previous_slip", tooltip="previous turning point"),
     ),
-    Binding("t", "drill", "retry", id="review.retry", tooltip="try your mistakes again"),
     Binding("x", "explore", "explore", id="review.explore", tooltip="explore a side line"),
-    Binding("p", "play_on", "play on", id="review.play_on", tooltip="play on from here"),
+    lines.PLAY_ON,
     Binding("a", "autoplay", "auto", id="review.autoplay", tooltip="autoplay"),
-    *grouped(
-        "copy game, position",
-        replace(keys.COPY, action="copy_game"),
-        Binding("C", "copy_position", id="review.copy_position", tooltip="copy the position"),
-    ),
+    *lines.COPY,
     replace(keys.SCORES, show=False),
+    *lines.SCROLL,
+    keys.HELP,
+    keys.BACK,
+]
+
+GO_ON = replace(keys.NEXT, action="go_on", description="go on", tooltip="take back, or go on")
+RETRY_KEYS = [
+    GO_ON,
+    keys.HINT,
+    keys.THREATS,
+    replace(_NEXT_SLIP, action="skip", description="skip", tooltip="skip this mistake"),
     keys.HELP,
     keys.BACK,
 ]

@@ -1,0 +1,91 @@
+"""The review's note on the card of a finished game: accuracy, and the first lesson."""
+
+import textwrap
+
+from textual.content import Content
+
+from inarow import InarowError, Player, Review
+from inarow_saves import Record
+from inarow_saves.reviews import load_review, save_review
+from inarow_tui.study.analysis import fill_in, lessons_of, share_done
+from inarow_tui.study.wording import topic, topic_tone
+from inarow_tui.ui.base_app import BaseApp
+from inarow_tui.ui.text import Line, fit, meter, spread
+
+_WORKERS = "recaps"
+
+
+def stop_recaps(app: BaseApp) -> None:
+    """Leave the engine to a review that is opening. It starts from what has been stored."""
+    app.workers.cancel_group(app, _WORKERS)
+
+
+class Recap(Line):
+    """The work belongs to the app, so that the review is finished and stored after a rematch."""
+
+    app: BaseApp
+
+    def __init__(self, record: Record, sides: tuple[Player, ...]) -> None:
+        super().__init__(classes="prose")
+        self._record, self._sides = record, sides
+        self.display = bool(sides and record.moves)
+        self._working = False
+
+    def on_mount(self) -> None:
+        if self.display:
+            self.app.screen_change_signal.subscribe(self, lambda _: self._catch_up())
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Start the review, or take it up where the review screen has left it."""
+        visit = self.app.visit
+        refused = visit and visit.lobby.refusal(self._record.match())
+        if self.is_attached and self.screen.is_active and not (self._working or refused):
+            self._working = True
+            self.app.run_worker(self._review(), group=_WORKERS)
+
+    def _stored(self) -> Record:
+        """A lobby game is put in the store by the server, a moment after it ends."""
+        record = self._record
+        return record if record.id else self.app.store.find(record) or record
+
+    async def _review(self) -> None:
+        app, review = self.app, load_review(self.app.store, self._stored())
+        self._show(review)
+        try:
+            await fill_in(review, self._stored(), app.store, app.engine, lambda: self._show(review))
+            save_review(app.store, self._stored(), review)
+        except InarowError as error:
+            self.show(Content.styled(f"No analysis: {error}.", "$muted"))
+        finally:
+            self._working = False
+
+    def _show(self, review: Review) -> None:
+        if not self.is_attached:
+            return
+        if review.pending():
+            done = share_done(review)
+            self.show(lambda width: fit("Reviewing…", width, "$muted") + "\n" + meter(done, width))
+        else:
+            self.show(lambda width: Content("\n").join(self._lines(review, width)))
+
+    def _lines(self, review: Review, width: int) -> list[Content]:
+        lines = []
+        for side in self._sides:
+            whose = "Your" if len(self._sides) == 1 else f"{review.game.sides[side]}'s"
+            if (accuracy := review.accuracy(side)) is not None:
+                label = Content.styled(f"{whose} accuracy", "$muted")
+                lines.append(spread(label, Content.styled(f" {accuracy:.0f}%", "bold"), width))
+        for lesson in lessons_of(review, self._record)[:1]:
+            heading = f"Move {lesson.ply}: {topic(lesson)}"
+            lines.append(Content.styled(heading, f"bold {topic_tone(lesson)}"))
+            room = 8 if self.screen.has_class("-large") else 6 - len(self._sides)
+            lines += map(Content, shortened(lesson.advice, max(width, 10), room))
+        return lines
+
+
+def shortened(advice: str, width: int, room: int) -> list[str]:
+    """At most `room` lines: as many whole sentences as fit, or else the start of the first."""
+    while len(textwrap.wrap(advice, width)) > room and ". " in advice:
+        advice = advice.rpartition(". ")[0] + "."
+    return textwrap.wrap(advice, width, max_lines=room, placeholder="…")

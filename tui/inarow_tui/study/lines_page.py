@@ -1,0 +1,299 @@
+"""The base of a screen that walks a tree of lines: a board, the coach's panel and the moves."""
+
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+from textual.binding import Binding
+from textual.content import Content
+
+from inarow import Match
+from inarow.analysis.choice import best_of, line_of
+from inarow.analysis.threats import threats
+from inarow.game import Move, has_boards
+from inarow_saves.tree import Node
+from inarow_tui import routes
+from inarow_tui.boards import Picture, cell_of
+from inarow_tui.study import keys
+from inarow_tui.study import wording as words
+from inarow_tui.study.coach_panel import clickable
+from inarow_tui.study.lines import LinesController
+from inarow_tui.study.page import StudyPage
+from inarow_tui.study.tree_list import Mark, TreeList
+from inarow_tui.ui.clipboard import copy
+from inarow_tui.ui.keys import BACK, STEP_BACK, STEP_ON
+
+C = TypeVar("C", bound=LinesController)
+
+
+class LinesPage(StudyPage, Generic[C]):
+    """A subclass lays out `board`, `coach` and `moves`, and lists the keys of `study/keys.py`."""
+
+    def __init__(self, controller: C) -> None:
+        super().__init__(controller.match.game)
+        self.controller = controller
+        self.board.choose = self.choose
+        self.moves = TreeList()
+        self.playable = False
+        """Whether the board has a cursor. A digit or a click plays a move either way."""
+        self._scores = True
+        self._pointed: Node | None = None
+        self._cleared: str | None = None
+        """The position for which `_may_assist` was last asked."""
+        self._may_assist = True
+
+    def on_mount(self) -> None:
+        self.controller.on_change = self.show
+        self.controller.begin()
+
+    def on_screen_resume(self) -> None:
+        """A lobby game may have begun or ended meanwhile."""
+        if self.app.visit:
+            self._cleared = None
+            self.show()
+
+    def on_unmount(self) -> None:
+        self.controller.close()
+
+    def show(self) -> None:
+        controller = self.controller
+        if self._cleared != controller.shown.position:
+            self._cleared = controller.shown.position
+            self._may_assist = routes.may_assist(self, controller.shown)
+        self._show_board()
+        if self._may_assist:
+            self.show_coach()
+        else:
+            self.coach.show(self.place(), ["No analysis while this game is being played."])
+        self.moves.show(controller.tree, controller.match, controller.node, self._mark)
+        if controller.notice:
+            self.say(controller.notice, "bold $warning")
+        else:
+            self.say(self.status() if self._may_assist else "")
+        self.show_title()
+        self.app.report_store()
+
+    def picture(self) -> Picture:
+        controller = self.controller
+        shown, judged, thought = controller.shown, controller.judgement, controller.thought
+        picture = Picture(
+            shown.state,
+            shown.moves[-1] if shown.moves else None,
+            playable=self.playable and not (shown.outcome or controller.playback),
+            threats=threats(shown.game, shown.state) if self.show_threats else (),
+            pointed=self._pointed_cell(),
+            coordinates=True,
+        )
+        if playback := controller.playback:
+            is_coachs = judged and playback.moves == judged.line
+            return replace(picture, lit=judged.cells) if judged and is_coachs else picture
+        if judged and controller.before_move:
+            better = judged.best if judged.verdict.bad else judged.move
+            return replace(picture, played=judged.move, better=better, lit=judged.cells)
+        scores = thought.scores if thought and self._scores else {}
+        return replace(picture, scores=scores, lit=judged.cells if judged else ())
+
+    def place(self) -> str:
+        """Where in the game the screen stands."""
+        ply = self.controller.node.ply
+        if self.controller.in_side_line:
+            return f"Side line, move {ply}"
+        return f"Move {ply}" if ply else "The start"
+
+    def status(self) -> Content:
+        controller, key = self.controller, self.key
+        if playback := controller.playback:
+            where = f"The line, {playback.played} of {len(playback.moves)}"
+            how = f"  {key(STEP_BACK)} and {key(STEP_ON)} step; {key(BACK)} returns."
+            return Content.assemble((where, "bold $accent"), (how, "$muted"))
+        if judged := controller.judgement:
+            detail = words.verdict_words(controller.match.game, judged)
+        elif controller.node.ply:
+            detail = Content.styled("Judging…", "$muted")
+        else:
+            detail = Content.styled(f"{key(STEP_ON)} steps forward.", "$muted")
+        return Content.assemble((f"{self.place()}  ", "bold"), detail)
+
+    def show_coach(self) -> None:
+        self.coach.show(self.place(), self.coach_words())
+
+    def coach_words(self) -> list[Content]:
+        """What the coach says of the move, the user's comment, and where the game stands."""
+        controller = self.controller
+        game, judged, said = controller.match.game, controller.judgement, []
+        if judged and judged.advice:
+            topic = (words.topic(judged), f"bold {words.topic_tone(judged)}")
+            # The advice says "you", so it must be plain whom it is for.
+            whom = f" {controller.record.seats[judged.side].name}: "
+            token = self.tokens[judged.side]
+            said.append(Content.assemble(token, (whom, "bold"), topic, "\n", judged.advice))
+        if comment := controller.node.comment:
+            said.append(Content.assemble(("* ", "bold $accent"), (comment, "italic")))
+        said.append(self.threat_words())
+        facts = [words.comparison(game, judged)] if judged else []
+        if playback := controller.playback:
+            line = self._line_words(playback.start, playback.moves, playback.played)
+            facts.append(Content.styled("Line: ", "$muted") + line)
+        elif judged and judged.advice and judged.line:
+            facts.append(self._offer("Line", keys.SHOW_LINE, controller.line.cut(-1), judged.line))
+        if not (controller.before_move or playback):
+            said.append(Content("\n").join(facts))
+            facts = self._outlook()
+        return [*said, Content("\n").join(facts)]
+
+    def threat_words(self) -> Content:
+        shown = self.controller.shown
+        if not self.show_threats or shown.outcome:
+            return Content()
+        listed = words.threat_words(shown.game, threats(shown.game, shown.state))
+        return Content.assemble(("Threats\n", "bold"), listed)
+
+    def _outlook(self) -> list[Content]:
+        line, thought = self.controller.line, self.controller.thought
+        if outcome := line.outcome:
+            sides = line.game.sides
+            ending = "Draw" if outcome.winner is None else f"{sides[outcome.winner]} wins"
+            return [Content.styled(ending, "bold")]
+        if thought is None:
+            return [Content.styled("Analysing…", "$muted")]
+        best = line_of(thought, thought.move)
+        return [words.outlook(line, thought), self._offer("Best line", keys.BEST_LINE, line, best)]
+
+    def _line_words(self, start: Match, moves: tuple[Move, ...], played: int = 0) -> Content:
+        return words.line_words(start, moves, self.side_colours, played)
+
+    def _offer(self, label: str, key: Binding, start: Match, moves: tuple[Move, ...]) -> Content:
+        """A whole line, with the key that plays it."""
+        lead = Content.assemble(
+            (f"{label} (", "$muted"), (self.key(key), "bold $accent"), ("): ", "$muted")
+        )
+        return clickable(lead + self._line_words(start, moves), key.action)
+
+    def _mark(self, node: Node) -> Mark:
+        judged = self.controller.judgement_of(node)
+        return (judged.verdict.sign, words.TONES[judged.verdict]) if judged else ("", "")
+
+    def _pointed_cell(self) -> str | None:
+        game = self.controller.match.game
+        if self._pointed is None or not has_boards(game):
+            return None
+        line = self._pointed.match(self.controller.match)
+        return cell_of(game, line.states[-2], line.moves[-1])
+
+    def _show_board(self) -> None:
+        picture = self.picture()
+        if not self._may_assist:
+            picture = Picture(picture.state, picture.last_move, picture.playable)
+        self.show_picture(picture, len(self.controller.shown.moves))
+
+    def choose(self, move: Move) -> None:
+        self.controller.play(move)
+
+    def on_tree_list_picked(self, event: TreeList.Picked) -> None:
+        if node := self.controller.tree.find(event.node.line):  # It may just have been deleted.
+            self.controller.go_to(node)
+
+    def on_tree_list_pointed(self, event: TreeList.Pointed) -> None:
+        self._pointed = event.node
+        self._show_board()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        controller = self.controller
+        match action:
+            case "show_line" | "best_line":
+                return self._may_assist
+            case "promote" | "delete":
+                return controller.in_side_line
+            case "switch_line":
+                return bool(controller.alternatives())
+            case "undo":
+                return controller.can_undo
+        return True
+
+    def offers(self, action: str) -> bool:
+        controller = self.controller
+        if action == "show_line":
+            return bool((judged := controller.judgement) and judged.advice and judged.line)
+        if action == "deeper":
+            scores = controller.thought.scores.values() if controller.thought else ()
+            return not (controller.deep or all(score.proven for score in scores))
+        return True
+
+    def action_step(self, by: int) -> None:
+        self.controller.step(by, or_best=self._may_assist)
+
+    def action_view(self, ply: int) -> None:
+        self.controller.view(ply)
+
+    def action_switch_line(self, by: int) -> None:
+        self.controller.switch_line(by)
+
+    def action_show_line(self) -> None:
+        controller = self.controller
+        if (judged := controller.judgement) and judged.advice and judged.line:
+            controller.play_back(controller.line.cut(-1), judged.line)
+        else:
+            self.action_best_line()
+
+    def action_best_line(self) -> None:
+        controller = self.controller
+        start = controller.line.cut(-1) if controller.before_move else controller.line
+        if thought := controller.thought_about(start.state):
+            best = best_of(thought)[0] if thought.scores else thought.move
+            controller.play_back(start, line_of(thought, best))
+        elif start.outcome:
+            controller.say("The game is over here.")
+        else:
+            controller.say("The engine is still at work.")
+
+    def action_scores(self) -> None:
+        self._scores = not self._scores
+        self.show()
+
+    def action_deeper(self) -> None:
+        if self.controller.deep:
+            self.controller.say("This is the deeper analysis already.")
+        else:
+            self.controller.deepen()
+
+    def action_scroll_coach(self, by: int) -> None:
+        self.coach.scroll_relative(y=by * max(1, self.coach.size.height - 1), animate=False)
+
+    def action_promote(self) -> None:
+        self.controller.promote()
+
+    def action_delete(self) -> None:
+        self.controller.delete()
+        self.controller.say(f"The line is deleted. {self.key(keys.UNDO)} brings it back.")
+
+    def action_undo(self) -> None:
+        self.controller.undo()
+
+    def action_comment(self) -> None:
+        from inarow_tui.study.comment_screen import CommentScreen
+
+        controller = self.controller
+        controller.go_to(controller.node, controller.before_move)  # Whatever is playing stops.
+        title = f"Comment on {self.place().lower()}"
+        self.go(CommentScreen(title, controller.node.comment, controller.comment))
+
+    def action_play_on(self) -> None:
+        if self.controller.shown.outcome:
+            self.controller.say("The game is over here. Step back to play on.")
+        else:
+            routes.play_on(self, self.controller.record, self.controller.shown)
+
+    def action_copy_game(self) -> None:
+        from inarow_saves import format_record
+
+        record = replace(self.controller.record, annotations=self.controller.tree.annotations)
+        copy(self, format_record(record), "the game")
+
+    def action_copy_position(self) -> None:
+        copy(self, self.controller.shown.position, "the position")
+
+    def action_back(self) -> None:
+        controller = self.controller
+        if controller.playback:
+            controller.go_to(controller.node, controller.before_move)
+        else:
+            super().action_back()

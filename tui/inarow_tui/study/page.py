@@ -1,0 +1,55 @@
+"""The base of a screen that has a board, and the coach's panel beside it."""
+
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.style import Style
+from textual.widget import Widget
+
+from inarow import Game, Player
+from inarow.games.line_game import LineGame
+from inarow_tui.boards import Picture, board_for
+from inarow_tui.study.coach_panel import CoachPanel
+from inarow_tui.ui.page import Page
+
+_MOST_COLUMNS = 12
+"""At 80 cells, a board of more columns than this needs some of the panels' width."""
+
+
+class StudyPage(Page):
+    """Its subclasses get this folder's styles. They lay `board` and `coach` out with `stage`."""
+
+    BODY_CLASSES = "centred"
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.board, self.coach = board_for(game, self.app.look), CoachPanel()
+        self.show_threats = False
+        self._ply = -2
+
+    def stage(self, board: Widget, beside: Widget) -> Horizontal:
+        game = self.board.game
+        beside.add_class("beside")
+        beside.set_class(isinstance(game, LineGame) and game.width > _MOST_COLUMNS, "-slim")
+        return Horizontal(board, beside, classes="stage study")
+
+    @property
+    def tokens(self) -> list[Content]:
+        return [Content.from_rich_text(self.board.token(side)) for side in Player]
+
+    @property
+    def side_colours(self) -> list[Style]:
+        return [token.get_style_at_offset(0) for token in self.tokens]
+
+    def show(self) -> None:
+        """Bring the whole screen up to date."""
+        raise NotImplementedError
+
+    def show_picture(self, picture: Picture, ply: int) -> None:
+        """The last move drops in if the picture before stood one move earlier."""
+        if picture != self.board.picture:
+            self.board.show(picture, animate=ply == self._ply + 1)
+        self._ply = ply
+
+    def action_threats(self) -> None:
+        self.show_threats = not self.show_threats
+        self.show()

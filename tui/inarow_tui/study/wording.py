@@ -1,0 +1,103 @@
+"""Verdicts, scores, lines and threats in words."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.style import Style
+
+from inarow import Game, Match, Player, Thought
+from inarow.analysis.judgement import Judgement
+from inarow.analysis.threats import Threat
+from inarow.analysis.verdict import Verdict
+from inarow.game import Move
+
+TONES = {
+    Verdict.BEST: "$success",
+    Verdict.GOOD: "$success",
+    Verdict.INACCURACY: "$accent",
+    Verdict.MISTAKE: "$warning",
+    Verdict.BLUNDER: "$error",
+    Verdict.MISSED_WIN: "$error",
+}
+_MOST_THREATS = 5
+"""On one line. The board shows them all."""
+
+
+def topic(judged: Judgement) -> str:
+    """What a move with advice is about, as a heading."""
+    if judged.verdict.bad:
+        return judged.motif.label if judged.motif else judged.verdict.capitalize()
+    return "The trap closes" if judged.score.is_loss else "The winning move"
+
+
+def topic_tone(judged: Judgement) -> str:
+    walked_into_trap = judged.score.is_loss and not judged.verdict.bad
+    return "$warning" if walked_into_trap else TONES[judged.verdict]
+
+
+def verdict_words(game: Game, judged: Judgement) -> Content:
+    """The move, its verdict, and the reason or else the score."""
+    lead = f"{game.format_move(judged.move)}{judged.verdict.sign} {judged.verdict.capitalize()}"
+    return Content.assemble(
+        (lead, f"bold {TONES[judged.verdict]}"),
+        f": {judged.reason}." if judged.reason else (f" ({judged.score}).", "$muted"),
+    )
+
+
+def comparison(game: Game, judged: Judgement) -> Content:
+    """The exact scores of the move played and of any that is better."""
+    rows = [("Played: ", judged.move, judged.score, TONES[judged.verdict])]
+    if judged.score < judged.best_score:
+        label = "Better: " if judged.verdict.bad else "Best:   "
+        rows.append((label, judged.best, judged.best_score, "$success"))
+    return Content("\n").join(
+        Content.assemble((label, "$muted"), (game.format_move(move), f"bold {tone}"), f", {score}")
+        for label, move, score, tone in rows
+    )
+
+
+def percents(chances: Sequence[float]) -> list[int]:
+    """Whole numbers that add up to 100. An estimate rules nothing out, so none is 0."""
+    percents = [max(1, round(100 * chance)) for chance in chances]
+    percents[percents.index(max(percents))] += 100 - sum(percents)
+    return percents
+
+
+def outlook(match: Match, thought: Thought) -> Content:
+    """How the side to move stands."""
+    score, words = thought.score, f"{thought.score}"
+    if score is None:
+        return Content()
+    if not score.proven and score.chances:
+        words = "W {}% D {}% L {}%".format(*percents(score.chances))
+    return Content.assemble((f"For {match.game.sides[match.turn]}: ", "$muted"), (words, "bold"))
+
+
+def line_words(
+    start: Match, moves: Sequence[Move], colours: Sequence[Style], played: int = 0
+) -> Content:
+    """Each move in its side's colour. The last of those `played` so far stands out."""
+    game, state, words = start.game, start.state, []
+    for number, move in enumerate(moves, 1):
+        style = colours[game.turn(state)] + Style(reverse=number == played or None)
+        words.append(Content.assemble((game.format_move(move), style)))
+        state = game.play(state, move)
+    return Content(" ").join(words)
+
+
+def threat_words(game: Game, threats: Sequence[Threat]) -> str:
+    """A line for each side; with gravity, one for its odd rows and one for its even rows."""
+    lines = []
+    for side in Player:
+        for odd, rows in ((None, ""), (True, ", odd"), (False, ", even")):
+            if own := [threat for threat in threats if (threat.side, threat.odd) == (side, odd)]:
+                lines.append(f"{game.sides[side]}{rows}: {_cells(own)}")
+    return "\n".join(lines) or "Neither side has a threat."
+
+
+def _cells(threats: list[Threat]) -> str:
+    ordered = sorted(threats, key=lambda threat: not threat.playable)
+    cells = [t.cell + " (now)" * (t.playable and t.odd is not None) for t in ordered]
+    if len(cells) > _MOST_THREATS:
+        cells[_MOST_THREATS - 1 :] = [f"and {len(cells) - _MOST_THREATS + 1} more"]
+    return " ".join(cells)
