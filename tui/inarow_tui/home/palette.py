@@ -87,8 +87,8 @@ class Palette(CommandPalette):
         background: $background; border: round $accent;
     }
     Palette #--input, Palette #--input.--list-visible { border: none; height: 2; }
-    Palette SearchIcon, Palette LoadingIndicator.--visible { display: none; }
-    Palette CommandInput, Palette CommandInput:focus { height: 1; padding: 0 2; }
+    Palette SearchIcon, Palette LoadingIndicator { display: none; }
+    Palette CommandInput, Palette CommandInput:focus { height: 1; border: none; padding: 0 2; }
     Palette #--results { overlay: none; }
     Palette CommandList { max-height: 15; border: none; background: $background; }
     Palette CommandList > .option-list--option { text-style: none; }

@@ -21,6 +21,7 @@ _ROWS_ABOVE_AND_BELOW_MENU = 9
 
 class HomeScreen(Page):
     BODY_CLASSES = "centred"
+    HAS_CONTROLS = False
     BINDINGS = [*ENTRIES, replace(HELP, action="open('rules')"), _QUIT]
 
     def __init__(self) -> None:
@@ -30,7 +31,8 @@ class HomeScreen(Page):
         self._tiles = Widget(id="tiles")
 
     def compose_body(self) -> ComposeResult:
-        yield Widget(Widget(Logo(), self._menu, id="menu"), self._tiles, classes="stage")
+        yield Widget(Logo(), self._menu, id="menu")
+        yield self._tiles
 
     def heading(self) -> tuple[str, str]:
         return "", f"Welcome, {self.app.visit.name}" if self.app.visit else ""
@@ -38,7 +40,6 @@ class HomeScreen(Page):
     def on_mount(self) -> None:
         if self.app.visit:
             self.app.visit.lobby.on_game = self._show_news
-        self.on_screen_resume()
 
     def on_screen_resume(self) -> None:
         self._unfinished = to_continue(self.app.store)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 
 from textual.content import Content
 from textual.widget import Widget
@@ -57,6 +58,7 @@ class TileView(Widget, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__(classes="box")
+        self.app.add_styles(Path(__file__).with_suffix(".tcss"))
         self._tile: Tile | None = None
 
     def show(self, tile: Tile) -> None:

@@ -1,6 +1,7 @@
 """The card beside the board of a finished game: the result, notes on it, and what to do next."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from textual.containers import Vertical
 from textual.content import Content
@@ -13,6 +14,7 @@ from inarow_tui.match.card import name_line
 from inarow_tui.match.controller import MatchController
 from inarow_tui.match.keys import NEXT_LEVEL, REMATCH, REVIEW
 from inarow_tui.match.wording import Wording
+from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.button import Action
 from inarow_tui.ui.text import Line
 
@@ -20,7 +22,10 @@ from inarow_tui.ui.text import Line
 class EndCard(Vertical):
     """It is made for one result. Other features add to it through `routes.END_NOTES`."""
 
+    app: BaseApp
+
     def __init__(self, wording: Wording[MatchController], board: Board) -> None:
+        self.app.add_styles(Path(__file__).with_suffix(".tcss"))
         self._wording, self._board = wording, board
         controller = wording.controller
         self._record = record = controller.record

@@ -36,7 +36,8 @@ SWAP = Binding("s", "swap", "swap sides", id="setup.swap", tooltip="swap the sid
 OPTIONS = Binding("m", "options", "more", id="setup.options", tooltip="sizes, agents, rounds")
 
 MATCH_KEYS = [
-    *keys.grouped("rematch, next level", REMATCH, NEXT_LEVEL),
+    REMATCH,
+    NEXT_LEVEL,
     replace(DRAW, action=do("accept"), description="accept the draw"),
     DECLINE,
     replace(CONFIRM, action=do("insist"), description="play it anyway"),

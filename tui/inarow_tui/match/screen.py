@@ -27,6 +27,7 @@ class MatchScreen(Page):
     """A kind of match with an action of its own needs a subclass only to bind a key to it."""
 
     BODY_CLASSES = "table"
+    HAS_CONTROLS = False
     BINDINGS = [*MATCH_KEYS]
 
     def __init__(self, controller: MatchController, wording: Wording[MatchController]) -> None:

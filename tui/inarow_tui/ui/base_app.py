@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from textual.filter import LineFilter
 from textual.widget import Widget
@@ -64,6 +65,15 @@ class BaseApp(TerminalApp):
         theme = theme_for(self.look)
         self.register_theme(theme)
         self.theme = theme.name
+
+    def add_styles(self, path: Path) -> None:
+        """Add this stylesheet, if there is one. Textual's `CSS_PATH` would parse them all again."""
+        if not self.stylesheet.has_source(str(path), "") and path.exists():
+            self.stylesheet.add_source(path.read_text("utf-8"), (str(path), ""))
+
+    def get_css_variables(self) -> dict[str, str]:
+        # Textual would first work out those of its own theme, which is never shown.
+        return super().get_css_variables() if hasattr(self, "look") else {}
 
     def refresh_css(self, animate: bool = True) -> None:
         if self.screen_stack:

@@ -29,7 +29,7 @@ def _label(bindings: list[Binding], keymap: Keymap, usable: set[str]) -> Content
         return Content.styled("1-9", "bold $accent")
     names = []
     for key, binding in (main | others).items():
-        name = Content.styled(key_name(key), "bold $accent" if key in main else "$accent")
+        name = Content.styled(key_name(key), "bold $accent" if key in main else "$muted")
         if binding.action in usable:
             name = name.stylize(Style.from_meta({"action": binding.action}))
         names.append(name)

@@ -15,7 +15,7 @@ from inarow_tui.ui.text import Line, spread
 
 _MIN_GAP = 2
 _SPELT_OUT = ("enter", PALETTE.key)
-_STEPPING = re.compile(r"\b(look|undo|redo|step|speed|slower|faster)\b")
+_STEPPING = r"\b(look|undo|redo|step|speed|slower|faster)\b"
 
 
 def _width(labels: list[Content], gap: int) -> int:
@@ -93,7 +93,7 @@ class KeyBar(Line):
     def repeats_click(self, x: int) -> bool:
         """Quick clicks step through a game, but a double click never deletes two."""
         pressed = (binding.action for columns, binding in self._buttons if x in columns)
-        return any(_STEPPING.search(action) for action in pressed)
+        return any(re.search(_STEPPING, action) for action in pressed)
 
     async def on_click(self, event: events.Click) -> None:
         for columns, binding in self._buttons:

@@ -14,7 +14,7 @@ from inarow_tui.ui.keys import PALETTE, QUIT
 
 RESERVED = ("ctrl+q", "ctrl+c", "ctrl+z", "ctrl+p", "tab", "shift+tab")
 """Quitting, suspending, the palette and moving between controls work the same everywhere."""
-_KEY = re.compile(r"(\w{1,8}\+){0,4}\w{1,80}")
+_KEY = r"(\w{1,8}\+){0,4}\w{1,80}"
 _NAMES = {"enter": "Enter", "backspace": "Backspace", "pageup": "PgUp", "pagedown": "PgDn"}
 
 
@@ -28,7 +28,7 @@ def key_name(key: str) -> str:
 
 
 def can_bind(key: object) -> bool:
-    return isinstance(key, str) and bool(_KEY.fullmatch(key)) and key not in RESERVED
+    return isinstance(key, str) and bool(re.fullmatch(_KEY, key)) and key not in RESERVED
 
 
 def declared(node: DOMNode | type[DOMNode]) -> list[Binding]:

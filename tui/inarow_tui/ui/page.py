@@ -42,6 +42,8 @@ def size_classes(size: Size) -> dict[str, bool]:
 
 class Page(Screen[None]):
     BODY_CLASSES: ClassVar[str] = ""
+    HAS_CONTROLS: ClassVar[bool] = True
+    """Whether it needs the styles of forms and buttons."""
     app: BaseApp
 
     def __init__(self) -> None:
@@ -57,22 +59,28 @@ class Page(Screen[None]):
         self._add_styles()
 
     def _add_styles(self) -> None:
-        """Add the `styles.tcss` of this screen's folder, and of its bases', to the app's.
-
-        Textual's `CSS_PATH` would parse every stylesheet again as the screen opens.
-        """
+        """For each base and then this screen: its folder's `styles.tcss`, and its module's own."""
+        if self.HAS_CONTROLS:
+            self.app.add_styles(Path(__file__).with_name("controls.tcss"))
         for screen in reversed(type(self).__mro__):
             if issubclass(screen, Page):
-                path = Path(inspect.getfile(screen)).with_name("styles.tcss")
-                if not self.app.stylesheet.has_source(str(path), "") and path.exists():
-                    self.app.stylesheet.add_source(path.read_text("utf-8"), (str(path), ""))
+                module = Path(inspect.getfile(screen))
+                self.app.add_styles(module.with_name("styles.tcss"))
+                self.app.add_styles(module.with_suffix(".tcss"))
 
     async def on_event(self, event: events.Event) -> None:
         # Textual mounts a screen that was closed as it opened, but without its widgets.
         if isinstance(event, events.Mount):
             self._abandoned = self._pruning or self.app._exit or not self.app.is_running
+        elif isinstance(event, events.ScreenResume) and not self.stack_updates:
+            event.refresh_styles = False  # Its widgets have only just been given theirs.
         if not self._abandoned:
             await super().on_event(event)
+
+    def _screen_resized(self, size: Size) -> None:
+        # Textual reports the same size several times as a screen opens.
+        if size != self.outer_size:
+            super()._screen_resized(size)
 
     def compose(self) -> ComposeResult:
         yield self._title
