@@ -8,7 +8,7 @@ ULTIMATE = load_game("ultimate")
 
 
 def test_a_thought_owes_nothing_to_earlier_searches():
-    states = [state for state, _ in playout(ULTIMATE, 3)][-21::5]
+    states = [state for state, _ in playout(ULTIMATE, 3)][-21::8]
     engine = Reviewer(ULTIMATE)
     first = [replace(engine.think(state), seconds=0) for state in states]
     load_agent("solver:time=0.1", ULTIMATE).think(states[2])

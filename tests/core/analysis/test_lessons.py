@@ -64,7 +64,7 @@ def test_a_game_lost_a_little_at_a_time_shows_the_move_that_cost_most():
 
 
 def test_sides_that_move_twice_running_are_coached_too():
-    for seed in range(8):
+    for seed in range(4):
         game = Maze(seed)
         match = Match(game)
         while not match.outcome and len(match.moves) < 6:

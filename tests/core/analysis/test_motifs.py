@@ -120,6 +120,17 @@ def test_a_grid_counts_as_given_away_only_if_the_best_reply_takes_it():
     assert answered("TL,TR").reason == "lowers the expected score from ~50% to ~25%"
 
 
+def test_taking_a_grid_on_no_open_line_is_named():
+    board = (
+        "x.oxoooxx/..xx.xxxo/oooo..oxo/oxooxo.xx/ox.o...xo/.o..o.oo./x.oxox.ox/..xx.o.x./xxx.xox.."
+    )
+    take, best = map(ULTIMATE.parse_move, ("TM,MM", "TM,BM"))
+    thought = Thought(best, {take: Score(-0.5), best: Score(0.0)})
+    judged = judge(ULTIMATE, Match(ULTIMATE, f"{board}:TM").state, take, thought)
+    assert judged.motif is Motif.DEAD_GRID
+    assert judged.advice.startswith("Taking the top middle grid gains nothing")
+
+
 def test_other_sizes_speak_of_their_own_rows():
     judged = last_move(load_game("connect4:width=8,height=7,connect=5"), "1 1 2 2 3 3 4 8")
     assert judged.advice.startswith("Red was threatening five in a row at e1.")
