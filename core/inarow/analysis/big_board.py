@@ -1,4 +1,4 @@
-"""Facts about the grids of Super noughts and crosses. A move is `9 * grid + cell`."""
+"""Facts about the grids of Ultimate tic-tac-toe. A move is `9 * grid + cell`."""
 
 from inarow.analysis.position import has_shipped_rules
 from inarow.game import Game, Player

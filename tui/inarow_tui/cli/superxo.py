@@ -19,7 +19,7 @@ _ROUNDS = Option("rounds", int, 1, low=1)
 _HELP = """\
 Usage: inarow superxo SIDE SIDE [-r N]
 
-  Play Super noughts and crosses over standard input and output. The leftmost
+  Play Ultimate tic-tac-toe over standard input and output. The leftmost
   side is X. A move is GRID,CELL, each one of TL TM TR ML MM MR BL BM BR.
 
 Sides:
@@ -84,7 +84,7 @@ def _play_round(game: Game, sides: Sequence[Agent | None], lines: Iterator[str |
 
 
 def superxo(context: typer.Context) -> None:
-    """Play Super noughts and crosses by the SuperXO protocol."""
+    """Play Ultimate tic-tac-toe by the SuperXO protocol."""
     if {"-h", "--help"} & set(context.args):
         print(_HELP, *CHOICES.values(), sep="\n  ")
         return

@@ -1,4 +1,4 @@
-"""Remarks on Super noughts and crosses. Each is of something that happens in the engine's line."""
+"""Remarks on Ultimate tic-tac-toe. Each is of something that happens in the engine's line."""
 
 from collections.abc import Sequence
 

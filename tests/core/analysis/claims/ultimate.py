@@ -1,4 +1,4 @@
-"""Claims about Super noughts and crosses. A move is a grid and a cell, each from 0 to 8.
+"""Claims about Ultimate tic-tac-toe. A move is a grid and a cell, each from 0 to 8.
 
 No outside solver reaches these positions, so results are held to the review's own scores.
 """
