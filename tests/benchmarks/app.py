@@ -86,8 +86,9 @@ def first_frames(starts, release):
     bare = medians.pop("bare Textual app")
     report("bare Textual app", f"{bare * 1000:.0f} ms")
     for name, median in medians.items():
-        met = median <= 1.5 * bare if name in STARTS else None
-        report(name, f"{median * 1000:.0f} ms, {median / bare:.2f}x", met, "1.5x")
+        most = 1.3 if name == "inarow" else 1.5
+        met = median <= most * bare if name in STARTS else None
+        report(name, f"{median * 1000:.0f} ms, {median / bare:.2f}x", met, f"{most}x")
 
 
 def repaint_times(terminal, steps, keys):

@@ -1,3 +1,4 @@
+from inarow_tui.match.play_on_screen import PlayOnScreen
 from inarow_tui.match.setup import Setup
 
 WON, LOST = "4455663", "14141424"
@@ -21,6 +22,11 @@ async def with_a_record(stage):
     )
     user = await stage.open()
     await user.press("n", "down", "right", "right")
+
+
+async def play_on(stage):
+    record = Setup("ultimate").record("MM,TL TL,MM")
+    await stage.open(lambda app: app.push_screen(PlayOnScreen(record, record.match())))
 
 
 async def options(stage):

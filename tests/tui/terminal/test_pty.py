@@ -28,7 +28,7 @@ def saved_moves():
 
 def shown_moves(text):
     """The one-digit moves in the move list."""
-    return [move for row in re.findall(r" \d+\. +(\d) +(\d?)", text) for move in row if move]
+    return re.findall(r"\d\. (\d) ", text)
 
 
 def quit_cleanly(app):

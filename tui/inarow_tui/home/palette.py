@@ -16,8 +16,13 @@ from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import spread
 
 _LINE_WIDTH = 56
-_OTHER_SCREENS = {"rules": "Rules of the games", "tally": "Your record", "keys": "Keys"}
-"""Those that Home does not list, and that need nothing to open."""
+_OVER_ANY_SCREEN = {
+    "settings": "Settings",
+    "keys": "Keys",
+    "rules": "Rules of the games",
+    "tally": "Your record",
+}
+"""These open on top, so that a game goes on beneath them. The others open from Home."""
 
 
 class Command(NamedTuple):
@@ -29,14 +34,13 @@ class Command(NamedTuple):
 def commands(page: Page) -> Iterator[Command]:
     app = page.app
     yield from _actions(page)
-    for entry in filter(partial(on_offer, app), ENTRIES):
-        title = f"Go to: {entry.description.capitalize()}"
-        if entry is SETTINGS:  # They open over a game, so that it can be seen in a new theme.
-            yield Command(title, partial(routes.open_screen, page, "settings"))
-        else:
+    for entry in ENTRIES:
+        if entry is not SETTINGS and on_offer(app, entry):
+            title = f"Go to: {entry.description.capitalize()}"
             yield Command(title, partial(app.run_at_home, entry.action))
-    for name, title in _OTHER_SCREENS.items():
-        yield Command(f"Go to: {title}", partial(routes.open_screen, page, name))
+    for name, title in _OVER_ANY_SCREEN.items():
+        if not isinstance(page, routes.screen_class(name)):
+            yield Command(f"Go to: {title}", partial(routes.open_screen, page, name))
     yield Command("Go to: Home", app.run_at_home)
     for name, title in app.look.themes().items():
         yield Command(f"Theme: {title}", partial(app.change, app.settings.with_theme(name)))

@@ -41,7 +41,7 @@ class PlayOnScreen(Page):
         with Vertical(classes="form"):
             yield self._opponent
             yield self._side
-            yield Horizontal(Action("Start", "start"), classes="actions")
+            yield Horizontal(Action("Start", "start", primary=True, key=START), classes="actions")
 
     def on_mount(self) -> None:
         levels = (seat.player for seat in self._record.seats if seat.player in LEVELS)

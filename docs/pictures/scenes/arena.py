@@ -1,0 +1,3 @@
+async def form(stage):
+    user = await stage.open()
+    await user.press("a")
