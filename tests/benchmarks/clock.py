@@ -68,7 +68,7 @@ async def main():
     for game in GAMES:
         with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, {VARIABLE: cache}):
             await play("cold", game, Engine())
-    pool = Pool(1, lambda visitor: False)
+    pool = Pool(1, lambda *_: "")
     await asyncio.gather(*(visit(pool, game) for game in GAMES))
     await pool.close()
     stopping = asyncio.create_task(keep_stopping())

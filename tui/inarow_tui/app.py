@@ -15,7 +15,7 @@ from inarow_saves import Store
 from inarow_tui import routes
 from inarow_tui.engine.client import Engine
 from inarow_tui.ui.base_app import BaseApp
-from inarow_tui.ui.keys import PALETTE, QUIT
+from inarow_tui.ui.keys import PALETTE, QUIT, TO_LOBBY
 from inarow_tui.ui.page import Page, fits
 from inarow_tui.visit import Visit
 
@@ -36,7 +36,7 @@ class InarowApp(BaseApp):
     TITLE = "inarow"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False
-    BINDINGS = [QUIT, replace(QUIT, key="ctrl+c", priority=False), PALETTE]
+    BINDINGS = [QUIT, replace(QUIT, key="ctrl+c", priority=False), PALETTE, TO_LOBBY]
 
     def __init__(
         self,
@@ -70,6 +70,7 @@ class InarowApp(BaseApp):
     def _open(self) -> None:
         if self.visit:
             self.visit.lobby.start()
+            routes.join_lobby(self)
         if self._opening:
             self._opening(self)
         self.call_after_refresh(self.after_first_frame)
@@ -109,6 +110,10 @@ class InarowApp(BaseApp):
 
         if isinstance(self.screen, Page):
             self.push_screen(Palette())
+
+    def action_lobby(self) -> None:
+        if self.visit:
+            routes.open_lobby(self)
 
     async def run_at_home(self, action: str = "") -> None:
         while (screen := self.screen) is not self._home:

@@ -7,6 +7,8 @@ it is opened, which keeps the first frame quick.
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from inarow import InarowError
+
 if TYPE_CHECKING:
     from textual.widget import Widget
 
@@ -31,7 +33,9 @@ SCREENS = {
     "lobby": "lobby.screen:LobbyScreen",
     "challenge": "lobby.challenge_screen:ChallengeScreen",
     "code": "lobby.challenge_screen:CodeScreen",
-    "remote_match": "lobby.screen:RemoteMatchScreen",
+    "remote_match": "lobby.table_screen:RemoteMatchScreen",
+    "person": "lobby.person_screen:PersonScreen",
+    "leaderboard": "lobby.leaderboard_screen:LeaderboardScreen",
     "lab": "lab.screen:LabScreen",
     "lab_form": "lab.forms:LabForm",
     "tree": "lab.tree_screen:TreeScreen",
@@ -42,6 +46,9 @@ SCREENS = {
     "confirm": "ui.confirm:ConfirmScreen",
 }
 """Every screen with keys of its own. Settings finds the actions that can be rebound here."""
+
+_UNASSISTED = ("home", "history", "lobby", "settings", "ui")
+"""The features that stay open during a live game. Any other may have an engine or the coach."""
 
 HOME_NEWS: tuple[str, ...] = ()
 """Functions that are given the app and return a `HomeNews`, whenever Home comes into view."""
@@ -59,6 +66,17 @@ def screen_class(name: str) -> "type[Page]":
     return screen
 
 
+def name_of(screen: object) -> str:
+    """A screen's name in `SCREENS`, or nothing."""
+    target = f"{type(screen).__module__}:{type(screen).__name__}".removeprefix("inarow_tui.")
+    return next((name for name, known in SCREENS.items() if known == target), "")
+
+
+def assists(name: str) -> bool:
+    """Whether the screen of this name is shut during a live game."""
+    return name in SCREENS and SCREENS[name].partition(".")[0] not in _UNASSISTED
+
+
 def may_assist(page: "Page", match: "Match | None" = None) -> bool:
     """Whether an engine or the coach may work now, on `match` if given. If not, the user is told.
 
@@ -71,8 +89,28 @@ def may_assist(page: "Page", match: "Match | None" = None) -> bool:
     return not refusal
 
 
+def _may_open(page: "Page", record: "Record") -> bool:
+    if not page.app.visit:
+        return True
+    try:
+        match = record.match()
+    except InarowError:
+        return may_assist(page)  # Whoever opens it says what is wrong with it.
+    return may_assist(page, match)
+
+
 def home_news(app: "BaseApp") -> "list[HomeNews]":
-    return [_load(source)(app) for source in HOME_NEWS]
+    sources = ("lobby.home_news:news", *HOME_NEWS) if app.visit else HOME_NEWS
+    return [_load(source)(app) for source in sources]
+
+
+def join_lobby(app: "BaseApp") -> None:
+    """Have a visitor's app hear of challenges, turns and games, whatever screen is open."""
+    _load("lobby.presence:Presence")(app)
+
+
+def open_lobby(app: "BaseApp") -> None:
+    _load("lobby.presence:open_lobby")(app)
 
 
 def end_notes(record: "Record", sides: "tuple[Player, ...]") -> "list[Widget]":
@@ -81,12 +119,14 @@ def end_notes(record: "Record", sides: "tuple[Player, ...]") -> "list[Widget]":
 
 def open_screen(page: "Page", name: str) -> None:
     """Go from `page` to one of `SCREENS` that needs nothing to open."""
-    page.go(screen_class(name)())
+    if not assists(name) or may_assist(page):
+        page.go(screen_class(name)())
 
 
 def open_setup(page: "Page", game: str) -> None:
     """Set up a match of the game of this name."""
-    page.go(_load(SCREENS["setup"])(game))
+    if may_assist(page):
+        page.go(_load(SCREENS["setup"])(game))
 
 
 def open_rules(page: "Page", game: "Game") -> None:
@@ -96,14 +136,17 @@ def open_rules(page: "Page", game: "Game") -> None:
 
 def open_match(page: "Page", record: "Record") -> None:
     """Play on in a stored game, or say on `page` why it cannot be opened."""
-    _load("match.opening:open_match")(page, record)
+    if _may_open(page, record):
+        _load("match.opening:open_match")(page, record)
 
 
 def open_review(page: "Page", record: "Record") -> None:
     """Review a game, or say on `page` why it cannot be opened."""
-    _load("review.screen:open_review")(page, record)
+    if _may_open(page, record):
+        _load("review.screen:open_review")(page, record)
 
 
 def play_on(page: "Page", record: "Record", position: "Match") -> None:
     """Choose an opponent, and start a new game from a position that arose in `record`."""
-    page.go(_load("match.play_on_screen:PlayOnScreen")(record, position))
+    if may_assist(page, position):
+        page.go(_load("match.play_on_screen:PlayOnScreen")(record, position))

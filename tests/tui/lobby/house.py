@@ -1,12 +1,15 @@
 """A lobby in this process, on a timer that tests move, and bare clients on socket pairs."""
 
 import asyncio
+import shutil
 import socket
+import tempfile
 import time
 
 from inarow_saves import Record, Seat, Store
 from inarow_tui.lobby.client import LobbyClient
-from inarow_tui.lobby.messages import Accept, Challenge, Enter, Move, Watch, encode
+from inarow_tui.lobby.messages import Accept, Challenge, Enter, Follow, Move, Rank, Watch, encode
+from inarow_tui.lobby.pace import UNTIMED
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
 from tests.tui.timer import FakeTimer
@@ -30,6 +33,10 @@ class Caller(LobbyClient):
     def refusals(self):
         return [news.refused for news in self.heard if news.refused]
 
+    @property
+    def alerts(self):
+        return [news.alert for news in self.heard if news.alert]
+
     async def until(self, condition):
         end = time.monotonic() + 20
         while not condition():
@@ -49,10 +56,17 @@ class Caller(LobbyClient):
     async def refused_here(self, kind, *details):
         return await self.refusal(kind(self.table.id, *details))
 
-    async def offer(self, game="tictactoe", side=0, private=False):
-        self.ask(Challenge(game, side, private))
-        await self.until(lambda: self.overview.mine)
-        return self.overview.mine
+    async def offer(self, game="tictactoe", side=0, private=False, pace=UNTIMED, to=""):
+        before = self.summary.offers
+        self.ask(Challenge(game, side, private, pace, to))
+        await self.until(lambda: set(self.summary.offers) - set(before))
+        return (set(self.summary.offers) - set(before)).pop()
+
+    async def ranking(self):
+        self.standings = None
+        self.ask(Rank())
+        await self.until(lambda: self.standings)
+        return self.standings
 
     async def hang_up(self):
         await self.close()
@@ -66,8 +80,9 @@ class House:
         self.calendar_start = calendar_start
         self.open()
 
-    def open(self, max_games=1000):
-        self.lobby = Lobby(self.folder / "lobby", 60.0, max_games, self.timer, self.calendar)
+    def open(self, max_games=1000, **options):
+        folder = self.folder / "lobby"
+        self.lobby = Lobby(folder, 60.0, max_games, self.timer, self.calendar, **options)
 
     def calendar(self):
         return self.calendar_start + self.timer.now()
@@ -77,6 +92,15 @@ class House:
         await self.timer.advance(downtime)
         self.open(**options)
 
+    async def crash(self, downtime=0):
+        """Start again from the files as they are now, with nothing that a clean stop would add."""
+        await self.lobby._disk.settled()
+        copy = shutil.copytree(self.folder, tempfile.mkdtemp(), dirs_exist_ok=True)
+        await self.close()
+        shutil.rmtree(self.folder)
+        shutil.move(copy, self.folder)
+        await self.restart(downtime)
+
     async def close(self):
         await self.lobby.close()
         while self.callers:
@@ -85,27 +109,31 @@ class House:
     async def settle(self, caller):
         """Wait until all that `caller` has asked for is on disk, and it has heard the outcome."""
         await caller.refusal(Watch("nothing"))
-        await self.lobby._archive.settled()
+        await self.lobby._disk.settled()
         await caller.refusal(Watch("nothing"))
 
-    async def connect(self, key, name=None, guest=False, id=None):
+    async def connect(self, key, name=None, guest=False, id=None, ping=None):
         visitor = Visitor(id or f"secret-{key}", name or key.title(), guest, self.folder / key)
         ours, theirs = socket.socketpair()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         streams = await asyncio.open_connection(sock=ours)
-        return theirs, visitor, asyncio.create_task(self.lobby.serve(visitor, *streams))
+        return theirs, visitor, asyncio.create_task(self.lobby.serve(visitor, *streams, ping))
 
     async def enter(self, *arguments, **options):
         caller = Caller(*await self.connect(*arguments, **options), self.timer)
         self.callers.append(caller)
         caller.start()
+        caller.ask(Follow())
         caller.ask(Enter())
         await caller.until(lambda: caller.overview)
         return caller
 
-    async def game(self, moves="", guest=False):
-        ada, bo = await self.enter("ada"), await self.enter("bo", guest=guest)
-        bo.ask(Accept((await ada.offer()).id))
+    async def game(self, moves="", guest=False, pace=UNTIMED, game="tictactoe", ping=None):
+        ada, bo = await self.enter("ada", ping=ping), await self.enter("bo", guest=guest)
+        bo.ask(Accept((await ada.offer(game, pace=pace)).id))
+        if pace.days:
+            await bo.until(lambda: bo.table)
+            ada.ask(Watch(bo.table.id))
         await ada.until(lambda: ada.table and bo.table)
         await play(ada, bo, moves)
         return ada, bo

@@ -1,6 +1,9 @@
 """The lobby's screens, through the real OpenSSH client."""
 
+import os
 import re
+
+from tests.tui.user import inarow
 
 
 def in_lobby(host, name):
@@ -19,26 +22,27 @@ def play(players, moves):
 
 
 def offer(terminal, key):
-    """Tic-tac-toe, with the challenger to start."""
+    """Rated tic-tac-toe on a long clock, with the challenger to start."""
     terminal.press(key)
-    terminal.wait("Either side")
-    terminal.press("down", "right")
-    terminal.wait("(starts)")
+    for choice in "Tic-tac-toe", "15+10", "X (starts)":
+        terminal.wait("Either side")
+        terminal.wait(choice)
+        terminal.click(*terminal.find(choice))
     terminal.press("enter")
-    terminal.wait("Withdraw")
+    terminal.wait("w withdraw")
 
 
 def test_two_visitors_play_a_whole_game_while_a_third_watches(serve):
     host = serve()
     ada, bo, cy = (in_lobby(host, name) for name in ("ada", "[b]bo", "cy"))
     offer(ada, "n")
-    bo.wait("as O")
-    bo.click(*bo.find("as O"))
+    bo.wait("rated 1500?")
+    bo.click(*bo.find("rated 1500?"))
     cy.wait("ada v [b]bo")
     cy.click(*cy.find("ada v [b]bo"))
     ada.wait("1 watching")
     ada.press("i")
-    ada.wait("No hints")
+    ada.wait("No help")
     play([ada, bo], "14253")
     for terminal in (ada, bo, cy):
         terminal.wait("ada wins")
@@ -57,16 +61,20 @@ def test_two_visitors_play_a_whole_game_while_a_third_watches(serve):
     ada.wait("[b]bo resigned.")
     ada.press("v")
     ada.wait("Review")
+    environment = {**os.environ, "INAROW_HOME": str(host.data.parent)}
+    assert inarow("keys", "ban", "CY", env=environment)[1].startswith("Banned cy")
+    cy.wait("Your key is banned")
+    host.ssh("another", key="cy").wait("Your key is banned")
 
 
 def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     host = serve("--claim-after", 2)
     ada, bo = in_lobby(host, "ada"), in_lobby(host, "bo")
     offer(ada, "p")
-    ada.wait("and wait here")
+    ada.wait("the code")
     bo.press("c")
     bo.wait("Type the code")
-    bo.press(*re.search(r"the code (\w+),", ada.text)[1].lower(), "enter")
+    bo.press(*re.search(r"the code (\w+)\.", ada.text)[1].lower(), "enter")
     play([ada, bo], "1")
     bo.hang_up()
     ada.wait("bo is away")
@@ -91,8 +99,8 @@ def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     ada.press("space")
     bo.wait("Your move")
     bo.press("escape")
-    bo.wait("Go back to the table")
+    bo.wait("Your game is waiting")
     ada.wait("c claims the win")
     ada.press("c")
     ada.wait("bo left the game.")
-    bo.wait("New challenge")
+    bo.wait("You lost against ada")

@@ -5,6 +5,7 @@ import pytest
 from inarow import Termination
 from inarow_saves import Store
 from inarow_tui.lobby.messages import Draw, Move, Stand, Watch
+from inarow_tui.lobby.pace import Pace
 from inarow_tui.lobby.remote_match import RemoteMatch
 from inarow_tui.lobby.wording import RemoteWording
 from tests.tui.lobby.house import play
@@ -14,9 +15,9 @@ from tests.tui.lobby.house import play
 def sit():
     seated = []
 
-    def sit(caller):
+    def sit(caller, sudden=False):
         store = Store(caller.visitor.folder)
-        match = RemoteMatch(caller, caller.table, store)
+        match = RemoteMatch(caller, caller.table, store, sudden)
         seated.append((match, store))
         match.begin()
         return match
@@ -41,6 +42,22 @@ async def test_a_move_shows_only_once_the_server_has_taken_it(house, sit):
     match.play(match.match.game.parse_move("1"))
     await ada.until(lambda: match.notice)
     assert status(match) == ("Bo to move", "It is not your turn.")
+
+
+async def test_a_key_meant_for_the_screen_beneath_plays_no_move(house, sit):
+    ada, _ = await house.game()
+    match = sit(ada, sudden=True)
+    match.play(match.match.game.parse_move("1"))
+    await house.timer.advance(2)
+    match.play(match.match.game.parse_move("5"))
+    await ada.until(lambda: match.record.moves == ("5",))
+
+
+async def test_a_clock_runs_down_between_the_servers_news(house, sit):
+    ada, _ = await house.game("51", pace=Pace("1+0"))
+    match = sit(ada)
+    await house.timer.advance(15)
+    assert (match.ticking, match.remaining(0), match.remaining(1)) == (0, 45, 60)
 
 
 async def test_looking_back_holds_its_place_and_plays_nothing(house, sit):

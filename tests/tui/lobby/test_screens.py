@@ -1,13 +1,26 @@
 """What the lobby's screens say, with the app in this process and its opponent a bare client."""
 
 import contextlib
+from dataclasses import replace
 
 import pytest
 
 from inarow_saves import Store
+from inarow_tui import routes
 from inarow_tui.app import InarowApp
 from inarow_tui.lobby.client import LobbyClient
-from inarow_tui.lobby.messages import Accept, Decline, Move, Rematch, Stand
+from inarow_tui.lobby.messages import (
+    Accept,
+    Decline,
+    Move,
+    Rematch,
+    Resign,
+    Say,
+    Stand,
+    Takeback,
+    Watch,
+)
+from inarow_tui.lobby.pace import Pace
 from inarow_tui.ssh.visit import Visit
 from tests.tui.user import User, until
 
@@ -17,15 +30,18 @@ LONG = "Bartholomew-of-the-long-name-Esq"
 @pytest.fixture
 def in_lobby(house):
     @contextlib.asynccontextmanager
-    async def in_lobby():
+    async def in_lobby(*keys):
         sock, visitor, served = await house.connect("ada")
         with Store(visitor.folder) as store:
             client = LobbyClient(sock, house.timer)
             app = InarowApp(store, visit=Visit(visitor.name, False, client))
-            async with app.run_test() as pilot:
+            async with app.run_test(notifications=True) as pilot:
                 user = User(pilot)
                 await user.press("o")
                 await user.sees("You are Ada")
+                await user.press(*keys)
+                user.rings = []
+                app.bell = lambda: user.rings.append(True)
                 yield user
         await served
 
@@ -39,7 +55,7 @@ async def test_a_player_hears_of_a_declined_draw_a_game_not_kept_and_an_opponent
     bo = await house.enter("bo", LONG)
     await bo.offer()
     async with in_lobby() as user:
-        await user.click("as O")
+        await user.click("untimed casual")
         await user.sees("d draw")
         await user.press("d")
         await bo.until(lambda: bo.table.offer == 1)
@@ -74,8 +90,9 @@ async def test_a_refusal_outlasts_the_next_news_and_goes_with_the_next_key(house
 async def test_the_help_gives_the_keys_of_the_lobby_and_of_its_lists(in_lobby):
     async with in_lobby() as user:
         await user.press("question_mark")
-        await user.sees("join with a code")
-        assert "accept, or watch" in user.text and "choose a line" in user.text
+        await user.sees("choose a line")
+        tooltips = [binding.tooltip for binding in user.app.screen_stack[-2].help_bindings()]
+        assert {"join with a code", "accept, or watch"} <= set(tooltips)
 
 
 async def test_a_watcher_is_offered_no_players_keys(house, in_lobby):
@@ -94,11 +111,11 @@ async def test_a_table_has_keys_to_resign_and_to_claim_but_no_aids(house, in_lob
     bo = await house.enter("bo")
     await bo.offer(side=1)
     async with in_lobby() as user:
-        await user.click("as X")
+        await user.click("untimed casual")
         await user.sees("Your move")
-        for key in "u", "i", "v":
+        for key in "i", "v":
             await user.press(key)
-            await user.sees("No hints, scores, review or undo")
+            await user.sees("No help until this game ends.")
         for no in "n", "escape":
             await user.press("r")
             await user.sees("Resign this game?")
@@ -110,3 +127,59 @@ async def test_a_table_has_keys_to_resign_and_to_claim_but_no_aids(house, in_lob
         await user.sees("c claims the win.")
         await user.press("c")
         await user.sees("Bo left the game.")
+
+
+async def test_a_challenge_and_a_turn_ring_on_any_screen_and_home_counts_the_turns(house, in_lobby):
+    bo = await house.enter("bo")
+    async with in_lobby("escape", "s") as user:
+        await bo.offer(pace=Pace(days=1), to="Ada")
+        await user.sees("Bo challenges you")
+        await user.press("ctrl+o")
+        await user.click("challenges you, 1 day")
+        await user.sees("24 h left")
+        await user.press("escape", "escape")
+        await user.sees("Bell")
+        assert len(user.rings) == 1
+        user.app.change(replace(user.app.settings, bell=False))
+        bo.ask(Watch(bo.summary.games[0].id))
+        bo.ask(Move(bo.summary.games[0].id, 0, "5"))
+        await user.sees("Your move against Bo.")
+        await user.press("escape")
+        await user.sees("Your move in 1 game")
+        assert len(user.rings) == 1
+
+
+async def test_a_game_opens_over_another_screen_which_is_shut_until_it_ends(house, in_lobby):
+    bo = await house.enter("bo")
+    async with in_lobby("f", "escape", "l") as user:
+        await bo.until(lambda: bo.summary.waiting)
+        bo.ask(Accept(bo.summary.waiting[0].id))
+        await user.sees("s for the first move.")
+        await user.press("escape")
+        await user.sees("Your game is waiting")
+        await user.press("n")
+        await user.sees("live game ends.")
+        assert routes.name_of(user.app.screen) == "home"
+        bo.act(Resign)
+        await until(lambda: not user.app.visit.lobby.playing)
+        await user.press("n")
+        assert routes.name_of(user.app.screen) == "setup"
+
+
+async def test_what_is_typed_in_the_chat_is_no_move_and_a_move_can_be_taken_back(house, in_lobby):
+    bo = await house.enter("bo")
+    await bo.offer(side=1)
+    async with in_lobby() as user:
+        await user.click("untimed casual")
+        await user.sees("Your move")
+        await user.press(*"t5x", "enter", "1")
+        await bo.until(lambda: bo.table.moves == ("1",) and bo.chat[0].text == "5x")
+        await user.sees("u take back")
+        await user.press("u")
+        await bo.until(lambda: bo.table.takeback == 0)
+        bo.act(Takeback)
+        await user.sees("A move was taken back.")
+        bo.ask(Say("[/]hi", bo.table.id))
+        await user.sees("Bo: [/]hi")
+        await user.press("m")
+        await until(lambda: "[/]hi" not in user.text)

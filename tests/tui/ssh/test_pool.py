@@ -57,7 +57,7 @@ async def visit():
 
 async def test_a_busy_visitor_cannot_starve_another(visit):
     served = []
-    pool = pools.Pool(1, lambda _: False, lambda: CountingEngine(served))
+    pool = pools.Pool(1, lambda *_: "", lambda: CountingEngine(served))
     busy, other = await visit(pool, "busy"), await visit(pool, "other")
     jobs = [asyncio.create_task(busy.ask(job("busy"))) for _ in range(8)]
     await until(lambda: served)
@@ -68,7 +68,7 @@ async def test_a_busy_visitor_cannot_starve_another(visit):
 
 
 async def test_requests_past_the_limit_are_refused(visit):
-    busy = await visit(pools.Pool(1, lambda _: False, lambda: CountingEngine([])), "busy")
+    busy = await visit(pools.Pool(1, lambda *_: "", lambda: CountingEngine([])), "busy")
     jobs = [busy.ask(job("busy")) for _ in range(pools.MAX_WAITING + 1)]
     *answers, last = await asyncio.gather(*jobs, return_exceptions=True)
     assert (answers, str(last)) == ([None] * pools.MAX_WAITING, "too many requests are waiting")
@@ -76,13 +76,13 @@ async def test_requests_past_the_limit_are_refused(visit):
 
 async def test_an_endless_search_is_cut_short_and_still_moves(visit, monkeypatch):
     monkeypatch.setattr(pools, "MAX_SECONDS", 0.2)
-    engine = await visit(pools.Pool(1, lambda _: False), "a")
+    engine = await visit(pools.Pool(1, lambda *_: ""), "a")
     thought = await engine.think(START, "alphabeta:depth=40")
     assert thought.move in range(7) and 0 < thought.depth < 40
 
 
 async def test_a_stopped_search_frees_the_engine(visit):
-    pool = pools.Pool(1, lambda _: False)
+    pool = pools.Pool(1, lambda *_: "")
     engine, reports = await visit(pool, "a"), []
     search = asyncio.create_task(engine.think(START, "alphabeta:depth=40", progress=reports.append))
     await until(lambda: reports)
@@ -95,7 +95,7 @@ async def test_a_timed_move_does_not_wait_for_its_turn(visit):
         async def ask(self, job, progress=None):
             await asyncio.Event().wait()
 
-    pool = pools.Pool(1, lambda _: False, Occupied)
+    pool = pools.Pool(1, lambda *_: "", Occupied)
     busy, hurried = await visit(pool, "busy"), await visit(pool, "hurried")
     search = asyncio.create_task(busy.think(START, "master"))
     threatened = Match(START.game, "1 2 1 2 1")
@@ -108,12 +108,12 @@ async def test_a_timed_move_survives_engines_that_keep_dying(visit):
     async def fail_to_start():
         raise OSError
 
-    engine = await visit(pools.Pool(1, lambda _: False, lambda: Engine(fail_to_start)), "a")
+    engine = await visit(pools.Pool(1, lambda *_: "", lambda: Engine(fail_to_start)), "a")
     assert (await engine.think(Match(START.game, "1 2 1 2 1"), "master", time=600)).move == 0
 
 
 async def test_closing_does_not_wait_for_a_stopped_engine(visit):
-    pool = pools.Pool(1, lambda _: False)
+    pool = pools.Pool(1, lambda *_: "")
     await (await visit(pool, "a")).think(START, "random")
     (process,) = (p for p in psutil.Process().children() if "inarow_tui.engine" in p.cmdline())
     process.suspend()
@@ -121,14 +121,14 @@ async def test_closing_does_not_wait_for_a_stopped_engine(visit):
     assert not process.is_running()
 
 
-async def test_no_engine_helps_someone_who_is_playing_a_person(visit):
-    engine = await visit(pools.Pool(1, lambda visitor: visitor == "a"), "a")
-    with pytest.raises(EngineError, match="until your game in the lobby is over"):
+async def test_no_engine_works_on_what_the_lobby_has_shut(visit):
+    engine = await visit(pools.Pool(1, lambda *asked: f"not {asked}"), "a")
+    with pytest.raises(EngineError, match=r"not \('a', 'connect4', ''"):
         await engine.think(START)
 
 
 async def test_a_visitor_can_start_no_program(visit, tmp_path):
-    engine = await visit(pools.Pool(1, lambda _: False), "a")
+    engine = await visit(pools.Pool(1, lambda *_: ""), "a")
     with pytest.raises(EngineError, match="a program plays only if"):
         await engine.think(START, f"exec:touch {tmp_path / 'ran'}")
     assert not (tmp_path / "ran").exists()

@@ -31,6 +31,7 @@ _MODULES = {
     "grade": "grade",
     "codingame": "codingame",
     "serve": "serve",
+    "keys": "keys",
 }
 
 

@@ -29,6 +29,7 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="Let in only these keys, and no guests.")
     ] = None,
     public: Annotated[bool, typer.Option("--public", help="Let in anyone, on any --host.")] = False,
+    no_chat: Annotated[bool, typer.Option("--no-chat", help="Let nobody talk.")] = False,
     engines: Annotated[
         int | None, _count("Shared engines; by default one a core, up to 4.", high=256)
     ] = None,
@@ -81,6 +82,7 @@ def serve(
         claim_after=claim_after,
         input_rate=input_rate,
         input_burst=input_burst,
+        chat=not no_chat,
     )
     server.start_log()
     os.umask(0o077)

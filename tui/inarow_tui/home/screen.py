@@ -9,7 +9,7 @@ from textual.widget import Widget
 from inarow_saves import Record
 from inarow_saves.series import to_continue
 from inarow_tui import routes
-from inarow_tui.home.entries import CONTINUE, ENTRIES, GROUPS, LOBBY, on_offer
+from inarow_tui.home.entries import CONTINUE, ENTRIES, GROUPS, on_offer
 from inarow_tui.home.logo import Logo
 from inarow_tui.home.menu import Menu
 from inarow_tui.ui.keys import CHOOSE, HELP
@@ -79,9 +79,6 @@ class HomeScreen(Page):
             return
         notes, urgent = self._own_notes(), ""
         tiles = [continue_tile(self._unfinished)] if self._unfinished else []
-        if self.app.visit and self.app.visit.lobby.playing:
-            urgent = str(LOBBY.id)
-            notes[urgent] = "Your game is waiting"
         for news in routes.home_news(self.app):
             notes |= news.notes
             urgent = urgent or news.urgent

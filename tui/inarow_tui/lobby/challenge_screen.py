@@ -1,46 +1,62 @@
 """The lobby's two forms: offering a game, and joining one by its code."""
 
 from dataclasses import replace
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from inarow import game_names, load_game
 from inarow.spec import join_spec
+from inarow_tui.lobby import choices
 from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Challenge, Join, News
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.ui.keys import BACK, HELP, SUBMIT
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.side_form import option_values
-from inarow_tui.ui.text import Line
 
 _OFFER = replace(SUBMIT, action="offer", description="offer", tooltip="offer the game")
 _JOIN = replace(SUBMIT, action="join", description="join", tooltip="join the match")
-_ABOUT = (
-    "Anyone in the lobby can take your offer, unless you keep it for whoever has the code. It "
-    "stands until you withdraw it or leave the lobby."
-)
+_AUDIENCES = {"all": "Anyone", "name": "One person", "code": "Whoever has the code"}
+_LABEL_WIDTH = 12
+_ABOUT = """\
+Offer a game to anyone, to one person by name, or to whoever has its code. A game by code cannot \
+be watched.
+
+A clock of 3+2 gives each side 3 minutes, and 2 seconds more with every move. Your offer stands \
+while you are connected, on any screen.
+
+A slow game gives days for each move. Its offer stands for a week, and can go to someone who is \
+not here."""
+
+
+_choice = partial(Choice, label_width=_LABEL_WIDTH)
 
 
 class ChallengeScreen(Page):
     BODY_CLASSES = "centred"
     BINDINGS = [*FORM_BINDINGS, _OFFER, HELP, BACK]
 
-    def __init__(self, lobby: LobbyClient, private: bool) -> None:
+    def __init__(
+        self, lobby: LobbyClient, game: str = "", audience: str = "all", to: str = ""
+    ) -> None:
         super().__init__()
         self._lobby = lobby
-        self._games = {name: load_game(name) for name in game_names()}
-        self._game = Choice("Game", {name: g.title for name, g in self._games.items()}, None)
-        self._summary = Line(classes="about")
+        self._terms = choices.TermChoices(self.app, choices.ALL, _LABEL_WIDTH)
+        self._terms.game.value = game or self._terms.game.value
+        self._board = _choice("Board", {"": ""}, "", id="size")
         self._options = {
-            (name, o.name): Choice(f"  {o.label or o.name}", option_values(o), o.default)
-            for name, game in self._games.items()
-            for o in game.options
-            if option_values(o)
+            (name, option.name): _choice(option.label or option.name, values, option.default)
+            for name in game_names()
+            for option in load_game(name).options
+            if (values := option_values(option))
         }
-        self._side = Choice("You play", {None: ""}, None, classes="gap")
-        self._private = Choice("Open to", {False: "Anyone", True: "Whoever has the code"}, private)
+        self._side = _choice("You play", {None: ""}, None)
+        self._audience = _choice("Open to", _AUDIENCES, audience, classes="gap")
+        self._to = Field("Name", to, "as the lobby shows it")
+        self._earlier_offers: set[str] | None = None
+        """Set once the offer has been sent. The form stays until the server has taken it."""
 
     def heading(self) -> tuple[str, str]:
         return "New challenge", ""
@@ -49,29 +65,60 @@ class ChallengeScreen(Page):
         return "New challenge", _ABOUT
 
     def compose_body(self) -> ComposeResult:
+        terms = self._terms
         with Vertical(classes="form"):
-            yield from (self._game, self._summary, *self._options.values())
-            yield from (self._side, self._private)
-            yield Horizontal(Action("Offer the game", "offer"), classes="actions")
+            yield terms.game
+            yield Vertical(self._board, *self._options.values(), id="rules")
+            yield from (terms.clock, terms.rated, self._side, self._audience, self._to)
+            yield Horizontal(Action("Offer the game", "offer", primary=True), classes="actions")
 
     def on_mount(self) -> None:
+        self._lobby.listeners.append(self._hear)
         self.on_choice_changed()
-        self.say("Up and down choose a line; left and right change it.", "$muted")
+
+    def on_unmount(self) -> None:
+        self._lobby.listeners.remove(self._hear)
 
     def on_choice_changed(self) -> None:
-        game = self._games[self._game.value]
-        self._summary.show(game.summary)
+        game = load_game(self._terms.game.value)
+        sizes = {spec: label for label, spec in getattr(game, "presets", {}).items()}
+        self._board.offer(sizes or {"": ""}, self._board.value)
+        self._board.display = bool(sizes)
         for (name, _), choice in self._options.items():
             choice.display = name == game.name
-        sides = {None: "Either side, by lot", 0: f"{game.sides[0]} (starts)", 1: game.sides[1]}
+        sides = {None: "Either side", 0: f"{game.sides[0]} (starts)", 1: game.sides[1]}
         self._side.offer(sides, self._side.value)
+        self._to.visible = self._audience.value == "name"
+        self.say(f"{load_game(self._spec()).title}, {self._terms.pace}.", "$muted")
+
+    def _spec(self) -> str:
+        name = self._terms.game.value
+        options = {key: c.value for (game, key), c in self._options.items() if game == name}
+        return str(self._board.value or join_spec(name, options))
+
+    def on_input_submitted(self) -> None:
+        self.action_offer()
 
     def action_offer(self) -> None:
-        name = self._game.value
-        options = {key: c.value for (game, key), c in self._options.items() if game == name}
-        spec = join_spec(name, options)
-        self._lobby.ask(Challenge(spec, self._side.value, self._private.value))
-        self.action_back()
+        audience = self._audience.value
+        to = self._to.input.value.strip() if audience == "name" else ""
+        if audience == "name" and not to:
+            self.say("Type the name of the person to challenge.", "bold $warning")
+            self._to.input.focus()
+        elif self._earlier_offers is None:
+            self._terms.remember()
+            self._earlier_offers = {offer.id for offer in self._lobby.summary.offers}
+            pace, private = self._terms.pace, audience == "code"
+            self._lobby.ask(Challenge(self._spec(), self._side.value, private, pace, to))
+
+    def _hear(self, news: News) -> None:
+        if self._earlier_offers is None:
+            return
+        if news.refused:
+            self._earlier_offers = None
+            self.say(news.refused, "bold $warning")
+        elif news.summary and {offer.id for offer in news.summary.offers} - self._earlier_offers:
+            self.action_back()
 
 
 class CodeScreen(Page):
@@ -89,7 +136,7 @@ class CodeScreen(Page):
     def compose_body(self) -> ComposeResult:
         with Vertical(classes="form"):
             yield self._code
-            yield Horizontal(Action("Join", "join"), classes="actions")
+            yield Horizontal(Action("Join", "join", primary=True), classes="actions")
 
     def on_mount(self) -> None:
         self._lobby.listeners.append(self._hear)

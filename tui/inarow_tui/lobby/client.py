@@ -2,17 +2,29 @@
 
 import asyncio
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from msgspec import UNSET, DecodeError
 
 from inarow import Match
 from inarow_tui.controller import Timer
-from inarow_tui.lobby.messages import News, Overview, Request, TableView, decode_news, encode
+from inarow_tui.lobby import fair_play, messages
+from inarow_tui.lobby.messages import (
+    CHAT_LINES,
+    ChatLine,
+    News,
+    Overview,
+    Request,
+    Standings,
+    Summary,
+    TableView,
+    decode_news,
+    encode,
+)
+from inarow_tui.visit import DailyStep
 
 LOST = "The lobby is out of reach. Connect again to go on."
-SHUT = "Engines, the coach and the analysis board are shut until your live game ends."
 _MAX_NEWS_BYTES = 1 << 22
 
 
@@ -20,15 +32,18 @@ class LobbyClient:
     def __init__(self, sock: socket.socket, timer: Timer | None = None) -> None:
         self.timer = timer or Timer()
         self.playing = False
-        """Whether the visitor has an unfinished refereed game."""
+        """Whether the visitor has an unfinished live game."""
         self.on_game: Callable[[], None] = lambda: None
-        """Called when `playing` changes."""
+        """Called when `playing` or the summary changes."""
         self.listeners: list[Callable[[News], None]] = []
         """Each is given all news, once the attributes here reflect it."""
         self.overview: Overview | None = None
+        self.summary = Summary()
+        self.standings: Standings | None = None
+        self.chat: tuple[ChatLine, ...] = ()
         self.table: TableView | None = None
-        self.claim_at: float | None = None
-        """When, by the timer, an absent opponent's time is up."""
+        self.table_came = 0.0
+        """When, by the timer. The table's own times count from then."""
         self.lost = False
         self._socket = sock
         self._writer: asyncio.StreamWriter | None = None
@@ -36,7 +51,11 @@ class LobbyClient:
         self._task: asyncio.Task[None] | None = None
 
     def refusal(self, match: Match | None = None) -> str:
-        return SHUT if self.playing else ""
+        slow_games = (game.match() for game in self.summary.games if game.pace.days)
+        return fair_play.refusal(self.playing, slow_games, match)
+
+    def report_daily(self, game: str, day: str, step: DailyStep, moves: Sequence[str] = ()) -> None:
+        self.ask(messages.Daily(game, day, step, tuple(moves)))
 
     def start(self) -> None:
         self._task = asyncio.create_task(self._listen())
@@ -72,11 +91,18 @@ class LobbyClient:
         if news.overview is not UNSET:
             self.overview = news.overview
         if news.table is not UNSET:
-            self.table = news.table
-            wait = self.table.claim_in if self.table else None
-            self.claim_at = None if wait is None else self.timer.now() + wait
-        if news.playing is not UNSET and news.playing != self.playing:
+            self.table, self.table_came = news.table, self.timer.now()
+        if news.standings is not UNSET:
+            self.standings = news.standings
+        if news.chat is not UNSET:
+            self.chat = news.chat
+        if news.said is not UNSET:
+            self.chat = (*self.chat, news.said)[-CHAT_LINES:]
+        if news.playing is not UNSET:
             self.playing = news.playing
+            self.on_game()
+        if news.summary is not UNSET:
+            self.summary = news.summary
             self.on_game()
         for listener in list(self.listeners):
             listener(news)

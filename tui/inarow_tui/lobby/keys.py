@@ -1,14 +1,27 @@
 """The lobby's own keys."""
 
+from dataclasses import replace
+
 from textual.binding import Binding
 
-from inarow_tui.match.keys import do
+from inarow_tui.match.keys import CONFIRM, UNDO, do
 
-RETURN = Binding("g", "return", "your game", id="lobby.return", tooltip="back to your game")
-CHALLENGE = Binding(
-    "n", "challenge(False)", "challenge", id="lobby.challenge", tooltip="new challenge"
-)
-PRIVATE = Binding("p", "challenge(True)", "private", id="lobby.private", tooltip="private match")
-CODE = Binding("c", "code", "code", id="lobby.code", tooltip="join with a code")
-WITHDRAW = Binding("w", "withdraw", "withdraw", id="lobby.withdraw", tooltip="withdraw your offer")
-CLAIM = Binding("c", do("claim"), "claim the win", id="lobby.claim", tooltip="claim, if they leave")
+
+def _key(key: str, id: str, words: str, tooltip: str, action: str = "") -> Binding:
+    return Binding(key, action or id, words, id=f"lobby.{id}", tooltip=tooltip)
+
+
+RETURN = _key("g", "return", "your game", "go to the game that waits")
+QUICK = _key("f", "quick", "", "find an opponent")
+CHALLENGE = _key("n", "challenge", "challenge", "new challenge")
+PRIVATE = _key("p", "private", "", "private match")
+CODE = _key("c", "code", "code", "join with a code")
+WITHDRAW = _key("w", "withdraw", "withdraw", "withdraw your offer")
+REJECT = _key("x", "reject", "decline", "decline a challenge")
+STANDINGS = _key("r", "standings", "ratings", "ratings and scores")
+TALK = _key("t", "talk", "talk", "talk in the chat")
+MUTE = _key("m", "mute", "", "mute, or hear again")
+
+CLAIM = _key("c", "claim", "claim the win", "claim, if they leave", do("claim"))
+TAKEBACK = replace(UNDO, action=do("takeback"), description="take back", tooltip="ask to take back")
+ALLOW = replace(CONFIRM, action=do("allow"), description="allow it", tooltip="allow a take-back")

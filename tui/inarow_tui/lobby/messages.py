@@ -1,21 +1,38 @@
-"""What a visitor's app and the lobby say to each other: one JSON object a line."""
+"""What a visitor's app and the lobby say to each other: one JSON object a line.
+
+A field that has its default is left out.
+"""
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from inarow import Player
+from inarow import Match, Player, load_game
+from inarow_tui.lobby.pace import UNTIMED, Pace
+from inarow_tui.visit import DailyStep
+
+MAX_CHAT_LENGTH = 280
+CHAT_LINES = 50
+"""How many of a room's latest lines are kept."""
 
 
-class Request(Struct, frozen=True, tag_field="do", tag=str.lower):
+class _Message(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Request(_Message, frozen=True, tag_field="do", tag=str.lower):
     """From an app to the lobby. Its `do` is the name of its class, in lower case."""
 
 
+class Follow(Request, frozen=True):
+    """Get the summary, alerts and chat from now on, whatever screen is open."""
+
+
 class Enter(Request, frozen=True):
-    """Start getting news, and return to an unfinished game."""
+    """Start getting the overview, and return to an unfinished live game."""
 
 
 class Exit(Request, frozen=True):
-    """Stop getting news."""
+    """Stop getting the overview, and leave the table."""
 
 
 class Challenge(Request, frozen=True):
@@ -23,13 +40,31 @@ class Challenge(Request, frozen=True):
     side: Player | None
     """The challenger's, or None to toss for it."""
     private: bool
+    pace: Pace = UNTIMED
+    to: str = ""
+    """The name of the only person who may accept."""
+
+
+class Pair(Request, frozen=True):
+    """Take an open challenge with these terms, or else make one."""
+
+    game: str
+    pace: Pace = UNTIMED
 
 
 class Withdraw(Request, frozen=True):
-    """Take one's challenge back."""
+    """Take back one challenge, or with no `id` all."""
+
+    id: str = ""
 
 
 class Accept(Request, frozen=True):
+    id: str
+
+
+class Reject(Request, frozen=True):
+    """Turn down a challenge by name."""
+
     id: str
 
 
@@ -38,11 +73,37 @@ class Join(Request, frozen=True):
 
 
 class Watch(Request, frozen=True):
+    """Go to a table: as a player if the game is one's own."""
+
     id: str
 
 
 class Stand(Request, frozen=True):
     """Leave the table."""
+
+
+class Say(Request, frozen=True):
+    text: str
+    table: str = ""
+    """Empty for the lobby."""
+
+
+class Mute(Request, frozen=True):
+    name: str
+    muted: bool = True
+
+
+class Rank(Request, frozen=True):
+    """Ask for the standings."""
+
+
+class Daily(Request, frozen=True):
+    """A step in the daily puzzle. `moves` are both sides', once it is solved."""
+
+    game: str
+    day: str
+    step: DailyStep
+    moves: tuple[str, ...] = ()
 
 
 class TableRequest(Request, frozen=True):
@@ -65,8 +126,12 @@ class Draw(TableRequest, frozen=True):
     """Offer a draw, or accept the one on offer."""
 
 
+class Takeback(TableRequest, frozen=True):
+    """Ask to take one's last move back, or let the opponent."""
+
+
 class Decline(TableRequest, frozen=True):
-    """Turn down a draw."""
+    """Turn down a draw or a take-back."""
 
 
 class Claim(TableRequest, frozen=True):
@@ -77,43 +142,52 @@ class Rematch(TableRequest, frozen=True):
     """Offer a rematch, or accept the one on offer."""
 
 
-_LOBBY_REQUESTS = Enter | Exit | Challenge | Withdraw | Accept | Join | Watch | Stand
-_REQUESTS = _LOBBY_REQUESTS | Move | Resign | Draw | Decline | Claim | Rematch
+_LOBBY_REQUESTS = Follow | Enter | Exit | Watch | Stand | Say | Mute | Rank | Daily
+_PAIRING_REQUESTS = Challenge | Pair | Withdraw | Accept | Reject | Join
+_TABLE_REQUESTS = Move | Resign | Draw | Takeback | Decline | Claim | Rematch
+_REQUESTS = _LOBBY_REQUESTS | _PAIRING_REQUESTS | _TABLE_REQUESTS
 
 
-class ChallengeListing(Struct, frozen=True):
+class ChallengeListing(_Message, frozen=True, kw_only=True):
     id: str
     name: str
     game: str
     side: Player | None
+    pace: Pace = UNTIMED
+    rating: str = ""
+    """The challenger's, if the game is rated."""
+    to: str = ""
 
 
-class OwnChallenge(ChallengeListing, frozen=True):
+class OwnChallenge(ChallengeListing, frozen=True, kw_only=True):
     code: str | None
 
 
-class TableListing(Struct, frozen=True):
+class TableListing(_Message, frozen=True, kw_only=True):
     id: str
     game: str
     names: tuple[str, str]
-
-
-class Overview(Struct, frozen=True):
-    """The lobby as one visitor sees it."""
-
-    claim_after: float = msgspec.field(default=0.0, name="wait")
-    people: tuple[tuple[str, str], ...] = ()
-    """Each name, with `lobby`, `playing`, `watching`, or nothing if they are elsewhere."""
-    challenges: tuple[ChallengeListing, ...] = ()
-    tables: tuple[TableListing, ...] = ()
-    you: str = ""
-    mine: OwnChallenge | None = None
-
-
-class TableView(TableListing, frozen=True):
-    """A whole game as one visitor sees it."""
-
     moves: tuple[str, ...]
+    watchers: int
+    pace: Pace = UNTIMED
+
+    def match(self) -> Match:
+        match = Match(load_game(self.game))
+        for move in self.moves:
+            match.play(move)
+        return match
+
+
+class OwnGame(TableListing, frozen=True, kw_only=True):
+    side: Player
+    your_move: bool
+    hours_left: int = 0
+    """For the move in hand of a slow game, rounded up."""
+
+
+class TableView(TableListing, frozen=True, kw_only=True):
+    """A whole game as one visitor sees it. Its times are seconds from when it was sent."""
+
     result: str
     date: str
     tags: dict[str, str]
@@ -125,17 +199,93 @@ class TableView(TableListing, frozen=True):
     """Who offers a draw or, after the end, a rematch."""
     claim_in: float | None
     """The seconds until the win can be claimed, or None if the opponent is here."""
-    watchers: int
+    takeback: Player | None = None
+    """Who asks to take a move back."""
+    ratings: tuple[str, str] | None = None
+    clocks: tuple[float, float] | None = None
+    ticking: Player | None = None
+    move_in: float | None = None
+    """What is left for a first move, or for a move of a slow game."""
 
 
-class News(Struct, frozen=True):
+class Overview(_Message, frozen=True):
+    """The lobby as one visitor sees it."""
+
+    claim_after: float = msgspec.field(name="wait")
+    people: tuple[tuple[str, str], ...]
+    """Each name, with `lobby`, `playing`, `watching`, or nothing if they are elsewhere."""
+    challenges: tuple[ChallengeListing, ...]
+    tables: tuple[TableListing, ...]
+    you: str
+    mine: OwnChallenge | None
+    """The visitor's latest challenge."""
+
+
+class Summary(_Message, frozen=True):
+    """What concerns one visitor, on any screen."""
+
+    others: int = 0
+    """How many other people are connected."""
+    waiting: tuple[ChallengeListing, ...] = ()
+    """Other people's open challenges."""
+    invitations: tuple[ChallengeListing, ...] = ()
+    offers: tuple[OwnChallenge, ...] = ()
+    games: tuple[OwnGame, ...] = ()
+    muted: tuple[str, ...] = ()
+    chat: bool = True
+    """Whether the host allows it."""
+
+
+class ChatLine(_Message, frozen=True):
+    name: str
+    text: str
+    watcher: bool = False
+
+
+class RatingRow(_Message, frozen=True):
+    place: int
+    name: str
+    rating: str
+    games: int
+
+
+class DailyRow(_Message, frozen=True):
+    place: int
+    name: str
+    slips: int
+    """Wrong moves and hints."""
+    seconds: int
+
+
+class ScoreRow(_Message, frozen=True):
+    name: str
+    won: int
+    drawn: int
+    lost: int
+
+
+class Standings(_Message, frozen=True):
+    """Leaderboards by game, each with its top and the visitor; their score against each person."""
+
+    ratings: dict[str, list[RatingRow]]
+    daily: dict[str, list[DailyRow]]
+    scores: list[ScoreRow]
+
+
+class News(_Message, frozen=True):
     """From the lobby to an app. What is unset is left out, and stays as it was."""
 
     overview: Overview | UnsetType = msgspec.field(default=UNSET, name="hall")
     table: TableView | UnsetType | None = UNSET
     playing: bool | UnsetType = UNSET
+    summary: Summary | UnsetType = UNSET
+    standings: Standings | UnsetType = UNSET
+    chat: tuple[ChatLine, ...] | UnsetType = UNSET
+    """All that is to be seen in the room where the visitor now is."""
+    said: ChatLine | UnsetType = UNSET
     refused: str | UnsetType = UNSET
     notice: str | UnsetType = UNSET
+    alert: str | UnsetType = UNSET
 
 
 def encode(message: Request | News) -> bytes:

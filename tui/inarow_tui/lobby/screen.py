@@ -1,78 +1,96 @@
-"""The lobby: who is here, the games on offer, and the games to watch."""
+"""The lobby: a quick game, the games on offer and under way, who is here, and the chat."""
 
-from msgspec import UNSET
+from dataclasses import replace
+
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from inarow import load_game
-from inarow_tui.lobby import messages
+from inarow_tui.lobby import choices, keys, messages
 from inarow_tui.lobby.challenge_screen import ChallengeScreen, CodeScreen
-from inarow_tui.lobby.client import LOST, LobbyClient
-from inarow_tui.lobby.keys import CHALLENGE, CLAIM, CODE, PRIVATE, RETURN, WITHDRAW
-from inarow_tui.lobby.lists import Item, TitledList, challenge_item, table_item
-from inarow_tui.lobby.messages import News, Overview, TableView
-from inarow_tui.lobby.remote_match import RemoteMatch
-from inarow_tui.lobby.wording import RemoteWording
-from inarow_tui.match.screen import MatchScreen
+from inarow_tui.lobby.chat_box import ChatBox
+from inarow_tui.lobby.client import LOST
+from inarow_tui.lobby.leaderboard_screen import LeaderboardScreen
+from inarow_tui.lobby.lists import Item, TitledList, game_items, people_items
+from inarow_tui.lobby.live_games import LiveGames
+from inarow_tui.lobby.messages import News, OwnGame
+from inarow_tui.lobby.person_screen import PersonScreen
+from inarow_tui.lobby.presence import client_of
+from inarow_tui.ui.form import FORM_BINDINGS, Action
 from inarow_tui.ui.keys import BACK, CHOOSE, HELP
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
-from inarow_tui.ui.text import fit
 
 _ABOUT = """\
-Offer a game and wait here, or take one that is on offer. A private match has a code for you \
-to pass on, and nobody can watch it.
+A quick game pairs you with the next person who wants the same. An offer stands while you do \
+something else here, and its game opens by itself.
 
-The server referees. There are no hints, scores or undo until the game is over; then it is \
-among both players' past games.
+A slow game gives a day or more for each move, and you can have several at once.
 
-If you drop out or leave the table, come back to the lobby to play on. Stay away too long, and \
-your opponent may claim the win. A guest who disconnects cannot come back."""
+The server referees, and keeps the clocks. Engines and the coach are shut to you during a live \
+game. If you drop out, come back with the same key to play on.
 
+Choose a person to challenge or mute them, or type /mute NAME in any chat."""
 
-class RemoteMatchScreen(MatchScreen):
-    BINDINGS = [CLAIM, *MatchScreen.BINDINGS]
+_WAYS_TO_START = [
+    Item(Content("Be the first: offer the quick game"), "", "quick", "offers the game set above."),
+    Item(Content("Challenge a friend by name"), "", "invite", "opens the form."),
+    Item(Content("Play in private, with a code"), "", "private", "opens the form."),
+]
 
 
 class LobbyScreen(Page):
-    BODY_CLASSES = "table"
-    BINDINGS = [RETURN, CHALLENGE, PRIVATE, CODE, WITHDRAW, HELP, BACK]
+    BODY_CLASSES = "centred"
+    AUTO_FOCUS = "#games"
+    BINDINGS = [
+        *FORM_BINDINGS,
+        *(keys.RETURN, keys.REJECT, keys.WITHDRAW, keys.QUICK, keys.CHALLENGE, keys.PRIVATE),
+        *(keys.STANDINGS, keys.CODE, keys.TALK, HELP, BACK),
+    ]
 
     def __init__(self) -> None:
         super().__init__()
-        assert self.app.visit and isinstance(self.app.visit.lobby, LobbyClient)
-        self._lobby = self.app.visit.lobby
-        self._menu = TitledList("menu")
-        self._challenges = TitledList("challenges")
-        self._games = TitledList("live")
+        self._lobby = client_of(self.app)
+        self._quick = choices.TermChoices(self.app, choices.QUICK, label_width=7)
+        self._games = TitledList("games")
+        self._live = LiveGames()
         self._people = TitledList("people")
-        self._table_id: str | None = None
+        self._chat = ChatBox(self._lobby)
+        self._entered = False
         self._notice = ""
         """It stays until the visitor does something else, whatever news comes meanwhile."""
 
-    @property
-    def _overview(self) -> Overview:
-        return self._lobby.overview or Overview()
-
     def heading(self) -> tuple[str, str]:
-        return "Lobby", f"You are {self._overview.you}" if self._lobby.overview else ""
+        overview = self._lobby.overview
+        return "Lobby", f"You are {overview.you}" if overview else ""
 
     def about(self) -> tuple[str, str]:
         return "The lobby", _ABOUT
 
+    def help_bindings(self) -> list[Binding]:
+        choose = replace(CHOOSE, tooltip="accept, or watch")
+        return [choose if key.id == CHOOSE.id else key for key in super().help_bindings()]
+
     def compose_body(self) -> ComposeResult:
-        yield Vertical(self._menu, self._challenges, self._games)
-        yield self._people
+        terms, play = self._quick, Action("Play", "quick", primary=True, key=keys.QUICK)
+        quick = Vertical(terms.game, Horizontal(terms.clock, terms.rated, play), classes="box")
+        quick.border_title, quick.id = "Quick game", "quick"
+        with Vertical(classes="stage"):
+            yield quick
+            with Horizontal():
+                yield Vertical(self._games, self._live)
+                yield Vertical(self._people, self._chat, id="company")
 
     def on_mount(self) -> None:
         self._lobby.listeners.append(self._hear)
         self._lobby.ask(messages.Enter())
+        self._entered = True
         self._show()
 
     def on_unmount(self) -> None:
         self._lobby.listeners.remove(self._hear)
+        self._exit()
 
     def on_screen_resume(self) -> None:
         self._show()
@@ -80,67 +98,29 @@ class LobbyScreen(Page):
     def _hear(self, news: News) -> None:
         if self not in self.app.screen_stack:
             return
-        if news.table is not UNSET:
-            if news.table and news.table.id != self._table_id:
-                self._sit_down(news.table)
-            self._table_id = news.table.id if news.table else None
-        if news.notice and not self._lobby.table:
+        if news.table:
+            self._notice = ""
+        elif news.notice and not self._lobby.table:
             self._notice = news.notice
         if self.app.screen is self:
             self._notice = news.refused or self._notice
             self._show()
 
-    def _sit_down(self, table: TableView) -> None:
-        self._notice = ""
-        self._menu.focus()
-        while self.app.screen is not self:
-            self.app.pop_screen()
-        controller = RemoteMatch(self._lobby, table, self.app.store)
-        self.go(RemoteMatchScreen(controller, RemoteWording(controller)))
-
     def _show(self) -> None:
-        overview = self._overview
-        mine = overview.mine.id if overview.mine else None
-        self._menu.show("Play", self._entries())
-        offers = [challenge_item(offer, offer.id == mine) for offer in overview.challenges]
-        invitation = f"None yet. Press {self.key(CHALLENGE)} to offer a game."
-        self._challenges.show("Open challenges", offers, invitation)
-        games = [table_item(table) for table in overview.tables]
-        self._games.show("Live games", games, "Nobody is playing just now.")
-        people = [
-            Item(Content.styled(name, "bold" if name == overview.you else ""), doing)
-            for name, doing in overview.people
-        ]
-        self._people.show(f"Here: {len(people)}", people)
+        summary, overview = self._lobby.summary, self._lobby.overview
+        self._games.show("Games to play", game_items(summary) or _WAYS_TO_START)
+        if overview:
+            self._live.show(overview.tables)
+            self._people.show(
+                f"Here: {len(overview.people)}", people_items(overview, summary.muted)
+            )
         self._show_status()
         self.show_title()
 
-    def _entries(self) -> list[Item]:
-        if self._lobby.playing:
-            return [self._entry(RETURN, "Your game", "Go back to the table")]
-        mine = self._overview.mine
-        if mine and mine.code:
-            first = self._entry(WITHDRAW, "Withdraw", "Your code is ", mine.code)
-        elif mine:
-            first = self._entry(WITHDRAW, "Withdraw", load_game(mine.game).title)
-        else:
-            first = self._entry(CHALLENGE, "New challenge", "Offer a game to anyone")
-        return [
-            first,
-            self._entry(PRIVATE, "Private match", "Get a code for a friend"),
-            self._entry(CODE, "Join with a code", "Type a friend's code"),
-        ]
-
-    def _entry(self, binding: Binding, label: str, about: str, code: str = "") -> Item:
-        key = f"{self.key(binding)}  ", "bold $accent"
-        line = Content.assemble(key, fit(label, 18), (about, "$muted"), (code, "bold $warning"))
-        return Item(line, action=binding.action)
-
-    def _chosen(self, index: int | None = None) -> Item:
-        return (self.focused if isinstance(self.focused, TitledList) else self._menu).item(index)
-
     def on_rows_moved(self) -> None:
         self._show_status()
+
+    on_descendant_focus = on_live_games_moved = on_rows_moved
 
     def on_key(self) -> None:
         self._notice = ""
@@ -148,36 +128,54 @@ class LobbyScreen(Page):
 
     on_mouse_down = on_key
 
+    def _about_chosen(self) -> str:
+        if isinstance(self.focused, TitledList):
+            return self.focused.item().about
+        return self._live.about if self.focused is self._live else ""
+
     def _show_status(self) -> None:
-        mine, choose = self._overview.mine, self.key(CHOOSE)
-        if self._lobby.lost:
+        lobby, about = self._lobby, self._about_chosen()
+        live_offer = next((offer for offer in lobby.summary.offers if not offer.pace.days), None)
+        if lobby.lost:
             self.say(LOST, "bold $warning")
         elif self._notice:
             self.say(self._notice, "bold $warning")
-        elif self._lobby.playing and self._lobby.overview:
-            wait = self._overview.claim_after
+        elif lobby.playing and lobby.overview:
+            wait = lobby.overview.claim_after
             self.say(f"Your game is waiting. Stay away {wait:g} s and you may lose it.", "$warning")
-        elif about := self._chosen().about:
-            self.say(f"{choose} {about}", "$muted")
-        elif mine and mine.code:
-            self.say(f"Give your opponent the code {mine.code}, and wait here.", "$accent")
-        elif mine:
-            self.say("Waiting for an opponent. Your offer stands while you are here.", "$accent")
+        elif about and not (live_offer and about.startswith("withdraws")):
+            self.say(f"{self.key(CHOOSE)} {about}", "$muted")
+        elif live_offer and live_offer.code:
+            self.say(f"Give your opponent the code {live_offer.code}.", "$accent")
+        elif live_offer:
+            self.say("Waiting for an opponent. You can do something else meanwhile.", "$accent")
         else:
-            self.say(f"Choose with the arrows and {choose}, a letter, or the mouse.", "$muted")
+            self.say(
+                f"{self.key(keys.QUICK)} finds an opponent for the quick game above.", "$muted"
+            )
 
     async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if action := self._chosen(event.index).action:
+        if isinstance(self.focused, TitledList) and (
+            action := self.focused.item(event.index).action
+        ):
             await self.run_action(action)
 
+    def _due(self) -> OwnGame | None:
+        return next((g for g in self._lobby.summary.games if g.your_move or not g.pace.days), None)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "return":
-            return self._lobby.playing
-        if action in ("challenge", "code"):
-            return not self._lobby.playing
-        if action == "withdraw":
-            return self._overview.mine is not None
-        return True
+        summary = self._lobby.summary
+        possible = {
+            "return": self._due() is not None,
+            "withdraw": bool(summary.offers),
+            "reject": bool(summary.invitations),
+            "talk": summary.chat,
+        }
+        return possible.get(action, True)
+
+    def action_quick(self) -> None:
+        self._quick.remember()
+        self._lobby.ask(messages.Pair(self._quick.game.value, self._quick.pace))
 
     def action_accept(self, id: str) -> None:
         self._lobby.ask(messages.Accept(id))
@@ -186,18 +184,47 @@ class LobbyScreen(Page):
         self._lobby.ask(messages.Watch(id))
 
     def action_return(self) -> None:
-        self._lobby.ask(messages.Enter())
+        if game := self._due():
+            self.action_watch(game.id)
 
-    def action_challenge(self, private: bool) -> None:
-        self.go(ChallengeScreen(self._lobby, private))
+    def _chosen_among(self, listings: tuple[messages.ChallengeListing, ...]) -> str:
+        """The id of the one under the cursor, or else of the first."""
+        action = self._games.item().action
+        return next((c.id for c in listings if c.id in action), listings[0].id)
+
+    def action_withdraw(self, id: str = "") -> None:
+        self._lobby.ask(messages.Withdraw(id or self._chosen_among(self._lobby.summary.offers)))
+
+    def action_reject(self) -> None:
+        self._lobby.ask(messages.Reject(self._chosen_among(self._lobby.summary.invitations)))
+
+    def action_challenge(self, game: str = "") -> None:
+        self.go(ChallengeScreen(self._lobby, game or self._quick.game.value))
+
+    def action_private(self) -> None:
+        self.go(ChallengeScreen(self._lobby, self._quick.game.value, audience="code"))
+
+    def action_invite(self) -> None:
+        self.go(ChallengeScreen(self._lobby, self._quick.game.value, audience="name"))
+
+    def action_person(self, name: str) -> None:
+        self.go(PersonScreen(self._lobby, name))
 
     def action_code(self) -> None:
         self.go(CodeScreen(self._lobby))
 
-    def action_withdraw(self) -> None:
-        self._lobby.ask(messages.Withdraw())
+    def action_standings(self) -> None:
+        self.go(LeaderboardScreen(self._lobby, self._quick.game.value))
+
+    def action_talk(self) -> None:
+        self._chat.talk()
+
+    def _exit(self) -> None:
+        if self._entered:
+            self._entered = False
+            self._lobby.ask(messages.Exit())
 
     def action_back(self) -> None:
         if self.app.screen is self:
-            self._lobby.ask(messages.Exit())
+            self._exit()
         super().action_back()

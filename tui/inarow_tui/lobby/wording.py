@@ -2,16 +2,22 @@
 
 import math
 
+from textual.content import Content
+
 from inarow import Player
-from inarow_tui.lobby.keys import CLAIM
+from inarow_tui.lobby.keys import ALLOW, CLAIM
+from inarow_tui.lobby.pace import span_words
 from inarow_tui.lobby.remote_match import RemoteMatch
-from inarow_tui.match.keys import REMATCH, REVIEW
-from inarow_tui.match.wording import ASKING, Card, Status, Wording
+from inarow_tui.match.keys import DECLINE, REMATCH, REVIEW
+from inarow_tui.match.wording import ASKING, Card, Status, Wording, rule_words
+
+_NAME_BESIDE_RATING = 8
 
 
 class RemoteWording(Wording[RemoteMatch]):
     def details(self) -> list[str]:
-        details, table = super().details(), self.controller.table
+        table = self.controller.table
+        details = [*rule_words(self.controller.match.game), str(table.pace)]
         if table.private:
             details.append("private")
         if table.watchers:
@@ -20,11 +26,21 @@ class RemoteWording(Wording[RemoteMatch]):
 
     def card(self, side: Player) -> Card:
         card, table = super().card(side), self.controller.table
-        if side == table.side:
-            return card._replace(doing=f"you · {card.doing}")
-        if not table.present[side]:
-            return card._replace(doing=f"away · {card.doing}")
-        return card
+        if table.ratings and (change := table.tags.get(f"{side.name.title()}RatingDiff")):
+            name = Content(card.name).truncate(_NAME_BESIDE_RATING, ellipsis=True).plain
+            return card._replace(name=f"{name} {table.ratings[side]} {change}")
+        phrases = ["you"] if side == table.side else [] if table.present[side] else ["away"]
+        if table.ratings:
+            phrases.append(table.ratings[side])
+        if card.active and table.pace.days:
+            phrases.append(span_words(self.controller.move_in or 0))
+        elif card.active or not table.ratings:
+            phrases.append(card.doing)
+        return card._replace(doing=" · ".join(phrases))
+
+    def remark(self) -> tuple[str, str] | None:
+        """The rule for newcomers gives way to the chat."""
+        return ("", "") if self.controller.lobby.chat else None
 
     def under_way(self) -> Status:
         controller, side = self.controller, self.controller.table.side
@@ -32,15 +48,29 @@ class RemoteWording(Wording[RemoteMatch]):
         if side is None:
             return Status(to_move, detail="You are watching.")
         other = self.name(side.other)
+        if controller.asked_to_take_back:
+            how = f"{self.key(ALLOW)} allows it; {self.key(DECLINE)} declines."
+            return Status(f" {other} asks to take a move back ", ASKING, how)
         if left := controller.claim_in:
             countdown = f"Claim the win in {math.ceil(left)} s."
             return Status(f"{other} is away", "bold $warning", countdown)
         if left is not None:
             return Status(f" {other} has gone ", ASKING, f"{self.key(CLAIM)} claims the win.")
-        offered = "" if controller.draw_offer is None else "You have offered a draw."
         if controller.can_move:
-            return Status("Your move", "bold $accent", offered)
-        return Status(to_move, detail=offered)
+            return Status("Your move", "bold $accent", self._pending())
+        return Status(to_move, detail=self._pending())
+
+    def _pending(self) -> str:
+        controller, table = self.controller, self.controller.table
+        if table.takeback is not None:
+            return "You have asked to take your move back."
+        if controller.draw_offer is not None:
+            return "You have offered a draw."
+        if table.pace.days and not controller.can_move:
+            return "You can leave: you will be told when it is your turn."
+        if controller.move_in is not None and not table.pace.days:
+            return f"{math.ceil(controller.move_in)} s for the first move."
+        return ""
 
     def what_next(self) -> str:
         controller, side = self.controller, self.controller.table.side

@@ -47,17 +47,26 @@ _SWITCHES = {
         "An agent's card shows the depth and the nodes of its search.",
     ),
 }
+_VISITORS_SWITCHES = {
+    "bell": _Switch(
+        "Bell", {True: "On", False: "Off"}, "Rings for a challenge, and for your turn."
+    ),
+}
 
 
 class SettingsScreen(Page):
     BODY_CLASSES = "centred"
     BINDINGS = [*FORM_BINDINGS, HELP, BACK]
 
+    @property
+    def _switches(self) -> dict[str, _Switch]:
+        return _SWITCHES | _VISITORS_SWITCHES if self.app.visit else _SWITCHES
+
     def heading(self) -> tuple[str, str]:
         return "Settings", ""
 
     def about(self) -> tuple[str, str]:
-        lines = [f"{switch.label}: {switch.about}" for switch in _SWITCHES.values()]
+        lines = [f"{switch.label}: {switch.about}" for switch in self._switches.values()]
         if not self.app.visit:
             lines.append(f"Settings and games are kept in {data_folder()}")
         return "Settings", "\n\n".join(lines)
@@ -70,7 +79,7 @@ class SettingsScreen(Page):
                     yield (board := MiniBoard())
                     board.show(game, showcase(game))
             yield Choice("Theme", look.themes(), look.theme_name, "theme", "wrapping", _LABEL_WIDTH)
-            for name, switch in _SWITCHES.items():
+            for name, switch in self._switches.items():
                 value = getattr(settings, name)
                 yield Choice(switch.label, switch.options, value, name, label_width=_LABEL_WIDTH)
             yield Horizontal(Action("Keys", "keys"), classes="buttons")
@@ -81,7 +90,7 @@ class SettingsScreen(Page):
         theme.offer(theme.options, self.app.look.theme_name)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if switch := _SWITCHES.get(event.widget.id or ""):
+        if switch := self._switches.get(event.widget.id or ""):
             self.say(switch.about, "$muted")
         elif event.widget.id != "theme":
             self.say("Give any action another key.", "$muted")

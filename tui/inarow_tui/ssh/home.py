@@ -1,7 +1,6 @@
 """The server's folder: its host key, and a folder for each visitor."""
 
 import fcntl
-import hashlib
 import os
 import secrets
 import shutil
@@ -12,6 +11,7 @@ import asyncssh
 from inarow import InarowError
 from inarow_saves import clean_name
 from inarow_tui.lobby.server.visitor import Visitor
+from inarow_tui.ssh.bans import key_id
 
 
 class ServeError(InarowError):
@@ -63,7 +63,7 @@ class Home:
         """The holder of `key`; a guest if there is none, or no room for another key."""
         name = clean_name(user) or "Visitor"
         if key is not None:
-            folder = self._known / hashlib.sha256(key.public_data).hexdigest()
+            folder = self._known / key_id(key.public_data)
             if not folder.exists() and self._room > 0:
                 folder.mkdir(0o700)
                 self._room -= 1

@@ -26,3 +26,4 @@ class Limits:
     claim_after: float = 60.0
     input_rate: int = 8192
     input_burst: int = 1 << 18
+    chat: bool = True

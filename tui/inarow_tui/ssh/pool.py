@@ -35,6 +35,9 @@ GIVE_UP_SECONDS = 120.0
 MAX_WAITING = 8
 MAX_BUFFERED = 1 << 22
 
+Refusal = Callable[[str, str, str], str]
+"""Given a visitor's id, a game and a position, why no engine may work on it. Empty if one may."""
+
 
 def _engine() -> Engine:
     return Engine(partial(start_process, shared=True))
@@ -43,14 +46,12 @@ def _engine() -> Engine:
 class Pool:
     """A visitor holds one engine for one short job, and then goes to the back of the line."""
 
-    def __init__(
-        self, size: int, is_playing: Callable[[str], bool], engine: Callable[[], Engine] = _engine
-    ) -> None:
+    def __init__(self, size: int, refusal: Refusal, engine: Callable[[], Engine] = _engine) -> None:
         self._engines = [engine() for _ in range(size)]
         self._idle = list(self._engines)
         self._line = asyncio.Semaphore(size)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._is_playing = is_playing
+        self._refusal = refusal
         self._writers: set[asyncio.StreamWriter] = set()
         self._status = ""
         for each in self._engines:
@@ -101,9 +102,10 @@ class Pool:
         job = request.job
         if isinstance(job, Ponder):
             raise InarowError("this server does not do that")
+        subject = (job.game, job.position) if isinstance(job, Think) else ("", "")
+        if refusal := self._refusal(visitor.id, *subject):
+            raise InarowError(refusal)
         if isinstance(job, Think):
-            if self._is_playing(visitor.id):
-                raise InarowError("the engines wait until your game in the lobby is over")
             job = replace(job, max_seconds=MAX_SECONDS)
 
         def report(so_far: PackedThought) -> None:

@@ -34,6 +34,7 @@ class Server:
 
     def check(self) -> None:
         """Hold each connection to the limits. A fault in one ends that one alone."""
+        self.services.read_bans()
         for login in list(self.logins):
             try:
                 login.check(time.monotonic())

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 
 from inarow_tui.lobby.server.lobby import Lobby
+from inarow_tui.ssh.bans import Bans
 from inarow_tui.ssh.home import Home
 from inarow_tui.ssh.limits import Limits
 from inarow_tui.ssh.pool import Pool
@@ -15,14 +17,21 @@ class Services:
     def __init__(self, home: Home, limits: Limits) -> None:
         self.home = home
         self.limits = limits
-        self.lobby = Lobby(home.lobby, claim_after=limits.claim_after, max_games=limits.games)
-        self.pool = Pool(limits.engines, is_playing=self.lobby.is_playing)
+        self.lobby = Lobby(home.lobby, limits.claim_after, limits.games, chat=limits.chat)
+        self.pool = Pool(limits.engines, self.lobby.engine_refusal)
+        self.banned: frozenset[str] = frozenset()
         self.stopping = asyncio.Event()
         self._visits: dict[asyncio.Task[None], Callable[[str], None]] = {}
 
     @property
     def visitor_count(self) -> int:
         return len(self._visits)
+
+    def read_bans(self) -> None:
+        """A list that cannot be read stays as it was."""
+        with suppress(OSError):
+            self.banned = Bans(self.home.folder).ids()
+        self.lobby.set_banned(self.banned)
 
     def refusal(self) -> str | None:
         """Why no other visitor may come in now."""

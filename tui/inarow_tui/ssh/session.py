@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 import asyncssh
 import msgspec
@@ -14,6 +15,7 @@ from inarow_tui.engine.link import MAX_LINE
 from inarow_tui.lobby.server.rate_limit import TokenBucket
 from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.ssh.app_process import AppProcess
+from inarow_tui.ssh.bans import BANNED, key_id
 from inarow_tui.ssh.environment import environment
 from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 from inarow_tui.ssh.services import Services
@@ -41,6 +43,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._services = services
         self._address = address
         self._key = key
+        self._key_id = key_id(key.public_data) if key else None
         self._limits = limits = services.limits
         self._heard = time.monotonic()
         self._input_limit = TokenBucket(limits.input_burst, limits.input_rate)
@@ -105,8 +108,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._app.listen(True)
 
     def check(self, now: float) -> None:
-        """End a visit that is idle or stalled."""
-        if self._stalled is not None and now - self._stalled > self._limits.stall_time:
+        """End a visit that is banned, idle or stalled."""
+        if self._key_id in self._services.banned:
+            self.end(BANNED)
+        elif self._stalled is not None and now - self._stalled > self._limits.stall_time:
             self.end(f"Your terminal took no output for {self._limits.stall_time:g} s.")
         elif now - self._heard > self._limits.idle_time:
             self.end(f"You were idle for {self._limits.idle_time:g} s.")
@@ -125,6 +130,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def _refusal(self) -> str | None:
         channel = self._channel
+        if self._key_id in self._services.banned:
+            return BANNED
         if channel.get_command() is not None or channel.get_subsystem() is not None:
             return ONLY_THE_APP
         if channel.get_terminal_type() is None:
@@ -161,9 +168,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._leave(status)
 
     async def _run(self, visitor: Visitor, stack: AsyncExitStack) -> int:
+        serve_lobby = partial(self._services.lobby.serve, ping=self._ping)
         with (
             await self._connect(self._services.pool.serve, visitor, stack) as engine,
-            await self._connect(self._services.lobby.serve, visitor, stack) as lobby,
+            await self._connect(serve_lobby, visitor, stack) as lobby,
         ):
             app = AppProcess(self._show, self._hold)
             stack.callback(app.close)
@@ -209,6 +217,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
         stack.push_async_callback(_finish, asyncio.create_task(answer()))
         return theirs
+
+    async def _ping(self) -> None:
+        """One round trip. A client answers even a request that it does not know."""
+        if connection := self._channel.get_extra_info("connection"):
+            await connection._make_global_request(b"keepalive@openssh.com")
 
     def _show(self, data: bytes) -> None:
         seen = self._tail + data

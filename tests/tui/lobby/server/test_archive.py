@@ -2,11 +2,13 @@
 
 import shutil
 import sqlite3
+from contextlib import closing
 
 import pytest
 
 from inarow_saves import database
 from inarow_tui.lobby.messages import Enter, Exit, Move, Rematch, Resign, Stand
+from inarow_tui.lobby.pace import Pace
 from tests.tui.lobby.house import play
 
 UNSAVED = "Not saved: server disk full or failing. Play on."
@@ -16,13 +18,20 @@ NO_ROOM = "Game not kept: past games are full. Delete some."
 
 @pytest.fixture
 def disk(monkeypatch):
-    """While `disk.full` is set, SQLite fails every write as it does on a full disk."""
+    """While `disk.full` is True, or `lobby` for that store alone, writes fail as on a full disk."""
 
     class Disk(sqlite3.Connection):
         full = False
 
+        def __init__(self, path, **options):
+            super().__init__(path, **options)
+            self.path = str(path)
+
         def execute(self, statement, *values):
-            if Disk.full and statement.startswith("BEGIN IMMEDIATE"):
+            lobby = "/lobby/inarow.db" in self.path
+            if (Disk.full is True or (Disk.full and lobby)) and statement.startswith(
+                "BEGIN IMMEDIATE"
+            ):
                 error = sqlite3.OperationalError("database or disk is full")
                 error.sqlite_errorcode = sqlite3.SQLITE_FULL
                 raise error
@@ -71,6 +80,36 @@ async def test_a_game_that_ends_on_a_full_disk_is_kept_as_soon_as_there_is_room(
     ada.ask(Stand())
     await house.settle(ada)
     assert counts(house) == [1, 1, 0]
+
+
+async def test_no_player_holds_a_result_that_a_restart_would_undo(disk, house):
+    await house.restart()
+    ada, bo = await house.game("1425", pace=Pace("3+2", rated=True))
+    await house.settle(ada)
+    disk.full = "lobby"
+    ada.act(Move, 4, "3")
+    await ada.until(lambda: UNWRITABLE in ada.notices and UNWRITABLE in bo.notices)
+    await house.crash()
+    disk.full = False
+    assert counts(house) == [0, 0, 1]
+    ada = await house.enter("ada")
+    ada.act(Resign)
+    await ada.until(lambda: not ada.playing)
+    await house.restart()
+    assert [game.result for key in ("ada", "bo") for game in house.games(key)] == ["0-1", "0-1"]
+    rows = (await (await house.enter("ada")).ranking()).ratings["tictactoe"]
+    assert [(row.name, row.games) for row in rows] == [("Bo", 1), ("Ada", 1)]
+
+
+@pytest.mark.parametrize("damage", ['moves = \'["5", "5"]\'', "tags = '{'", "game = 'gone'"])
+async def test_the_players_of_a_game_that_cannot_be_read_are_told_once(house, damage):
+    await house.game("5")
+    await house.close()
+    with closing(sqlite3.connect(house.folder / "lobby" / "inarow.db")) as connection, connection:
+        connection.execute(f"UPDATE games SET {damage}")
+    for alerts in ["The server could not read your game against Bo. It is set aside."], []:
+        await house.restart()
+        assert (await house.enter("ada")).alerts == alerts
 
 
 async def test_a_store_that_cannot_be_written_gets_its_game_at_the_next_start(house):

@@ -45,9 +45,9 @@ async def test_a_visitor_who_does_not_read_is_dropped(house, monkeypatch):
 
 async def test_requests_past_sixty_at_once_wait_their_turn_and_none_is_lost(house):
     ada = await house.enter("ada")
-    for _ in range(62):
+    for _ in range(61):
         ada.ask({"do": "dance"})
-    for answered in (59, 60, 61, 62):
+    for answered in (58, 59, 60, 61):
         await ada.until(lambda n=answered: len(ada.refusals) >= n)
         await house.timer.advance(0)
         assert len(ada.refusals) == answered
@@ -70,8 +70,8 @@ async def test_changes_that_come_close_together_go_out_as_one(house, monkeypatch
     await house.enter("bo")
     await house.enter("cy")
     await house.timer.advance(0.1)
-    await ada.until(lambda: len(ada.heard) > 1)
-    assert [len(news.overview.people) for news in ada.heard] == [1, 3]
+    await ada.until(lambda: len(ada.overview.people) > 1)
+    assert [len(news.overview.people) for news in ada.heard if news.overview] == [1, 3]
 
 
 async def test_namesakes_are_told_apart_and_leavers_take_their_challenge_along(house):

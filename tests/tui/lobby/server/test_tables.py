@@ -1,7 +1,19 @@
 """Games under way, and the ways in which they end."""
 
 from inarow import Termination
-from inarow_tui.lobby.messages import Challenge, Claim, Draw, Move, Rematch, Resign, Stand, Watch
+from inarow_tui.lobby.messages import (
+    Challenge,
+    Claim,
+    Decline,
+    Draw,
+    Move,
+    Rematch,
+    Resign,
+    Stand,
+    Takeback,
+    Watch,
+)
+from inarow_tui.lobby.pace import Pace
 from inarow_tui.lobby.server.tables import ABANDONED_AFTER
 from tests.tui.lobby.house import play
 
@@ -79,7 +91,7 @@ async def test_a_game_survives_a_drop_and_a_restart_and_can_be_claimed_after_the
     await bo.hang_up()
     assert await ada.refused_here(Claim) == "Bo has 60 s more to come back."
     assert (await house.enter("bo", "Renamed")).table.moves == ("5", "1")
-    await ada.until(lambda: ada.claim_at is None)
+    await ada.until(lambda: ada.table.claim_in is None)
     await house.restart()
     await house.timer.advance(100)
     ada = await house.enter("ada")
@@ -109,3 +121,26 @@ async def test_a_game_is_abandoned_a_week_after_anyone_last_sat_there(house):
     assert not house.lobby.is_playing("secret-ada")
     abandoned = "1/2-1/2", Termination.ABANDONMENT, "Abandoned by both players."
     assert await endings(house, "ada") == [abandoned]
+
+
+async def test_a_take_back_needs_both_and_goes_back_to_the_askers_turn(house):
+    ada, bo = await house.game("5")
+    assert await bo.refused_here(Takeback) == "You have no move to take back."
+    ada.act(Takeback)
+    await bo.until(lambda: bo.table.takeback == 0)
+    bo.act(Decline)
+    await bo.until(lambda: bo.table.takeback is None)
+    assert await ada.refused_here(Takeback) == "You have asked in this position already."
+    await play(ada, bo, "192")
+    for asker, left in (ada, ("5", "1")), (bo, ("5",)):
+        asker.act(Takeback)
+        await ada.until(lambda: ada.table.takeback is not None)
+        (bo if asker is ada else ada).act(Takeback)
+        await ada.until(lambda moves=left: ada.table.moves == bo.table.moves == moves)
+    await house.crash()
+    assert [(game.moves, game.assisted) for game in house.games("lobby")] == [(("5",), True)]
+
+
+async def test_no_move_is_taken_back_in_a_rated_game(house):
+    ada, _ = await house.game("5", pace=Pace("3+2", rated=True))
+    assert await ada.refused_here(Takeback) == "No move is taken back in a rated game."

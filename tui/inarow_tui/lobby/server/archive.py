@@ -2,20 +2,24 @@
 
 import asyncio
 import logging
-import os
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
 import msgspec
 
 from inarow import InarowError, Player
-from inarow_saves import Record, Store
+from inarow_saves import Record, Store, clean_name
+from inarow_saves.backlog import Companion
+from inarow_tui.lobby.server.alerts import Alerts
+from inarow_tui.lobby.server.disk import Disk, Notes
+from inarow_tui.lobby.server.members import Members
+from inarow_tui.lobby.server.ratings import Write
+from inarow_tui.lobby.server.seating import Snapshot, players_in, table_of
 from inarow_tui.lobby.server.table import Chair, Table
 
-_SEATING_TAG = "Lobby"
 log = logging.getLogger(__name__)
 
 
@@ -25,166 +29,185 @@ class Failure(Enum):
     UNSAVED = auto()
     """The lobby's own store did not take the latest state of an unfinished game."""
     UNWRITABLE = auto()
-    """The player's store did not take a finished game."""
+    """A store did not take a finished game."""
     NO_ROOM = auto()
     """The player has as many past games as the server allows."""
 
 
-class _Seating(msgspec.Struct):
-    """The value of a tag that says who the players are. It stays in the lobby's store."""
-
-    players: tuple[tuple[str, str | None], tuple[str, str | None]]
-    """Ids and relative folders. A guest has neither, nor has a player who has their copy."""
-    private: bool
-    last_used: float = msgspec.field(name="used")
-
-
-@dataclass
-class _Entry:
-    """A table as it stood at one moment, for the writing thread."""
-
-    record: Record
-    chairs: list[Chair]
-    private: bool
-    last_used: float
-
-    def side_owed_to(self, visitor_id: str) -> Player | None:
-        for side, chair in zip(Player, self.chairs, strict=True):
-            if chair.visitor_id == visitor_id and chair.folder:
-                return side
-        return None
+def _position(record: Record) -> str:
+    """Differs after every move and take-back, so that a checkpoint fits its own move alone."""
+    return f"{record.tags.get('Table')} {len(record.moves)} {sum(record.times):.3f}"
 
 
 class Archive:
-    """One thread does all the writing, in order, so the event loop never waits for a disk.
+    """A finished game is stored here with its ratings, copied to each player, and then removed.
 
-    A finished game is stored here, then copied to each player who lacks it, then removed.
     Wherever a crash falls, the next start finishes the job and makes no second copy.
     """
 
     def __init__(
-        self, folder: Path, max_games: int, on_failure: Callable[[str, Failure], None]
+        self,
+        disk: Disk,
+        members: Members,
+        alerts: Alerts,
+        max_games: int,
+        on_failure: Callable[[str, Failure], None],
     ) -> None:
         """`on_failure` is called, in the event loop, with the id of the player whom it concerns."""
-        self._folder, self._max_games, self._on_failure = folder, max_games, on_failure
+        self._disk, self._members, self._alerts = disk, members, alerts
+        self._max_games, self._on_failure = max_games, on_failure
         self._loop = asyncio.get_running_loop()
-        self._thread = ThreadPoolExecutor(1, "lobby")
-        self._store = self._thread.submit(Store, folder).result()
-        self._waiting: dict[str, _Entry] = {}
+        self._store = disk.store
+        self._clocks = Notes(disk, "clocks", dict[str, float])
+        self._unreadable = Notes(disk, "unreadable", bool)
+        self._waiting: dict[str, Snapshot] = {}
         self._stored: dict[str, Record] = {}
-        self._owed: dict[str, _Entry] = {}
+        self._owed: dict[str, Snapshot] = {}
         """The finished games that a player lacks: the one whose chair still has its folder."""
+        self._unwritten_results: set[str] = set()
 
     def load(self, now: float) -> list[Table]:
-        """The unfinished games of the last run."""
+        """The unfinished games of the last run, with their clocks as at its last checkpoint."""
+        records = {r.id: r for r in self._disk.read(lambda store: store.games(1 << 32))}
+        query = "SELECT id, first_name, second_name, tags FROM games ORDER BY id"
+        used = self._clocks.get("used", {})
         tables = []
-        for stored in self._thread.submit(self._store.games, 1 << 32).result():
+        for id, *names, tags in self._disk.read(lambda store: list(store.database.read(query))):
             try:
-                table = self._table_of(stored, now)
-                self._stored[table.id] = stored
-            except (InarowError, KeyError, msgspec.DecodeError):
-                log.warning("Refereed game %s cannot be read, so it is left out.", stored.id)
+                row = records[id]
+                row = replace(row, used=used.get(_position(row), row.used))
+                table = table_of(row, self._disk, now)
+                self._stored[table.id] = row
+            except (InarowError, KeyError, ValueError, msgspec.DecodeError):
+                self._tell_of_unreadable(id, [clean_name(str(name)) for name in names], tags)
                 continue
             if table.finished:
-                self.keep(table)
+                self._disk.submit(self._hand_out, table.id, Snapshot.of(table))
             else:
                 tables.append(table)
         return tables
 
     def keep(self, table: Table) -> None:
-        """Write the game as it stands. If the disk is behind, only the latest state is written."""
-        chairs = [replace(chair) for chair in table.chairs]
-        self._waiting[table.id] = _Entry(table.record, chairs, table.terms.private, table.last_used)
-        self._submit(self._write, table.id)
+        """Write an unfinished game. If the disk is behind, only the latest state is written."""
+        self._waiting[table.id] = Snapshot.of(table)
+        self._disk.submit(self._write, table.id)
+
+    def keep_result(self, table: Table, writes: Sequence[Write], then: Callable[[], None]) -> None:
+        """Write a finished game and `writes` in one transaction. `then` follows the first try."""
+        self._waiting.pop(table.id, None)
+        self._disk.submit(self._write_result, table.id, Snapshot.of(table), writes, then)
+
+    def note_clocks(self, tables: list[Table], now: float) -> None:
+        """Write down the time spent on each move in hand, which a restart takes up from."""
+        timed = (table for table in tables if table.record.control or table.terms.slow)
+        self._clocks.put("used", {_position(t.record): t.referee.used(now) for t in timed})
 
     def retry(self, visitor_id: str) -> None:
         """Try again to give a player the finished games that they lack."""
-        self._submit(self._deliver_owed, visitor_id)
+        self._disk.submit(self._deliver_owed, visitor_id)
 
     def give_up(self, visitor_id: str) -> None:
         """Stop holding the finished games that a player lacks."""
-        self._submit(self._drop_owed, visitor_id)
+        self._disk.submit(self._drop_owed, visitor_id)
 
-    async def settled(self) -> None:
-        await asyncio.wrap_future(self._thread.submit(lambda: None))
-
-    async def close(self) -> None:
-        await asyncio.wrap_future(self._thread.submit(self._store.close))
-        self._thread.shutdown()
-
-    def _submit(self, job: Callable[[str], None], id: str) -> None:
-        self._thread.submit(job, id).add_done_callback(_log_error)
-
-    def _table_of(self, stored: Record, now: float) -> Table:
-        seating = msgspec.json.decode(stored.tags[_SEATING_TAG], type=_Seating)
-        chairs = [
-            Chair(id, Path(os.path.normpath(self._folder / path)) if path else None, not path)
-            for id, path in seating.players
-        ]
-        tags = {name: value for name, value in stored.tags.items() if name != _SEATING_TAG}
-        table = Table(replace(stored, tags=tags, id=None, revision=0), chairs, seating.private, now)
-        table.last_used = seating.last_used
-        return table
+    def _tell_of_unreadable(self, id: int, names: list[str], tags: str) -> None:
+        """Its row stays, since a missing plug-in may come back. Its players are told once."""
+        log.warning("Refereed game %s cannot be read, so it is left out.", id)
+        if str(id) in self._unreadable:
+            return
+        players = players_in(tags) or [self._members.find(name) or "" for name in names]
+        for player, opponent in zip(players, reversed(names), strict=True):
+            if player:
+                text = f"The server could not read your game against {opponent}. It is set aside."
+                self._alerts.tell(player, text, keep=True)
+        self._unreadable.put(str(id), True)
 
     # The rest runs in the writing thread.
 
     def _write(self, id: str) -> None:
-        if not (entry := self._waiting.pop(id, None)):
-            return
-        self._save(id, entry)
-        if entry.record.finished:
-            self._owed[id] = entry
-            for side in Player:
-                if self._deliver(id, side) is Failure.NO_ROOM:
-                    # One waits, so that its player is told. More would get round the limit.
-                    self._drop_owed(entry.chairs[side].visitor_id, but=id)
-            self._note_debts(id)
-        elif not self._store.saving:
-            for chair in entry.chairs:
-                self._report(chair, Failure.UNSAVED)
+        if snapshot := self._waiting.pop(id, None):
+            self._save(id, snapshot)
+            if not self._is_written(id):
+                for chair in snapshot.chairs:
+                    self._report(chair, Failure.UNSAVED)
 
-    def _save(self, id: str, entry: _Entry) -> None:
-        first, second = (
-            (chair.visitor_id, os.path.relpath(chair.folder, self._folder))
-            if chair.folder and not chair.guest
-            else ("", None)
-            for chair in entry.chairs
-        )
-        seating = msgspec.json.encode(_Seating((first, second), entry.private, entry.last_used))
-        record = replace(entry.record, tags={**entry.record.tags, _SEATING_TAG: seating.decode()})
+    def _write_result(
+        self, id: str, snapshot: Snapshot, writes: Sequence[Write], then: Callable[[], None]
+    ) -> None:
+        def companion(connection: sqlite3.Connection, _: Record) -> None:
+            for write in writes:
+                write(connection)
+
+        try:
+            self._save(id, snapshot, companion)
+        finally:
+            self._loop.call_soon_threadsafe(then)
+        if not self._is_written(id):
+            self._unwritten_results.add(id)
+        self._hand_out(id, snapshot)
+
+    def _hand_out(self, id: str, snapshot: Snapshot) -> None:
+        self._owed[id] = snapshot
+        for side in Player:
+            if self._deliver(id, side) is Failure.NO_ROOM:
+                # One waits, so that its player is told. More would get round the limit.
+                self._drop_owed(snapshot.chairs[side].visitor_id, but=id)
+        self._note_debts(id)
+
+    def _save(self, id: str, snapshot: Snapshot, companion: Companion | None = None) -> None:
+        row = snapshot.row(self._disk)
         if before := self._stored.get(id):
-            record = replace(record, id=before.id, revision=before.revision)
+            row = replace(row, id=before.id, revision=before.revision)
         was_saving = self._store.saving
-        self._stored[id] = self._store.save(record)
+        self._stored[id] = self._store.backlog.save(row, companion)
         if not self._store.saving and (was_saving or not before):
             log.warning("Refereed games are not being saved: %s", self._store.problem)
 
+    def _is_written(self, id: str) -> bool:
+        backlog = self._store.backlog
+        return backlog.current(self._stored[id]).id not in backlog.unsaved
+
+    def _could_come_back(self, id: str) -> bool:
+        """Whether a finished game is on disk as unfinished, so that a restart would resume it."""
+        if id in self._unwritten_results:
+            self._store.backlog.flush()
+            if self._is_written(id):
+                self._unwritten_results.remove(id)
+        on_disk = self._store.backlog.current(self._stored[id]).revision > 0
+        return on_disk and id in self._unwritten_results
+
     def _deliver_owed(self, visitor_id: str) -> None:
-        for id, entry in list(self._owed.items()):
-            if (side := entry.side_owed_to(visitor_id)) is not None:
+        for id, snapshot in list(self._owed.items()):
+            if (side := snapshot.side_owed_to(visitor_id)) is not None:
                 if self._deliver(id, side):
                     return
                 self._note_debts(id)
 
     def _drop_owed(self, visitor_id: str, but: str = "") -> None:
-        for id, entry in list(self._owed.items()):
-            if id != but and (side := entry.side_owed_to(visitor_id)) is not None:
-                entry.chairs[side].folder = None
+        for id, snapshot in list(self._owed.items()):
+            if id != but and (side := snapshot.side_owed_to(visitor_id)) is not None:
+                snapshot.chairs[side].folder = None
                 self._note_debts(id)
 
     def _deliver(self, id: str, side: Player) -> Failure | None:
         record, chair = self._owed[id].record, self._owed[id].chairs[side]
-        if chair.folder and (failure := self._copy(replace(record, owner=side), chair.folder)):
+        if not chair.folder:
+            return None
+        # A game that is resumed gets another result, so no player may hold this one yet.
+        failure: Failure | None = Failure.UNWRITABLE
+        if not self._could_come_back(id):
+            failure = self._copy(replace(record, owner=side), chair.folder)
+        if failure:
             self._report(chair, failure)
-            return failure
-        chair.folder = None
-        return None
+        else:
+            chair.folder = None
+        return failure
 
     def _copy(self, record: Record, folder: Path) -> Failure | None:
         with Store(folder, most_games=self._max_games) as store:
             if store.find(record):
                 return None
-            if store.games(1, self._max_games - 1):
+            if store.room == 0:
                 return Failure.NO_ROOM
             store.save(record)
             if store.saving:
@@ -193,17 +216,18 @@ class Archive:
             return Failure.UNWRITABLE
 
     def _note_debts(self, id: str) -> None:
-        """Write down who still lacks a finished game, or remove it if nobody does."""
-        if any(chair.folder for chair in self._owed[id].chairs):
+        """Write down who still lacks a finished game, or remove it if nobody does.
+
+        One that was never written is left in the backlog, since its ratings go with it.
+        """
+        owed = any(chair.folder for chair in self._owed[id].chairs)
+        if owed or id in self._unwritten_results:
             self._save(id, self._owed[id])
         else:
-            del self._owed[id]
-            self._store.remove(self._stored.pop(id))
+            self._store.remove(self._stored[id])
+        if not owed:
+            del self._owed[id], self._stored[id]
+            self._unwritten_results.discard(id)
 
     def _report(self, chair: Chair, failure: Failure) -> None:
         self._loop.call_soon_threadsafe(self._on_failure, chair.visitor_id, failure)
-
-
-def _log_error(job: Future[None]) -> None:
-    if error := job.exception():
-        log.error("A refereed game could not be written.", exc_info=error)

@@ -1,81 +1,132 @@
-"""Offers of a game: open to all, or private behind a code."""
+"""Offers of a game: open to all, to one person by name, or private behind a code."""
 
 import math
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
-from inarow import InarowError, Player, load_game
-from inarow_tui.lobby.messages import Challenge, ChallengeListing, OwnChallenge
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from inarow import Player
+from inarow_tui.lobby.messages import ChallengeListing, OwnChallenge
+from inarow_tui.lobby.server.clock import DAY
 from inarow_tui.lobby.server.connections import Connection
+from inarow_tui.lobby.server.disk import Disk, Notes
 from inarow_tui.lobby.server.errors import RefusedError
 from inarow_tui.lobby.server.people import Person
-from inarow_tui.lobby.server.table import Terms
+from inarow_tui.lobby.server.ratings import Ratings
+from inarow_tui.lobby.server.terms import Terms
+from inarow_tui.lobby.server.visitor import Visitor
 
 # No two of these are easily mistaken for each other: there is no 0 or O, 1 or I, 5 or S, 8 or B.
 CODE_LETTERS = "ACDEFHJKMNPRTUVWXY34679"
 CODE_LENGTH = 5
+MAX_SLOW_OFFERS = 5
+SLOW_OFFER_LASTS = 7 * DAY
 
 
-@dataclass(frozen=True)
-class OpenChallenge:
-    challenger: Connection
+class Offer(Struct, frozen=True):
     terms: Terms
     side: Player | None
     """The challenger's, or None to toss for it."""
     code: str | None
-    id: str = field(default_factory=lambda: secrets.token_hex(6))
-
-    def listing(self) -> ChallengeListing:
-        return ChallengeListing(self.id, self.challenger.person.name, self.terms.game, self.side)
-
-    def own_listing(self) -> OwnChallenge:
-        name = self.challenger.person.name
-        return OwnChallenge(self.id, name, self.terms.game, self.side, self.code)
+    to_id: str
+    """Empty unless it is a challenge by name."""
+    to_name: str
+    made: float
 
 
-def _offered_rules(spec: str) -> str:
-    """Only what the menus offer: a free choice of options could make a board of any size."""
-    try:
-        game = load_game(spec)
-    except InarowError:
-        raise RefusedError("There is no such game here.") from None
-    for option in game.options:
-        if getattr(game, option.name) not in (option.default, *(option.choices or option.steps)):
-            raise RefusedError("Those rules are not offered here.")
-    return game.spec
+class _Stored(Struct, frozen=True):
+    offer: Offer
+    visitor_id: str
+    name: str
+    folder: str
+
+
+@dataclass(frozen=True)
+class OpenChallenge:
+    id: str
+    offer: Offer
+    challenger: Person
+    window: Connection | None
+    """Where a live game would be played. An offer of a slow game outlasts the visit."""
+
+    @property
+    def listed(self) -> bool:
+        return not (self.offer.code or self.offer.to_id)
 
 
 class Challenges:
-    """At most one for each visitor."""
+    """A visitor has at most one for a live game, and a few for slow ones."""
 
-    def __init__(self) -> None:
-        self._by_visitor: dict[str, OpenChallenge] = {}
+    def __init__(
+        self, disk: Disk, ratings: Ratings, now: Callable[[], float], calendar: Callable[[], float]
+    ) -> None:
+        self._disk, self._ratings, self._calendar = disk, ratings, calendar
+        self._stored = Notes(disk, "offer", _Stored)
+        self._open: dict[str, OpenChallenge] = {}
+        for id, stored in sorted(self._stored.items(), key=lambda item: item[1].offer.made):
+            visitor = Visitor(stored.visitor_id, stored.name, False, disk.absolute(stored.folder))
+            self._open[id] = OpenChallenge(
+                id, stored.offer, Person(visitor, stored.name, now), None
+            )
+        self.withdraw(lambda challenge: not _is_offered(challenge.offer.terms))
 
-    def of(self, visitor_id: str) -> OpenChallenge | None:
-        return self._by_visitor.get(visitor_id)
+    def __iter__(self) -> Iterator[OpenChallenge]:
+        """The oldest first."""
+        return iter(self._open.values())
 
-    def listed(self) -> list[OpenChallenge]:
-        return [challenge for challenge in self._by_visitor.values() if not challenge.code]
+    def listing(self, challenge: OpenChallenge) -> ChallengeListing:
+        offer, terms, person = challenge.offer, challenge.offer.terms, challenge.challenger
+        return ChallengeListing(
+            id=challenge.id,
+            name=person.name,
+            game=terms.game,
+            side=offer.side,
+            pace=terms.pace,
+            rating=str(self._ratings.of(terms.game, person.id)) if terms.pace.rated else "",
+            to=offer.to_name,
+        )
 
-    def post(self, challenger: Connection, request: Challenge) -> None:
-        terms = Terms(_offered_rules(request.game), request.private)
-        code = self._new_code() if request.private else None
-        challenge = OpenChallenge(challenger, terms, request.side, code)
-        self._by_visitor[challenger.visitor_id] = challenge
+    def own_listing(self, challenge: OpenChallenge) -> OwnChallenge:
+        return OwnChallenge(**asdict(self.listing(challenge)), code=challenge.offer.code)
 
-    def withdraw(self, visitor_id: str) -> None:
-        self._by_visitor.pop(visitor_id, None)
+    def post(
+        self, window: Connection, terms: Terms, side: Player | None, to: tuple[str, str] = ("", "")
+    ) -> None:
+        """`to` is the id and the name of the person challenged."""
+        person, id = window.person, secrets.token_hex(6)
+        code = self._new_code() if terms.private and not to[0] else None
+        offer = Offer(terms, side, code, *to, self._calendar())
+        if not terms.slow:
+            self.withdraw_live(person.id)
+            self._open[id] = OpenChallenge(id, offer, person, window)
+            return
+        slow = [c for c in self if c.challenger.id == person.id and not c.window]
+        if len(slow) >= MAX_SLOW_OFFERS:
+            raise RefusedError(f"You have {MAX_SLOW_OFFERS} slow games on offer. Withdraw one.")
+        self._open[id] = OpenChallenge(id, offer, person, None)
+        folder = self._disk.relative(person.visitor.folder)
+        self._stored.put(id, _Stored(offer, person.id, person.name, folder))
 
-    def withdraw_if_from(self, connection: Connection) -> None:
-        """A challenge made in another window of the same visitor's stays."""
-        challenge = self.of(connection.visitor_id)
-        if challenge and challenge.challenger is connection:
-            self.withdraw(connection.visitor_id)
+    def withdraw(self, wanted: Callable[[OpenChallenge], bool]) -> None:
+        for challenge in list(filter(wanted, self)):
+            del self._open[challenge.id]
+            self._stored.remove(challenge.id)
 
-    def find(self, id: str) -> OpenChallenge:
-        for challenge in self.listed():
-            if challenge.id == id:
-                return challenge
+    def withdraw_live(self, visitor_id: str) -> None:
+        self.withdraw(lambda c: c.challenger.id == visitor_id and c.window is not None)
+
+    def expire(self) -> None:
+        oldest = self._calendar() - SLOW_OFFER_LASTS
+        self.withdraw(lambda challenge: challenge.offer.made < oldest)
+
+    def find(self, id: str, visitor_id: str) -> OpenChallenge:
+        """A challenge that is listed, or is made to this visitor."""
+        challenge = self._open.get(id)
+        if challenge and (challenge.listed or challenge.offer.to_id == visitor_id):
+            return challenge
         raise RefusedError("That challenge is no longer open.")
 
     def find_by_code(self, person: Person, code: str) -> OpenChallenge:
@@ -93,4 +144,13 @@ class Challenges:
                 return code
 
     def _with_code(self, code: str) -> OpenChallenge | None:
-        return next((c for c in self._by_visitor.values() if c.code == code), None)
+        return next((challenge for challenge in self if challenge.offer.code == code), None)
+
+
+def _is_offered(terms: Terms) -> bool:
+    """A game's plug-in may have gone since the last run."""
+    try:
+        Terms.offered(terms.game, terms.private, terms.pace)
+    except RefusedError:
+        return False
+    return True

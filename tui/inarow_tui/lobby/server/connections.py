@@ -1,29 +1,35 @@
 """The apps that are connected, where in the lobby each is, and what it has been told."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
-from inarow_tui.lobby.messages import News, Overview, TableView, encode
-from inarow_tui.lobby.server.people import Person
+from inarow_tui.lobby.messages import News, Overview, Summary, TableView, encode
+from inarow_tui.lobby.server.people import Person, as_read
 
-MAX_UNREAD_BYTES = 1 << 18
+MAX_UNREAD_BYTES = 1 << 20
+
+Ping = Callable[[], Awaitable[object]]
+"""Returns after one round trip to the visitor's own machine."""
 
 
 class Connection:
     """One app of a person's. Each `show` sends news only if it differs from the last."""
 
-    def __init__(self, person: Person, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, person: Person, writer: asyncio.StreamWriter, ping: Ping | None) -> None:
         self.person = person
+        self.ping = ping
+        self.following = False
         self.in_lobby = False
         self.table_id: str | None = None
         self._writer = writer
         self._overview: Overview | None = None
+        self._summary: Summary | None = None
         self._table: TableView | None = None
         self._playing = False
 
     @property
     def visitor_id(self) -> str:
-        return self.person.visitor.id
+        return self.person.id
 
     def send(self, news: News) -> None:
         if not self._writer.is_closing():
@@ -35,6 +41,11 @@ class Connection:
         if overview != self._overview:
             self._overview = overview
             self.send(News(overview=overview))
+
+    def show_summary(self, summary: Summary) -> None:
+        if summary != self._summary:
+            self._summary = summary
+            self.send(News(summary=summary))
 
     def show_table(self, table: TableView | None) -> None:
         if table != self._table:
@@ -70,3 +81,6 @@ class Connections:
 
     def at(self, table_id: str) -> list[Connection]:
         return [connection for connection in self._all if connection.table_id == table_id]
+
+    def person_called(self, name: str) -> Person | None:
+        return next((c.person for c in self._all if as_read(c.person.name) == as_read(name)), None)

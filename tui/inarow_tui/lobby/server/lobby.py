@@ -8,21 +8,34 @@ from pathlib import Path
 
 from msgspec import DecodeError
 
+from inarow import InarowError, Match, load_game
 from inarow_tui.controller import Timer
-from inarow_tui.lobby import messages
-from inarow_tui.lobby.messages import News, Request, decode_request
+from inarow_tui.lobby import fair_play, messages
+from inarow_tui.lobby.messages import News, Request, Standings, decode_request
+from inarow_tui.lobby.server.alerts import Alerts
 from inarow_tui.lobby.server.archive import Archive
 from inarow_tui.lobby.server.challenges import Challenges
-from inarow_tui.lobby.server.connections import Connection, Connections
+from inarow_tui.lobby.server.chat import Chat
+from inarow_tui.lobby.server.connections import Connection, Connections, Ping
+from inarow_tui.lobby.server.daily import DailyPuzzle, Solution
+from inarow_tui.lobby.server.disk import Disk
 from inarow_tui.lobby.server.errors import RefusedError
+from inarow_tui.lobby.server.members import Members
 from inarow_tui.lobby.server.notices import Notices
 from inarow_tui.lobby.server.overview import OverviewFeed
 from inarow_tui.lobby.server.pairing import Pairing
-from inarow_tui.lobby.server.people import Person, distinct_name
+from inarow_tui.lobby.server.people import Person
+from inarow_tui.lobby.server.ratings import Ratings
 from inarow_tui.lobby.server.tables import Tables
 from inarow_tui.lobby.server.visitor import Visitor
 
-MAX_REQUEST_BYTES = 512
+MAX_REQUEST_BYTES = 4096
+"""Room for the longest line of chat, even if JSON spells every character as two escapes."""
+_BRIEFLY = {
+    fair_play.LIVE: "no engine until your live game ends",
+    fair_play.SLOW: "no engine for your slow game's position",
+    "": "",
+}
 
 
 class Lobby:
@@ -35,30 +48,63 @@ class Lobby:
         max_games: int,
         timer: Timer | None = None,
         calendar: Callable[[], float] = time.time,
+        *,
+        chat: bool = True,
+        daily_solution: Solution = lambda game, day: (),
     ) -> None:
-        """`folder` holds the unfinished games. `max_games` bounds each visitor's past games."""
+        """`folder` holds the lobby's store. `max_games` bounds each visitor's past games."""
         self._timer = timer = timer or Timer()
+        self._disk = disk = Disk(folder)
         self._connections = connections = Connections()
-        self._challenges = Challenges()
+        self._members = members = Members(disk, timer.now, calendar)
+        self._ratings = ratings = Ratings(disk, members)
+        self._daily = DailyPuzzle(disk, members, daily_solution, calendar)
+        self._alerts = alerts = Alerts(disk, connections)
         self._notices = Notices(connections, timer.now)
-        self._archive = Archive(folder, max_games, self._notices.tell)
-        self._tables = Tables(self._archive, connections, claim_after, timer.now, calendar)
-        self._pairing = Pairing(self._challenges, self._tables, connections)
-        self._overview = OverviewFeed(connections, self._challenges, self._tables, timer)
+        self._archive = archive = Archive(disk, members, alerts, max_games, self._notices.tell)
+        self._tables = Tables(archive, connections, ratings, alerts, claim_after, timer, calendar)
+        self._challenges = challenges = Challenges(disk, ratings, timer.now, calendar)
+        self._chat = Chat(disk, connections, self._tables, members, chat)
+        self._pairing = Pairing(challenges, self._tables, connections, members, alerts)
+        self._overview = OverviewFeed(connections, challenges, self._tables, self._chat, timer)
         self._closed = False
+        self._tables.on_change = self._overview.send_soon
         self._tables.expire()
 
     def is_playing(self, visitor_id: str) -> bool:
-        return self._tables.is_playing(visitor_id)
+        """Whether the visitor has an unfinished live game."""
+        return self._tables.live_game_of(visitor_id) is not None
+
+    def engine_refusal(self, visitor_id: str, game: str = "", position: str = "") -> str:
+        """Why no engine may work for the visitor now, or on this position. Empty if one may.
+
+        It is worded as an engine's errors are, to follow "Stopped:" on a status line.
+        """
+        slow_games, asked = [t.match for t in self._tables.slow_games_of(visitor_id)], None
+        if slow_games and game:
+            with suppress(InarowError):  # The engine will say what is wrong with it.
+                asked = Match(load_game(game), position)
+        return _BRIEFLY[fair_play.refusal(self.is_playing(visitor_id), slow_games, asked)]
+
+    def set_banned(self, ids: frozenset[str]) -> None:
+        """These keys leave the leaderboards, and their challenges and chat go too."""
+        if ids != self._members.banned:
+            self._members.banned = ids
+            self._challenges.withdraw(lambda challenge: challenge.challenger.id in ids)
+            self._overview.send_soon()
 
     async def serve(
-        self, visitor: Visitor, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+        self,
+        visitor: Visitor,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        ping: Ping | None = None,
     ) -> None:
         """Attend to one connection until it ends, or sends what is not a message."""
         if self._closed:
             writer.close()
             return
-        connection = self._arrive(visitor, writer)
+        connection = self._arrive(visitor, writer, ping)
         try:
             with suppress(OSError, ValueError, DecodeError, RecursionError):
                 while 0 < len(line := await reader.readline()) <= MAX_REQUEST_BYTES:
@@ -73,21 +119,24 @@ class Lobby:
             self._connections.remove(connection)
             if not self._closed:
                 self._depart(connection)
-                await self._archive.settled()  # After this, a guest's folder may be removed.
+                await self._disk.settled()  # After this, a guest's folder may be removed.
 
     async def close(self) -> None:
         if self._closed:
             return
         self._closed = True
-        self._overview.close()
         for connection in self._connections:
             connection.drop()
         self._tables.close()
-        await self._archive.close()
+        await self._disk.settled()  # A result that is being written still has its alerts to keep.
+        self._overview.close()
+        await self._disk.close()
 
-    def _arrive(self, visitor: Visitor, writer: asyncio.StreamWriter) -> Connection:
+    def _arrive(
+        self, visitor: Visitor, writer: asyncio.StreamWriter, ping: Ping | None
+    ) -> Connection:
         self._tables.expire()
-        connection = Connection(self._person(visitor), writer)
+        connection = Connection(self._person(visitor), writer, ping)
         self._connections.add(connection)
         connection.show_playing(self.is_playing(visitor.id))
         self._archive.retry(visitor.id)
@@ -95,22 +144,24 @@ class Lobby:
         return connection
 
     def _person(self, visitor: Visitor) -> Person:
-        """A name is held for as long as its owner is here or has a game to finish."""
         if others := self._connections.of(visitor.id):
             return others[0].person
         names = {connection.visitor_id: connection.person.name for connection in self._connections}
+        names |= {c.challenger.id: c.challenger.name for c in self._challenges}
         for table in self._tables.unfinished():
             for chair, name in zip(table.chairs, table.names, strict=True):
                 names[chair.visitor_id or name] = name
-        name = names.get(visitor.id) or distinct_name(visitor.name, names.values())
-        return Person(visitor, name, self._timer.now)
+        return self._members.welcome(visitor, names)
 
     def _depart(self, connection: Connection) -> None:
         visitor = connection.person.visitor
         if visitor.guest and not self._connections.of(visitor.id):
             self._tables.forget_guest(visitor.id)
             self._archive.give_up(visitor.id)
-        self._exit(connection)
+        if not self._connections.of(visitor.id):
+            self._challenges.withdraw(lambda c: c.offer.to_id == visitor.id and bool(c.window))
+        self._challenges.withdraw(lambda challenge: challenge.window is connection)
+        self._tables.seat([connection], None)
         self._notices.forget(connection)
         self._tables.expire()
         self._overview.send_soon()
@@ -118,43 +169,64 @@ class Lobby:
     def _answer(self, connection: Connection, request: Request | None) -> None:
         if self._notices.was_read(connection):
             self._archive.give_up(connection.visitor_id)
+        room = connection.table_id
         try:
             self._dispatch(connection, request)
         except RefusedError as error:
             connection.send(News(refused=str(error)))
+        if connection.table_id != room:
+            self._chat.catch_up()
         self._overview.send_soon()
 
     def _dispatch(self, connection: Connection, request: Request | None) -> None:
+        person = connection.person
         match request:
+            case messages.Follow():
+                connection.following = True
+                self._overview.send([connection], [])
+                self._alerts.catch_up(connection)
             case messages.Enter():
                 connection.in_lobby = True
-                self._tables.resume(connection)
-                self._overview.send([connection])
-                self._archive.retry(connection.visitor_id)
+                self._tables.seat([connection], self._tables.live_game_of(person.id))
+                self._overview.send([], [connection])
+                self._archive.retry(person.id)
             case messages.Exit():
-                self._exit(connection)
+                connection.in_lobby = False
+                self._tables.seat([connection], None)
             case messages.Stand():
                 self._tables.seat([connection], None)
-                self._archive.retry(connection.visitor_id)
+                self._archive.retry(person.id)
             case messages.Challenge():
                 self._pairing.challenge(connection, request)
-            case messages.Withdraw():
-                self._challenges.withdraw(connection.visitor_id)
+            case messages.Pair():
+                self._pairing.pair(connection, request)
+            case messages.Withdraw(id):
+                self._challenges.withdraw(
+                    lambda c: c.challenger.id == person.id and id in ("", c.id)
+                )
             case messages.Accept(id):
-                self._pairing.accept(connection, self._challenges.find(id))
+                self._pairing.accept(connection, self._challenges.find(id, person.id))
+            case messages.Reject(id):
+                self._pairing.reject(person, self._challenges.find(id, person.id))
             case messages.Join(code):
-                challenge = self._challenges.find_by_code(connection.person, code)
-                self._pairing.accept(connection, challenge)
+                self._pairing.accept(connection, self._challenges.find_by_code(person, code))
             case messages.Watch(id):
                 self._tables.watch(connection, id)
             case messages.Rematch():
                 self._pairing.rematch(connection, request)
             case messages.TableRequest():
                 self._tables.act(connection, request)
+            case messages.Say():
+                self._chat.say(connection, request)
+            case messages.Mute():
+                self._chat.mute(person, request)
+            case messages.Daily():
+                self._daily.report(person, request)
+            case messages.Rank():
+                connection.send(News(standings=self._standings(person.id)))
             case _:
                 raise RefusedError("The lobby does not know that request.")
 
-    def _exit(self, connection: Connection) -> None:
-        connection.in_lobby = False
-        self._challenges.withdraw_if_from(connection)
-        self._tables.seat([connection], None)
+    def _standings(self, reader: str) -> Standings:
+        ratings, daily = self._ratings.leaderboards(reader), self._daily.leaderboards(reader)
+        return Standings(ratings, daily, self._ratings.scores(reader))

@@ -24,7 +24,7 @@ class Notices:
 
     def tell(self, visitor_id: str, failure: Failure) -> None:
         for connection in self._connections.of(visitor_id):
-            if not connection.in_lobby or (failure is Failure.UNSAVED and not connection.table_id):
+            if not connection.table_id and (failure is Failure.UNSAVED or not connection.in_lobby):
                 continue
             connection.send(News(notice=_WORDS[failure]))
             if failure is Failure.NO_ROOM and not connection.table_id:

@@ -3,30 +3,82 @@
 import math
 import secrets
 
-from inarow_tui.lobby.messages import Challenge, Rematch
+from inarow_tui.lobby.messages import Challenge, Pair, Rematch
+from inarow_tui.lobby.server.alerts import Alerts
 from inarow_tui.lobby.server.challenges import Challenges, OpenChallenge
 from inarow_tui.lobby.server.connections import Connection, Connections
 from inarow_tui.lobby.server.errors import RefusedError
+from inarow_tui.lobby.server.members import Members
 from inarow_tui.lobby.server.people import Person
-from inarow_tui.lobby.server.table import Terms
 from inarow_tui.lobby.server.tables import Tables
+from inarow_tui.lobby.server.terms import Terms
+
+MAX_SLOW_GAMES = 20
 
 
 class Pairing:
-    def __init__(self, challenges: Challenges, tables: Tables, connections: Connections) -> None:
+    def __init__(
+        self,
+        challenges: Challenges,
+        tables: Tables,
+        connections: Connections,
+        members: Members,
+        alerts: Alerts,
+    ) -> None:
         self._challenges, self._tables, self._connections = challenges, tables, connections
+        self._members, self._alerts = members, alerts
 
     def challenge(self, connection: Connection, request: Challenge) -> None:
-        self._check_free(connection.person)
-        self._challenges.post(connection, request)
+        person, terms = (
+            connection.person,
+            Terms.offered(request.game, request.private, request.pace),
+        )
+        self._check_free(person, terms)
+        if not request.to.strip():
+            self._challenges.post(connection, terms, request.side)
+            return
+        id, name = self._invitee(person, request.to, terms)
+        if wait := person.invitations.wait:
+            raise RefusedError(f"Too many challenges. Try again in {math.ceil(wait)} s.")
+        self._challenges.post(connection, terms, request.side, (id, name))
+        person.invitations.spend()
+        self._alerts.tell(id, f"{person.name} challenges you: {terms}.", keep=terms.slow)
+
+    def pair(self, connection: Connection, request: Pair) -> None:
+        """Whoever has waited longest for the same game is the opponent."""
+        person, terms = connection.person, Terms.offered(request.game, False, request.pace)
+        self._check_free(person, terms)
+        alike = [c for c in self._challenges if c.listed and c.offer.terms == terms]
+        for challenge in alike:
+            other = challenge.challenger
+            at_odds = other.id in person.muted or self._has_muted(other.id, person.id)
+            if other.id != person.id and not at_odds and not self._objection(other, terms):
+                self.accept(connection, challenge)
+                return
+        if not any(challenge.challenger.id == person.id for challenge in alike):
+            self._challenges.post(connection, terms, None)
 
     def accept(self, connection: Connection, challenge: OpenChallenge) -> None:
-        if challenge.challenger.visitor_id == connection.visitor_id:
+        if challenge.challenger.id == connection.visitor_id:
             raise RefusedError("That challenge is your own.")
-        side = secrets.randbelow(2) if challenge.side is None else challenge.side
-        players = [connection]
-        players.insert(side, challenge.challenger)
-        self._begin([player.person for player in players], challenge.terms, players)
+        offer = challenge.offer
+        people = [connection.person]
+        people.insert(
+            secrets.randbelow(2) if offer.side is None else offer.side, challenge.challenger
+        )
+        company = [connection, challenge.window] if challenge.window else [connection]
+        self._begin(people, offer.terms, company)
+        self._challenges.withdraw(lambda other: other is challenge)
+        if offer.terms.slow:
+            text = f"{connection.person.name} has accepted: {offer.terms}."
+            self._alerts.tell(challenge.challenger.id, text, keep=True)
+
+    def reject(self, person: Person, challenge: OpenChallenge) -> None:
+        if challenge.offer.to_id != person.id:
+            raise RefusedError("That challenge is open to all.")
+        self._challenges.withdraw(lambda other: other is challenge)
+        text = f"{person.name} has declined your challenge."
+        self._alerts.tell(challenge.challenger.id, text, keep=challenge.offer.terms.slow)
 
     def rematch(self, connection: Connection, request: Rematch) -> None:
         """Once both have asked, they swap sides, and the watchers come along."""
@@ -36,17 +88,51 @@ class Pairing:
             swapped = [people[chair.visitor_id] for chair in reversed(table.chairs)]
             self._begin(swapped, table.terms, company)
 
-    def _check_free(self, person: Person) -> None:
-        if self._tables.is_playing(person.visitor.id):
-            raise RefusedError(f"{person.name} has another game to finish first.")
+    def _has_muted(self, id: str, other: str) -> bool:
+        here = any(other in connection.person.muted for connection in self._connections.of(id))
+        return here or self._members.has_muted(id, other)
+
+    def _invitee(self, challenger: Person, name: str, terms: Terms) -> tuple[str, str]:
+        if person := self._connections.person_called(name):
+            id, name = person.id, person.name
+            if objection := self._objection(person, terms):
+                raise RefusedError(objection)
+        elif member := self._members.find(name):
+            id, name = member, self._members.name_of(member)
+            if not terms.slow:
+                raise RefusedError(f"{name} is not here. A slow game would wait for them.")
+        else:
+            raise RefusedError("Nobody here has that name.")
+        if id == challenger.id:
+            raise RefusedError("That is you.")
+        if self._has_muted(id, challenger.id):
+            raise RefusedError(f"{name} is not taking your challenges.")
+        return id, name
+
+    def _objection(self, person: Person, terms: Terms) -> str:
+        """Why a person cannot play such a game now. A slow game can begin during a live one."""
+        if person.visitor.guest and terms.pace.rated:
+            return f"{person.name} is a guest, and rated games need an SSH key."
+        if person.visitor.guest and terms.slow:
+            return f"{person.name} is a guest, and slow games need an SSH key."
+        if terms.slow and len(self._tables.slow_games_of(person.id)) >= MAX_SLOW_GAMES:
+            return f"{person.name} has {MAX_SLOW_GAMES} slow games, which is the most."
+        if not terms.slow and self._tables.live_game_of(person.id):
+            return f"{person.name} has another game to finish first."
+        return ""
+
+    def _check_free(self, person: Person, terms: Terms) -> None:
+        if objection := self._objection(person, terms):
+            raise RefusedError(objection)
         if wait := person.new_games.wait:
             raise RefusedError(f"Too many games too quickly. Try again in {math.ceil(wait)} s.")
 
     def _begin(self, people: list[Person], terms: Terms, company: list[Connection]) -> None:
         for person in people:
-            self._check_free(person)
+            self._check_free(person, terms)
         table = self._tables.open(people, terms)
         for person in people:
             person.new_games.spend()
-            self._challenges.withdraw(person.visitor.id)
+            if not terms.slow:
+                self._challenges.withdraw_live(person.id)
         self._tables.seat(company, table)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import chain, count
 
 from rich.cells import set_cell_size
@@ -20,12 +21,22 @@ class Person:
     def __init__(self, visitor: Visitor, name: str, now: Callable[[], float]) -> None:
         self.visitor = visitor
         self.name = name
+        self.muted: dict[str, str] = {}
+        """The names of those whom they do not want to hear, by id."""
         self.requests = TokenBucket(60, 20, now)
         self.wrong_codes = TokenBucket(5, 1 / 12, now)
         self.new_games = TokenBucket(10, 1 / 6, now)
+        self.invitations = TokenBucket(5, 1 / 20, now)
+        self.chat_lines = TokenBucket(5, 1 / 2, now)
+
+    @property
+    def id(self) -> str:
+        return self.visitor.id
 
 
-def _as_read(name: str) -> str:
+@lru_cache(maxsize=1 << 14)
+def as_read(name: str) -> str:
+    """The same for names that a reader would take for the same."""
     letters = unicodedata.normalize("NFKC", name).casefold()
     return "".join(c for c in letters if unicodedata.category(c) not in ("Cf", "Mn", "Zs"))
 
@@ -33,7 +44,7 @@ def _as_read(name: str) -> str:
 def distinct_name(wanted: str, taken: Iterable[str]) -> str:
     """`Ada`, or `Ada (2)` if there is an Ada already."""
     name = clean_name(clean_name(wanted)[:_NAME_LENGTH]) or "Visitor"
-    used = set(map(_as_read, taken))
+    used = set(map(as_read, taken))
     short = set_cell_size(name, _NAMESAKE_CELLS).rstrip()
     names = chain([name], (f"{short} ({number})" for number in count(2)))
-    return next(name for name in names if _as_read(name) not in used)
+    return next(name for name in names if as_read(name) not in used)

@@ -2,24 +2,19 @@
 
 import math
 import secrets
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from inarow import Ending, InarowError, Player, Termination
+from inarow import Ending, InarowError, Match, Player, Termination
 from inarow.game import DRAW, WINS
 from inarow_saves import Record, Seat
 from inarow_tui.lobby import messages
-from inarow_tui.lobby.messages import TableListing, TableRequest, TableView
+from inarow_tui.lobby.messages import TableRequest
+from inarow_tui.lobby.server.clock import MoveClock
 from inarow_tui.lobby.server.errors import RefusedError
 from inarow_tui.lobby.server.people import Person
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What two players agree to. A rematch has the same."""
-
-    game: str
-    private: bool
+from inarow_tui.lobby.server.terms import DAYS_TAG, Terms
 
 
 @dataclass
@@ -38,18 +33,28 @@ class Table:
         self.record = record
         """The game as the referee last had it."""
         self.chairs = chairs
-        self.terms = Terms(record.game, private)
+        self.terms = Terms.of(record, private)
+        self.referee = record.referee(now)
+        self.clock = MoveClock(self.referee, self.terms.pace.days)
         self.last_used = 0.0
         """When somebody last sat here, by the calendar, which outlasts a restart."""
-        self._referee = record.referee(now)
-        self._rematch_offer: Player | None = None
+        self.watchers = 0
+        self.takeback: Player | None = None
+        """Who asks to take a move back."""
+        self.rematch_offer: Player | None = None
+        self._takebacks_asked: set[Player] = set()
 
     @classmethod
     def between(cls, people: list[Person], terms: Terms, now: float) -> "Table":
         first, second = (Seat(person.name) for person in people)
         # The tag tells two games apart that are alike in players, moves and second.
-        record = Record(terms.game, first, second, tags={"Table": secrets.token_hex(6)})
-        chairs = [Chair(p.visitor.id, p.visitor.folder, p.visitor.guest) for p in people]
+        tags, pace = {"Table": secrets.token_hex(6)}, terms.pace
+        if pace.days:
+            tags[DAYS_TAG] = str(pace.days)
+        record = Record(
+            terms.game, first, second, tags=tags, control=pace.control, rated=pace.rated
+        )
+        chairs = [Chair(p.id, p.visitor.folder, p.visitor.guest) for p in people]
         return cls(record, chairs, terms.private, now)
 
     @property
@@ -57,8 +62,20 @@ class Table:
         return self.record.tags["Table"]
 
     @property
+    def match(self) -> Match:
+        return self.referee.match
+
+    @property
+    def turn(self) -> Player:
+        return self.match.turn
+
+    @property
     def finished(self) -> bool:
-        return self._referee.ending is not None
+        return self.referee.ending is not None
+
+    @property
+    def draw_offer(self) -> Player | None:
+        return self.referee.offer
 
     @property
     def empty(self) -> bool:
@@ -68,37 +85,54 @@ class Table:
     def names(self) -> tuple[str, str]:
         return self.record.first.name, self.record.second.name
 
+    def sides(self) -> Iterator[tuple[Player, Chair]]:
+        return zip(Player, self.chairs, strict=True)
+
     def side_of(self, visitor_id: str) -> Player | None:
-        return next((side for side in Player if self.chairs[side].visitor_id == visitor_id), None)
+        return next((side for side, chair in self.sides() if chair.visitor_id == visitor_id), None)
+
+    def has_moved(self, side: Player) -> bool:
+        return side in map(self.match.game.turn, self.match.states[:-1])
 
     def seat(self, present: set[str], now: float) -> None:
-        """Note which visitors are at the table. A player who leaves takes their offer along."""
-        for side, chair in zip(Player, self.chairs, strict=True):
+        """Note who is at the table. A player who leaves a live game takes their offers along."""
+        self.watchers = sum(self.side_of(visitor_id) is None for visitor_id in present)
+        for side, chair in self.sides():
             if chair.taken != (chair.visitor_id in present):
                 chair.taken, chair.since = not chair.taken, now
-                self._referee.decline_draw(side.other)
-                if self._rematch_offer == side:
-                    self._rematch_offer = None
+                if not self.terms.slow:
+                    self._decline(side.other)
+                if self.rematch_offer == side:
+                    self.rematch_offer = None
+        if all(chair.taken for chair in self.chairs):
+            self.referee.resume(now)
 
     def act(self, side: Player, request: TableRequest, now: float, claim_after: float) -> None:
-        """Put a player's request to the referee."""
+        """Put a player's request to the referee. Call `tick` first."""
         if self.finished:
             raise RefusedError("The game is over.")
         match request:
             case messages.Move():
                 self._move(side, request, now)
             case messages.Resign():
-                self._referee.resign(side, now)
+                self.referee.resign(side, self.clock.charged(now))
             case messages.Draw():
                 self._offer_draw(side, now)
+            case messages.Takeback():
+                self._take_back(side, now)
             case messages.Decline():
-                self._referee.decline_draw(side)
+                self._decline(side)
             case messages.Claim():
                 self._claim(side, now, claim_after)
         self._follow_referee(now)
 
+    def tick(self, now: float) -> None:
+        """Let time pass, which ends the game if the side to move has none left."""
+        self.clock.tick(now)
+        self._follow_referee(now)
+
     def abandon(self, now: float) -> None:
-        self._referee.declare(Ending(DRAW, Termination.ABANDONMENT), now)
+        self.referee.declare(Ending(DRAW, Termination.ABANDONMENT), now)
         self._follow_referee(now)
 
     def offer_rematch(self, side: Player) -> bool:
@@ -107,69 +141,75 @@ class Table:
             raise RefusedError("That cannot be done now.")
         if not self.chairs[side.other].taken:
             raise RefusedError(f"{self.names[side.other]} has left the table.")
-        if self._rematch_offer == side.other:
+        if self.rematch_offer == side.other:
             return True
-        self._rematch_offer = side
+        self.rematch_offer = side
         return False
 
-    def listing(self) -> TableListing:
-        return TableListing(self.id, self.record.game, self.names)
-
-    def view(self, visitor_id: str, watchers: int, now: float, claim_after: float) -> TableView:
-        record, side = self.record, self.side_of(visitor_id)
-        return TableView(
-            id=self.id,
-            game=record.game,
-            names=self.names,
-            moves=record.moves,
-            result=record.result,
-            date=record.date,
-            tags=dict(record.tags),
-            private=self.terms.private,
-            side=side,
-            present=(self.chairs[0].taken, self.chairs[1].taken),
-            offer=self._rematch_offer if self.finished else self._referee.offer,
-            claim_in=None if side is None else self._claim_in(side, now, claim_after),
-            watchers=watchers,
-        )
-
-    def _follow_referee(self, now: float) -> None:
-        """The record stays the same object for as long as there is nothing new to save."""
-        if self.finished or len(self._referee.match.moves) != len(self.record.moves):
-            self.record = self.record.following(self._referee, now)
-
-    def _move(self, side: Player, request: messages.Move, now: float) -> None:
-        if side != self._referee.match.turn:
-            raise RefusedError("It is not your turn.")
-        if request.ply != len(self.record.moves):
-            raise RefusedError("The position has changed. Nothing was played.")
-        try:
-            self._referee.play(request.move, now)
-        except InarowError as error:
-            raise RefusedError(f"Not there: {error}.") from None
-
-    def _offer_draw(self, side: Player, now: float) -> None:
-        try:
-            self._referee.offer_draw(side, now)
-        except InarowError as error:
-            raise RefusedError(f"{str(error).capitalize()}.") from None
-
-    def _claim(self, side: Player, now: float, claim_after: float) -> None:
-        left, name = self._claim_in(side, now, claim_after), self.names[side.other]
-        if left is None:
-            raise RefusedError(f"{name} is at the table.")
-        if left:
-            raise RefusedError(f"{name} has {math.ceil(left)} s more to come back.")
-        self._referee.declare(Ending(WINS[side], Termination.DESERTION), now)
-
-    def _claim_in(self, side: Player, now: float, claim_after: float) -> float | None:
+    def claim_in(self, side: Player, now: float, claim_after: float) -> float | None:
         """The seconds until `side` may claim the win, or None if there is nobody to wait for.
 
         Only time spent waiting at the table counts, so the first one back cannot claim at once.
         """
         mine, theirs = self.chairs[side], self.chairs[side.other]
-        if theirs.taken or self.finished:
+        if theirs.taken or self.finished or self.terms.slow:
             return None
         if theirs.folder is None:
             return 0.0
         return max(0.0, max(mine.since, theirs.since) + claim_after - now)
+
+    def _follow_referee(self, now: float) -> None:
+        """The record stays the same object for as long as there is nothing new to save."""
+        moved = len(self.match.moves) != len(self.record.moves)
+        if moved or self.finished != self.record.finished:
+            self.record = self.record.following(self.referee, now)
+            self.takeback = None
+            self._takebacks_asked.clear()
+
+    def _move(self, side: Player, request: messages.Move, now: float) -> None:
+        if side != self.turn:
+            raise RefusedError("It is not your turn.")
+        if request.ply != len(self.record.moves):
+            raise RefusedError("The position has changed. Nothing was played.")
+        try:
+            self.clock.play(request.move, now)
+        except InarowError as error:
+            raise RefusedError(f"Not there: {error}.") from None
+
+    def _offer_draw(self, side: Player, now: float) -> None:
+        try:
+            self.referee.offer_draw(side, self.clock.charged(now))
+        except InarowError as error:
+            raise RefusedError(f"{str(error).capitalize()}.") from None
+
+    def _decline(self, side: Player) -> None:
+        self.referee.decline_draw(side)
+        if self.takeback == side.other:
+            self.takeback = None
+
+    def _take_back(self, side: Player, now: float) -> None:
+        """Once both agree, moves are undone until it is the asker's turn again."""
+        if self.terms.pace.rated:
+            raise RefusedError("No move is taken back in a rated game.")
+        if self.takeback == side.other:
+            self.referee.undo(self.clock.charged(now))
+            while self.turn == side:
+                self.referee.undo(self.clock.charged(now))
+            self.record = replace(self.record, assisted=True)
+        elif not self.has_moved(side):
+            raise RefusedError("You have no move to take back.")
+        elif side in self._takebacks_asked:
+            raise RefusedError("You have asked in this position already.")
+        else:
+            self.takeback = side
+            self._takebacks_asked.add(side)
+
+    def _claim(self, side: Player, now: float, claim_after: float) -> None:
+        left, name = self.claim_in(side, now, claim_after), self.names[side.other]
+        if self.terms.slow:
+            raise RefusedError("A slow game goes on while a player is away.")
+        if left is None:
+            raise RefusedError(f"{name} is at the table.")
+        if left:
+            raise RefusedError(f"{name} has {math.ceil(left)} s more to come back.")
+        self.referee.declare(Ending(WINS[side], Termination.DESERTION), self.clock.charged(now))

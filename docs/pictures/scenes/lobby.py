@@ -1,0 +1,128 @@
+from unittest.mock import patch
+
+from docs.pictures.scenes import match
+from inarow_saves import Store
+from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.messages import Accept, Move, Resign, Say, Watch
+from inarow_tui.lobby.pace import Pace
+from inarow_tui.lobby.server import overview
+from inarow_tui.visit import Visit
+from tests.tui.lobby.house import House, play
+
+BLITZ, SLOW = Pace("3+2", rated=True), Pace(days=1, rated=True)
+ULTIMATE = match.ULTIMATE.split()[:12]
+
+
+async def _house(stage):
+    stage.enter_context(patch.object(overview, "GATHERING_SECONDS", 0))
+    house = House(stage.folder / "server")
+    stage.push_async_callback(house.close)
+    return house
+
+
+async def _visit(stage, house):
+    sock, visitor, _ = await house.connect("ada")
+    store = stage.enter_context(Store(visitor.folder))
+    return await stage.open(visit=Visit("Ada", False, LobbyClient(sock, house.timer)), store=store)
+
+
+async def _game(house, names, game, moves, pace=BLITZ):
+    first, second = [await house.enter(name) for name in names]
+    second.ask(Accept((await first.offer(game, pace=pace)).id))
+    await second.until(lambda: second.table)
+    first.ask(Watch(second.table.id))
+    await first.until(lambda: first.table)
+    await play(first, second, moves)
+    return first, second
+
+
+async def _busy(stage):
+    house = await _house(stage)
+    for names, game, moves, pace in [
+        (("ada", "bo"), "connect4", "1212121", BLITZ),
+        (("zoë", "ada"), "connect4", "1212121", BLITZ),
+        (("ada", "bo"), "connect4", "444453", SLOW),
+        (("ed", "ada"), "ultimate", ULTIMATE[:9], SLOW),
+    ]:
+        for player in await _game(house, names, game, moves, pace):
+            await player.hang_up()
+    cy, _ = await _game(house, ("cy", "di"), "connect4", "44444353335526")
+    await _game(house, ("ed", "flo"), "ultimate", ULTIMATE, Pace("10+5"))
+    await _game(house, ("gus", "hal"), "tictactoe", "519", Pace("1+0"))
+    bo, zoe, ivy = [await house.enter(name) for name in ("bo", "zoë", "ivy")]
+    ivy.ask(Watch(cy.table.id))
+    await bo.offer("connect4", pace=BLITZ)
+    await zoe.offer("ultimate", pace=Pace("10+5"), to="Bo")
+    bo.ask(Say("Anyone for a quick one before lunch?"))
+    await house.settle(bo)
+    zoe.ask(Say("我来！After this puzzle."))
+    return house, await _visit(stage, house), zoe
+
+
+async def empty(stage):
+    user = await _visit(stage, await _house(stage))
+    await user.press("o")
+    await user.sees("You are Ada")
+
+
+async def home(stage):
+    _, user, zoe = await _busy(stage)
+    await user.sees("Your move in 2 games")
+    await zoe.offer("ultimate", pace=BLITZ, to="Ada")
+    await user.sees("Zoë challenges you")
+
+
+async def busy(stage):
+    _, user, zoe = await _busy(stage)
+    await zoe.offer("ultimate", pace=BLITZ, to="Ada")
+    await user.press("ctrl+o")
+    await user.sees("Cy v Di")
+    return user
+
+
+async def challenge(stage):
+    user = await busy(stage)
+    await user.press("n")
+
+
+async def person(stage):
+    user = await busy(stage)
+    await user.click("Di   ")
+    await user.sees("no score")
+
+
+async def leaderboard(stage):
+    user = await busy(stage)
+    await user.press("r")
+    await user.sees("1 game")
+
+
+async def table(stage):
+    house = await _house(stage)
+    bo, user = await house.enter("bo"), await _visit(stage, house)
+    user.app.visit.lobby.ask(Accept((await bo.offer("connect4", pace=BLITZ)).id))
+    await bo.until(lambda: bo.table)
+    for ply, theirs, mine in (0, "4", "4"), (2, "5", "3"):
+        bo.act(Move, ply, theirs)
+        await user.sees("Your move")
+        await house.timer.advance(7)
+        await user.press(mine)
+        await bo.until(lambda n=ply: len(bo.table.moves) == n + 2)
+    bo.ask(Say("Good luck, and have fun!", bo.table.id))
+    await user.sees("Good luck")
+    await user.press("t", *"You too")
+    return user, bo
+
+
+async def rated_result(stage):
+    user, bo = await table(stage)
+    await user.press("enter")
+    bo.act(Resign)
+    await user.sees("+117")
+
+
+async def shut(stage):
+    user, _ = await table(stage)
+    await user.press("escape", "escape")
+    await user.sees("Your game is waiting")
+    await user.press("n")

@@ -1,0 +1,124 @@
+"""The chat of the room where the visitor is, and a line to type in."""
+
+from dataclasses import replace
+
+from msgspec import UNSET
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input
+
+from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.keys import TALK
+from inarow_tui.lobby.messages import MAX_CHAT_LENGTH, ChatLine, Mute, News, Say
+from inarow_tui.ui.base_app import BaseApp
+from inarow_tui.ui.keys import BACK
+from inarow_tui.ui.text import Line
+
+_MUTING = {"/mute": True, "/unmute": False}
+
+
+def _spoken(line: ChatLine) -> Content:
+    name = Content(line.name).truncate(12, ellipsis=True)
+    style = "$muted" if line.watcher else "$accent"
+    who = name + (" (watching)" if line.watcher else "") + ":"
+    return Content.assemble(who.stylize(f"bold {style}"), " ", line.text)
+
+
+class ChatBox(Vertical):
+    """Keys go to it only from `talk` to Enter or Esc, so that no word is taken for a move."""
+
+    BINDINGS = [replace(BACK, action="stop", description="", tooltip="stop typing")]
+    app: BaseApp
+
+    def __init__(self, lobby: LobbyClient, table: str = "") -> None:
+        super().__init__(classes="box")
+        self.border_title = "Chat"
+        self._lobby, self._table = lobby, table
+        self._lines = Line(classes="prose")
+        self._scroll = VerticalScroll(self._lines, can_focus=False)
+        self._input = Input(placeholder="Enter sends", select_on_focus=False, compact=True)
+        self._input.cursor_blink = False  # An idle screen sends nothing.
+        self._input.display = False
+        self._return_to: Widget | None = None
+        self._hint = ""
+        self._unanswered = ""
+        self._shown: tuple[ChatLine, ...] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self._scroll, self._input)
+
+    def on_mount(self) -> None:
+        self._lobby.listeners.append(self._hear)
+        self._scroll.anchor()
+        self._show()
+
+    def on_unmount(self) -> None:
+        self._lobby.listeners.remove(self._hear)
+
+    def talk(self) -> None:
+        if not self._input.display:
+            self._return_to = self.screen.focused
+            self._input.display = True
+            self._show()
+            self.screen.set_focus(self._input)
+
+    def action_stop(self) -> None:
+        self.screen.set_focus(self._return_to)
+        self.on_descendant_blur()
+
+    def on_descendant_blur(self) -> None:
+        if self.screen.focused is not self._input:
+            self._input.display = False
+            self._show()
+
+    def on_click(self, event: events.Click) -> None:
+        self.talk()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._show_hint()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if len(event.value) > MAX_CHAT_LENGTH:
+            return
+        command, _, name = event.value.strip().partition(" ")
+        if command in _MUTING:
+            self._lobby.ask(Mute(name.strip(), _MUTING[command]))
+        elif command:
+            self._lobby.ask(Say(event.value, self._table))
+            self._unanswered = event.value
+        self._input.clear()
+        self.action_stop()
+
+    def _hear(self, news: News) -> None:
+        if news.refused and self._unanswered and not self._input.value:
+            self._input.value = self._unanswered  # A line that was refused is not lost.
+        if news.refused or news.said:
+            self._unanswered = ""
+        if news.said or news.chat is not UNSET or news.summary is not UNSET:
+            self._show()
+
+    def _show(self) -> None:
+        lines = self._lobby.chat
+        self.set_class(not self._lobby.summary.chat, "-off")
+        self.set_class(not (lines or self._input.display), "-silent")
+        self._show_hint()
+        if lines != self._shown:
+            self._shown = lines
+            quiet = Content.styled("Nothing has been said.", "$muted")
+            self._lines.show(Content("\n").join(map(_spoken, lines)) if lines else quiet)
+            self._lines.refresh(layout=True)
+
+    def _show_hint(self) -> None:
+        over = len(self._input.value) - MAX_CHAT_LENGTH
+        hint = Content(f"{self.app.keymap.name(TALK)} to talk")
+        if self._input.display:
+            hint = (
+                Content.styled(f"{over:,} too long", "$error")
+                if over > 0
+                else Content(f"{self.app.keymap.name(BACK)} stops")
+            )
+        if hint.plain != self._hint:
+            self._hint, self.border_subtitle = hint.plain, hint

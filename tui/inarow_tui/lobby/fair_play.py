@@ -1,0 +1,26 @@
+"""When engines and the coach are shut to a visitor. The app and the server's pool both ask here."""
+
+from collections.abc import Iterable
+
+from inarow import Match
+
+OPENING_MOVES = 2
+"""So early, a slow game's position is that of too many other games to be shut."""
+LIVE = "Engines, the coach and the analysis board are shut until your live game ends."
+SLOW = (
+    "This position is from a slow game of yours. Engines, the coach and the analysis board are "
+    "shut to it until that game ends."
+)
+
+
+def refusal(playing_live: bool, slow_games: Iterable[Match], asked: Match | None) -> str:
+    """Why no help is given now, or nothing. A line that passes through a slow game is shut too."""
+    if playing_live:
+        return LIVE
+    if asked is None:
+        return ""
+    for game in slow_games:
+        comparable = len(game.moves) > OPENING_MOVES and game.game.spec == asked.game.spec
+        if comparable and game.state in asked.states:
+            return SLOW
+    return ""

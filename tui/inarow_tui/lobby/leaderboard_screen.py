@@ -1,0 +1,110 @@
+"""The leaderboards of a game and of its daily puzzle, and the visitor's score against others."""
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from inarow import InarowError, game_names, load_game
+from inarow.wording import plural
+from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.keys import STANDINGS
+from inarow_tui.lobby.lists import Item, TitledList
+from inarow_tui.lobby.messages import News, Rank, Standings
+from inarow_tui.ui.choice import Choice
+from inarow_tui.ui.form import FORM_BINDINGS
+from inarow_tui.ui.keys import BACK, HELP, LEFT, RIGHT
+from inarow_tui.ui.page import Page
+from inarow_tui.ui.text import fit
+
+_ABOUT = """\
+A rated game moves both ratings once each side has made a move. Everyone starts at 1500, and each \
+game and size of board has its own. A ? marks a rating that rests on few games; those come after \
+the rest.
+
+The daily puzzle ranks the fewest slips first, a slip being a wrong move or a hint, and then the \
+shortest time from first opening it.
+
+Once you are on a leaderboard, your name belongs to your key."""
+
+
+def _title(spec: str) -> str:
+    try:
+        return load_game(spec).title
+    except InarowError:
+        return spec  # Its plug-in has gone.
+
+
+class LeaderboardScreen(Page):
+    BODY_CLASSES = "centred"
+    BINDINGS = [
+        *FORM_BINDINGS,
+        replace(LEFT, description="previous game", priority=True),
+        replace(RIGHT, description="next game", priority=True),
+        replace(STANDINGS, action="back", show=False),
+        HELP,
+        BACK,
+    ]
+
+    def __init__(self, lobby: LobbyClient, game: str) -> None:
+        super().__init__()
+        self._lobby = lobby
+        self._game = Choice("Game", {game: ""}, game, label_width=7)
+        self._ratings, self._daily, self._scores = map(TitledList, ("ratings", "daily", "scores"))
+
+    def heading(self) -> tuple[str, str]:
+        return "Ratings and scores", ""
+
+    def about(self) -> tuple[str, str]:
+        return "Ratings and scores", _ABOUT
+
+    def compose_body(self) -> ComposeResult:
+        boxes = Horizontal(self._ratings, Vertical(self._daily, self._scores))
+        yield Vertical(self._game, boxes, classes="stage")
+
+    def on_mount(self) -> None:
+        self._lobby.listeners.append(self._hear)
+        self._lobby.ask(Rank())
+        self.on_choice_changed()
+        self.say("A ? marks a rating that rests on few games.", "$muted")
+
+    def on_unmount(self) -> None:
+        self._lobby.listeners.remove(self._hear)
+
+    def _hear(self, news: News) -> None:
+        if news.standings:
+            self.on_choice_changed()
+
+    def action_turn(self, by: int) -> None:
+        self._game.action_turn(by)
+
+    def on_choice_changed(self) -> None:
+        standings, game = self._lobby.standings or Standings({}, {}, []), self._game.value
+        self._game.offer({spec: _title(spec) for spec in (*game_names(), *standings.ratings)}, game)
+        ratings = [
+            self._ranked(row.place, row.name, f"{row.rating:<5} {plural(row.games, 'game'):>9}")
+            for row in standings.ratings.get(game, [])
+        ]
+        daily = [
+            self._ranked(
+                row.place, row.name, f"{plural(row.slips, 'slip')} {_time(row.seconds):>6}"
+            )
+            for row in standings.daily.get(game, [])
+        ]
+        scores = [
+            Item(Content(row.name), f"{row.won:>3} {row.drawn:>3} {row.lost:>3}")
+            for row in standings.scores
+        ]
+        self._ratings.show("Leaderboard", ratings, "No rated game has been played yet.")
+        self._daily.show("Today's puzzle", daily, "Nobody has solved it yet.")
+        self._scores.show("Your score: won, drawn, lost", scores, "You have met nobody yet.")
+
+    def _ranked(self, place: int, name: str, figures: str) -> Item:
+        you = bool(self._lobby.overview and name == self._lobby.overview.you)
+        who = Content.styled(f" {name}", "bold $accent" if you else "")
+        return Item(fit(str(place), 3, "$muted", right=True) + who, figures, urgent=you)
+
+
+def _time(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"

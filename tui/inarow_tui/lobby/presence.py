@@ -1,0 +1,121 @@
+"""The lobby on every screen of a visitor's app: alerts, games that begin, and fair play."""
+
+from msgspec import UNSET
+from textual.screen import Screen
+
+from inarow_saves.record import UNFINISHED
+from inarow_tui import routes
+from inarow_tui.lobby import fair_play
+from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.messages import Enter, Follow, News, TableView
+from inarow_tui.ui.base_app import BaseApp
+from inarow_tui.ui.keys import TO_LOBBY
+
+_ALERT_SECONDS = 12
+
+
+def client_of(app: BaseApp) -> LobbyClient:
+    assert app.visit and isinstance(app.visit.lobby, LobbyClient)
+    return app.visit.lobby
+
+
+def _open_screen(app: BaseApp, name: str) -> Screen[None] | None:
+    return next((s for s in app.screen_stack if routes.name_of(s) == name), None)
+
+
+def _assists(screen: object) -> bool:
+    return routes.assists(routes.name_of(screen))
+
+
+def _uncover(app: BaseApp, screen: Screen[None]) -> None:
+    while app.screen is not screen:
+        app.pop_screen()
+
+
+def _close_table(app: BaseApp) -> None:
+    if table := _open_screen(app, "remote_match"):
+        _uncover(app, table)
+        app.pop_screen()
+
+
+def open_lobby(app: BaseApp) -> None:
+    """From any screen, which is still there afterwards. During a live game, this leads to it."""
+    client, table = client_of(app), _open_screen(app, "remote_match")
+    app.clear_notifications()
+    live = [game.id for game in client.summary.games if not game.pace.days]
+    if table and client.table and client.table.id in live:
+        _uncover(app, table)
+        return
+    _close_table(app)
+    if lobby := _open_screen(app, "lobby"):
+        _uncover(app, lobby)
+        client.ask(Enter())
+    else:
+        app.push_screen(routes.screen_class("lobby")())
+
+
+class Presence:
+    def __init__(self, app: BaseApp) -> None:
+        self._app, self._client = app, client_of(app)
+        self._table: TableView | None = None
+        self._client.listeners.append(self._hear)
+        self._client.ask(Follow())
+        app.screen_change_signal.subscribe(app, lambda _: self._keep_fair())
+
+    def _hear(self, news: News) -> None:
+        if not (self._app.is_running and self._app.screen_stack):
+            return
+        if news.table is not UNSET:
+            before, self._table = self._table, news.table
+            if news.table:
+                self._follow(before, news.table)
+        if news.alert:
+            self._alert(news.alert)
+        if news.summary is not UNSET:
+            self._keep_fair()
+
+    def _follow(self, before: TableView | None, table: TableView) -> None:
+        if before is None or before.id != table.id:
+            self._sit_down(before, table)
+            if table.side is not None and not table.pace.days and len(table.moves) < 2:
+                self._ring()
+        elif table.side is not None and len(table.moves) > len(before.moves):
+            match = table.match()
+            if match.outcome or match.turn != table.side:
+                return
+            if routes.name_of(self._app.screen) == "remote_match":
+                self._ring()
+            else:
+                self._alert(f"Your move against {table.names[table.side.other]}.")
+
+    def _sit_down(self, before: TableView | None, table: TableView) -> None:
+        """Whatever else the visitor was doing stays beneath the table."""
+        from inarow_tui.lobby.remote_match import RemoteMatch
+        from inarow_tui.lobby.table_screen import RemoteMatchScreen
+
+        sudden = _assists(self._app.screen) or bool(before and before.result == UNFINISHED)
+        self._app.clear_notifications()
+        _close_table(self._app)
+        if lobby := _open_screen(self._app, "lobby"):
+            _uncover(self._app, lobby)
+        match = RemoteMatch(self._client, table, self._app.store, sudden)
+        self._app.push_screen(RemoteMatchScreen(match))
+
+    def _alert(self, text: str) -> None:
+        if routes.name_of(self._app.screen) != "lobby":
+            text += f" {self._app.keymap.name(TO_LOBBY)} opens the lobby."
+        self._app.notify(text, timeout=_ALERT_SECONDS, markup=False)
+        self._ring()
+
+    def _ring(self) -> None:
+        if self._app.settings.bell:
+            self._app.bell()
+
+    def _keep_fair(self) -> None:
+        """Close what was open before a live game began, here or in another window."""
+        app = self._app
+        if not (self._client.playing and app.screen_stack and _assists(app.screen)):
+            return
+        while len(app.screen_stack) > 1 and _assists(app.screen):
+            app.pop_screen()
+        app.notify(fair_play.LIVE, severity="warning", timeout=8, markup=False)
