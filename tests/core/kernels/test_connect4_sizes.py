@@ -7,7 +7,7 @@ import pytest
 from inarow import Limits, Match, load_agent, load_game, review_game
 from inarow.agent import Budget
 from inarow.analysis.analyst import analyst
-from inarow.kernels.connect4 import prover
+from inarow.kernels.connect4 import agents, prover
 from inarow.kernels.connect4.book import NO_BOOK
 from inarow.kernels.connect4.prover import OutOfBudgetError, Prover, safe_columns
 from inarow.kernels.connect4.table import clear_table
@@ -104,6 +104,17 @@ def test_threads_give_the_same_scores_and_all_end(threads, monkeypatch):
     with pytest.raises(OutOfBudgetError):
         Prover(game, NO_BOOK, lambda nodes: nodes > 5000, threads).score(game.start())
     assert threading.active_count() == running
+
+
+@pytest.mark.parametrize(
+    ("spec", "threads"), [("master", 1), ("master:threads=2", 2), ("solver:threads=9", 3)]
+)
+def test_a_player_gets_the_threads_that_it_asks_for_and_the_machine_has(spec, threads, monkeypatch):
+    asked, game = [], sized(4, 4)
+    monkeypatch.setattr(agents, "Prover", lambda *given: asked.append(given[-1]) or Prover(*given))
+    monkeypatch.setattr(agents, "cores", lambda: 3)
+    load_agent(spec, game).think(game.start())
+    assert asked == [threads]
 
 
 def test_a_mirror_image_is_answered_from_the_table():

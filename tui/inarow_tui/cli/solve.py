@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from inarow import load_game
+from inarow.agent import THREADS_OPTION
+from inarow.cores import cores
 from inarow_tui.cli.lines import Positions
 from inarow_tui.cli.options import GameArgument, TextFormat, note_engine, seconds_option
 
@@ -21,13 +23,24 @@ def solve(
     no_book: Annotated[bool, typer.Option("--no-book", help="Use no opening book.")] = False,
     time: Annotated[float | None, seconds_option("Give up on a position after so long.")] = None,
     format: TextFormat = None,
+    threads: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=THREADS_OPTION.high,
+            help="Cores for each search.",
+            show_default="every core",
+        ),
+    ] = None,
 ) -> None:
     """Read a position a line, and print it with its exact score."""
     from inarow.analysis.solve import Scorer
 
     rules = load_game(game)
     note_engine(rules, "solver")
-    scorer = Scorer(rules, not no_book, time or (None if rules.solved else _UNSOLVED_GAME_SECONDS))
+    seconds = time or (None if rules.solved else _UNSOLVED_GAME_SECONDS)
+    scorer = Scorer(rules, not no_book, seconds, threads or cores())
     every_move = rules.moves(rules.start())
     positions = Positions(rules, format)
 

@@ -48,7 +48,7 @@ class Analyst(Agent):
 
     @classmethod
     def plays(cls, game: Game) -> bool:
-        return isinstance(game, Connect4) and game.fits_64_bits
+        return isinstance(game, Connect4)
 
     def _prover(self, spent: Callable[[int], bool]) -> Prover:
         return Prover(self.game, self._book, spent, min(self.threads, cores()))

@@ -1,4 +1,4 @@
-"""The opening book: the exact score of positions with 12 stones.
+"""The opening book: the exact score of positions with 12 stones, on the standard board.
 
 The data is the `12-ply-dist` file of Markus Thill's bitbully-databases (MIT). It holds one of each
 mirror pair, in sorted records of five bytes: a signed big-endian code, then a signed value `v` for

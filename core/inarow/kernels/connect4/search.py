@@ -239,8 +239,9 @@ def advance(
     cells = shape.width * shape.height
     split_until = cells - _SPLIT if threads > 1 else -1
     probe_until = max(split_until, _mirror_until(shape))
+    # Up to there, a mirror image or another thread may have settled a node since it was listed.
     for turn in range(allowance):
-        bound, fresh = _OPEN, True
+        bound, first_move = _OPEN, True
         _set(stack, _FRAMES + _FRAME * stones + _BEGAN, nodes)
         if stones <= probe_until or not turn & _LOOK_BACK:
             first = stones if turn & _LOOK_BACK else root
@@ -264,16 +265,16 @@ def advance(
             if stones == root:
                 stack[NODES] = nodes
                 return int(bound)
-            stones, frame, fresh = stones - 1, frame - _FRAME, False
+            stones, frame, first_move = stones - 1, frame - _FRAME, False
             bound = max(-bound, _get(stack, frame + _BEST))
             if bound < _get(stack, frame + _TARGET) and _get(stack, frame + _UNTRIED):
                 _set(stack, frame + _BEST, bound)
                 bound = _OPEN
         stones += 1
         row = stones * threads
-        shared = stones <= split_until
-        child = _take_move(stack, frame, paths, row, row + threads if shared and not fresh else row)
-        if shared:
+        rivals = threads if stones <= split_until and not first_move else 0
+        child = _take_move(stack, frame, paths, row, row + rivals)
+        if stones <= split_until:
             _set(paths, row + thread, _get(stack, child + _TAKEN))
         _set(stack, frame + _FRAME + _NODE, child)
         _set(stack, frame + _FRAME + _TARGET, 1 - _get(stack, frame + _TARGET))

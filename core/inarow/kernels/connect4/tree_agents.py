@@ -7,7 +7,7 @@ from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.agents import mcts, solver
 from inarow.game import Move
 from inarow.games.connect4 import Connect4, Stones
-from inarow.kernels.connect4.agents import SECONDS, Analyst, Solver
+from inarow.kernels.connect4.agents import Analyst, Solver
 from inarow.kernels.connect4.tree import search_tree
 from inarow.score import Score
 
@@ -40,34 +40,18 @@ class Mcts(Agent):
         return search_tree(self.game, state, budget, self.random.getrandbits(63))
 
 
-class TreeSolver(Agent):
+class TreeAnalyst(Analyst):
     """Gives the solver half the budget if the end may be in reach, and a tree what is left."""
 
-    game: Connect4
-    summary = solver.Solver.summary
-    options = solver.Solver.options
-    every_move: ClassVar[bool] = False
-
-    def __init__(
-        self,
-        game: Connect4,
-        seed: int | None = None,
-        time: float = SECONDS,
-        book: str = "on",
-        threads: int = 1,
-    ) -> None:
-        super().__init__(game, seed)
-        self.limits = Limits(time=time)
-        self.threads = threads
-
-    def _solver(self) -> Analyst:
-        kind = Analyst if self.every_move else Solver
-        return kind(self.game, self.random.getrandbits(64), threads=self.threads)
+    summary = "Scores every column: exactly, where the end can be reached."
+    every_move: ClassVar[bool] = True
 
     def exact(self, state: Stones, budget: Budget, every_move: bool) -> dict[Move, Score]:
-        """The proven score of every move, or of one best move; none if the budget runs out."""
-        engine = self._solver() if self.game.fits_64_bits else solver.Solver(self.game, 0)
-        return engine.exact(state, budget, every_move) if self.game.moves(state) else {}
+        if self.game.fits_64_bits:
+            return super().exact(state, budget, every_move)
+        if not self.game.moves(state):
+            return {}
+        return solver.Solver(self.game, 0).exact(state, budget, every_move)
 
     def search(self, state: Stones, budget: Budget) -> Thought:
         limits = budget.limits if budget.limits.time or budget.limits.nodes else self.limits
@@ -75,7 +59,7 @@ class TreeSolver(Agent):
         proof = Thought(None)
         if self.game.fits_64_bits and self.game.cells - state[1].bit_count() <= _REACH:
             half = Limits(time and time / 2, nodes and nodes // 2)
-            proof = self._solver().search(state, Budget(half, budget.stop))
+            proof = super().search(state, Budget(half, budget.stop))
             if len(proof.scores) >= (len(self.game.moves(state)) if self.every_move else 1):
                 return proof
         budget.limits = Limits(time, nodes and max(1, (nodes - proof.nodes) // _SIMULATION))
@@ -83,9 +67,11 @@ class TreeSolver(Agent):
         return _corrected(replace(guess, nodes=guess.nodes + proof.nodes), proof)
 
 
-class TreeAnalyst(TreeSolver):
-    summary = "Scores every column: exactly, where the end can be reached."
-    every_move = True
+class TreeSolver(TreeAnalyst, Solver):
+    """Wants only a move, so the tree follows the best ones."""
+
+    summary = Solver.summary
+    every_move = False
 
 
 def _corrected(guess: Thought, proof: Thought) -> Thought:
