@@ -5,7 +5,7 @@ are kept where the processor's cache can hold them all, and each just replaces t
 shared table, the digest's top bits choose the entry, and the rest are kept:
 
     word 0:  the key
-    word 1:  digest (49 bits) | 3 unused | ceiling (6 bits) | floor (6 bits)
+    word 1:  digest (50 bits) | 2 unused | ceiling (6 bits) | floor (6 bits)
 """
 
 import numpy as np
@@ -14,9 +14,9 @@ from inarow.kernels.compiler import inline
 from inarow.kernels.connect4.shape import Words
 from inarow.kernels.connect4.table import UNBOUNDED
 
-LATE = 18
+LATE = 19
 """The most empty cells in a position that is kept here."""
-_BITS = 15
+_BITS = 14
 SCRATCH_WORDS = 2 << _BITS
 
 

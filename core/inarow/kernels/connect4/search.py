@@ -102,6 +102,8 @@ def _expand(
     if soonest < target:
         return soonest
 
+    # If any later win is too late, all that matters is whether some move leaves no safe reply.
+    later = max(soonest - 1, 0)
     good_rows = shape.upper if empty & 1 else ~shape.upper
     end, late = frame, empty - 1 <= LATE
     while cells:
@@ -112,6 +114,8 @@ def _expand(
         replies = safe_cells(playable, made)
         if not replies:
             return soonest
+        if later < target:
+            continue
         if made or target <= 1:
             floor = -follow_up_ceiling(stack, shape, other, after, made)
             if floor >= target:
@@ -137,8 +141,8 @@ def _expand(
         worth = promise(stack, cell, playable, good_rows, made, against, replies)
         _set(stack, end + _PROMISE, worth + popcount(_get(stack, node + _LIVE) ^ other_live))
         end += _RECORD
-    if max(soonest - 1, 0) < target:
-        return max(soonest - 1, 0)
+    if later < target:
+        return later
 
     best, untried, move, child = worst, 0, 1, frame
     while child < end:
