@@ -2,11 +2,13 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from inarow import BoardError, Game, InarowError, Match, load_game
 from inarow.game import has_boards
 from inarow.match import split_position
 from inarow_saves.text.draft import Draft, RejectedError
+from inarow_saves.text.rules import find_game, is_ours
 
 _BOARD = re.compile(r"[xo.]{2,}+(?: ?/ ?[xo.]{2,}+){2,}+(?: ?: ?[\w-]+)?(?![^\s,;])", re.I)
 
@@ -56,7 +58,18 @@ def passes_through(match: Match, text: str) -> bool:
 
 def shape_of(game: Game) -> tuple[int, int]:
     """The columns and rows of the game's board; none if it has no boards."""
-    return shape_of_board(game.format_board(game.start())) if has_boards(game) else (0, 0)
+    if not has_boards(game):
+        return 0, 0
+    return _known_shape(game.spec) if is_ours(game) else _shape_at_start(game)
+
+
+def _shape_at_start(game: Game) -> tuple[int, int]:
+    return shape_of_board(game.format_board(game.start()))
+
+
+@lru_cache(64)
+def _known_shape(spec: str) -> tuple[int, int]:
+    return _shape_at_start(find_game(spec))
 
 
 def shape_of_board(word: str) -> tuple[int, int]:

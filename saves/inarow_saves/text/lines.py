@@ -15,9 +15,11 @@ _TOO_LONG = "\0"
 _MAX_FILLERS = 100
 """So many in a row are kept, for a comment or a diagram that they may be part of."""
 _CELL = re.compile(r'"((?:[^"]|"")*+)"')
-_RULE = r"(?=.*?(?:[-=_*~]{3}|-\+-|[─━═]))[-=_*~+|:\s─-╿]+$"
+_RULE = r"(?=[-=_*~+|:\s─-╿]++$).*?(?:[-=_*~]{3}|-\+-|[─━═])"
 _SUPERXO_ASIDE = r"(?:[XO]\s+won|draws)[\s:,;]+\d+$|error:"
-_FILLER = re.compile(rf"[#%]|//|```|{_SUPERXO_ASIDE}|{_RULE}", re.IGNORECASE)
+# But for a table's first cell: a header after numpy's `#`, a column of numbers, or `#N/A`.
+_REMARK = r"#(?! ?(?:position|moves)[,;\t]\w+$|[,;\t]|(?:N/A|[A-Z/0]+[!?])[,;\t])"
+_FILLER = re.compile(rf"{_REMARK}|%|//|```|{_SUPERXO_ASIDE}|{_RULE}", re.IGNORECASE)
 
 
 def plain(text: str) -> str:

@@ -170,7 +170,7 @@ class _Replay:
     def _open_side_line(self) -> None:
         """As in PGN, a side line takes the place of the move before it."""
         self._outer.append((self.match, self._node, self.played))
-        if self._node.parent and self._node.ply != self._side_start:
+        if self._node.parent and self.played and self._node.ply != self._side_start:
             self._node, self.played = self._node.parent, self.played - 1
         self.match = self.match.cut(self._node.ply)
         self._side_start = self._node.ply

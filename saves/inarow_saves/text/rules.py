@@ -1,6 +1,7 @@
 """The rules that a text names, and what readers need to know of them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from inarow import Game, game_names, load_game
@@ -13,7 +14,7 @@ CONNECT4, TICTACTOE, ULTIMATE, GOMOKU = "connect4", "tictactoe", "ultimate", "go
 
 def squash(text: str) -> str:
     """The letters and digits alone, so that `Connect 4` is `connect4`."""
-    return re.sub(r"[\W_]", "", text.lower())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower())
 
 
 @lru_cache(64)

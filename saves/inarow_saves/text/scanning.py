@@ -10,7 +10,7 @@ from inarow_saves.text.draft import Draft
 from inarow_saves.text.forms import FORMS, json
 from inarow_saves.text.forms.base import COMMENT, Form, Source, has_link
 from inarow_saves.text.forms.movetext import Movetext, not_a_tag
-from inarow_saves.text.lines import Line
+from inarow_saves.text.lines import Line, plain
 from inarow_saves.text.tags import read_tags
 
 _WORD_IN_BRACKETS = re.compile(r"\[\s*[^\W\d]{2}")
@@ -77,8 +77,10 @@ def _read_head(source: Source, draft: Draft) -> Line | None:
                 lines.put_back(line, rest)
         elif line.text.startswith("{") and (draft.tags or not json.begins(source, line)):
             lines.take(line)
-            comment = line.unwrapped if line.raw[0] != "{" else line.raw
-            number, rest = Movetext(draft, lines).add_comment(line.number, comment[1:])
+            number, rest = line.number, line.raw if line.raw[0] == "{" else line.unwrapped
+            while plain(rest[:1]) == "{":
+                number, rest = Movetext(draft, lines).add_comment(number, rest[1:])
+                rest = rest.lstrip()
             lines.put_back(line._replace(number=number), rest)
         elif line.too_long and draft.tags:
             lines.take(line)

@@ -51,6 +51,11 @@ def test_a_bad_side_line_rejects_its_game_alone(moves, cause):
     assert (str(rejection), record.moves) == (cause, ("4", "4"))
 
 
+def test_a_side_line_does_not_replace_a_move_of_the_position_tag():
+    tree = tree_of('[Position "' + "......./" * 5 + '...x... 1"]\n(3) 2')
+    assert (tree.main_line, tree.find("13").ply) == (("1", "2"), 2)
+
+
 def test_an_import_keeps_comments_and_adds_new_ones_to_a_game_that_is_known(tmp_path):
     with Store(tmp_path) as store:
         for moves in MOVES, "4 4 {Or not.} 5", MOVES:

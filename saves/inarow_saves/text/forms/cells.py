@@ -29,7 +29,9 @@ def game_with_cells(count: int, named: Game | None) -> Game | None:
 
 def add_cells(draft: Draft, number: int, marks: str, named: Game | None) -> None:
     """Give the draft the board that has these marks, in rows from the top."""
-    if game := game_with_cells(len(marks), named):
+    if re.search("[^xo.]", marks):
+        draft.fail(number, "each of a board's cells is 0, 1 or 2, or else x, o or empty")
+    elif game := game_with_cells(len(marks), named):
         draft.board = number, join_rows(marks, shape_of(game)[0])
     elif named:
         draft.fail(number, f"a board of {len(marks):,} cells is not one of {named.spec}")

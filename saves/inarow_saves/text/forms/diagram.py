@@ -19,6 +19,11 @@ NEXT_GRID = re.compile(r"(?:next|play in|)\s*:\s*(?:the )?(.+?)(?: grid)?\.?", r
 _SIGNS = {"x": "xr🔴❌✕✖×", "o": "oy🟡⭕", ".": ".-_·•∙⋅⚪⚫⬜⬛"}
 _MARKS = {sign: mark for mark, signs in _SIGNS.items() for sign in signs}
 _DIGITS = {"0": ".", "1": "x", "2": "o"}
+_LABELS = {
+    "".join(map(str, series[:count])): count
+    for series in (range(1, 16), range(15), ascii_lowercase)
+    for count in range(3, 16)
+}
 _BAR = re.compile("[|│┃║]")
 _ORNAMENT = re.compile("[\\s,;|│┃║\\[\\]'\"\ufe0f\u20e3]")
 _ROW_LABEL = re.compile(r"^[0-9]{1,2}[:)]?|(?<![0-9])[0-9]{1,2}$")
@@ -71,12 +76,7 @@ def _numbers(line: Line) -> str | None:
 
 def _label_count(line: Line) -> int:
     """How many columns the line numbers or letters; 0 if it does something else."""
-    labels = _ORNAMENT.sub("", line.text).lower()
-    for series in range(1, 16), range(15), ascii_lowercase[:15]:
-        for count in range(3, 16):
-            if labels == "".join(map(str, series[:count])):
-                return count
-    return 0
+    return _LABELS.get(_ORNAMENT.sub("", line.text).lower(), 0)
 
 
 def _rows(ahead: list[Line], named: Game | None) -> tuple[list[str], Line] | None:
@@ -94,7 +94,7 @@ def _rows(ahead: list[Line], named: Game | None) -> tuple[list[str], Line] | Non
             row = None
         if rows and line.number > previous.number + 1 and len(rows) >= _height(rows[0], named):
             break
-        if row and not (line.is_filler and _is_ruled(ahead, named)):
+        if row and not (line.is_filler and _is_ruled(ahead)):
             rows.append(row)
             last = line
         elif not rows and not labelled and _label_count(line):
@@ -110,7 +110,7 @@ def _width(rows: list[str], ahead: list[Line]) -> int:
     return len(rows[0] if rows else next(firsts, ""))
 
 
-def _is_ruled(ahead: list[Line], named: Game | None) -> bool:
+def _is_ruled(ahead: list[Line]) -> bool:
     """Whether lines of dashes are rules. They are rows only where a dash is an empty cell."""
     rows = [line.text for line in ahead[:16] if not line.is_filler and _row(line)]
     return not any("-" in row or "_" in row for row in rows)
@@ -126,7 +126,7 @@ def _rows_of_numbers(ahead: list[Line], named: Game | None) -> tuple[list[str], 
     game = named or find_game(CONNECT4)
     lines = [line for line in ahead if not line.is_filler][: shape_of(game)[1]]
     rows = [_numbers(line) or "" for line in lines]
-    if has_gravity(game) and all(rows) and _is_possible(game, "/".join(rows)):
+    if has_gravity(game) and all(rows) and "." in rows[0] and _is_possible(game, "/".join(rows)):
         return rows, lines[-1]
     return None
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from urllib.parse import unquote_plus
 
 from inarow_saves.text.draft import Draft
-from inarow_saves.text.forms.base import Source
+from inarow_saves.text.forms.base import LINK, Source
 from inarow_saves.text.forms.cells import UTTT_STATE, add_cells, add_uttt_state, to_marks
 from inarow_saves.text.forms.movetext import Movetext
 from inarow_saves.text.lines import Line, Lines
@@ -86,6 +87,8 @@ def _add_position(source: Source, draft: Draft, number: int, key: str, value: st
 
 
 def _add_moves(source: Source, draft: Draft, number: int, text: str) -> None:
+    if link := LINK.search(text):
+        text = unquote_plus(link[1])
     game = source.game(draft)
     reader = Movetext(draft, Lines(""), plugin=bool(game and not is_ours(game)))
     reader.add(Line.of(number, " ".join(text.split())))

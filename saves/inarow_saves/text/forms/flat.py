@@ -20,7 +20,10 @@ from inarow_saves.text.identify import ambiguous
 from inarow_saves.text.lines import Line
 from inarow_saves.text.rules import TICTACTOE, ULTIMATE, find_game, has_gravity
 
-_UCI = re.compile(r"((?:[xob] *[,;\t][ \t]*){8,}[xob])(?:[,;\s]+(\w{2,}|[01]))?", re.IGNORECASE)
+# The cells, with perhaps a row's number or its label before them, and more columns after.
+_UCI = re.compile(
+    r"(?:(\w\w+|\d) *[,;\t]\s*)?([xob](?: *[,;\t]\s*+[xob]\b){8,}+)(?:[,;\s]+(\w+).*)?", re.I
+)
 _NINE = re.compile(r"[xo._-]{9}", re.IGNORECASE)
 _RUN = re.compile(r"[xo.]{16,}", re.IGNORECASE)
 _NUMBERS = re.compile(r"\[?\s*[012](?:[,;\s]+[012]){8,}\s*\]?")
@@ -33,7 +36,7 @@ def read_uci(source: Source, line: Line, draft: Draft) -> list[Draft] | None:
     if not row:
         return _skip_header(source, line)
     source.lines.take(line)
-    marks, label = to_marks(row[1]), (row[2] or "").lower()
+    marks, label = to_marks(row[2]), (row[3] or row[1] or "").lower()
     game = game_with_cells(len(marks), source.game(draft))
     if game and has_gravity(game):
         height = shape_of(game)[1]

@@ -34,12 +34,17 @@ def read(source: Source, line: Line, draft: Draft) -> Iterator[Draft] | list[Dra
         return None
     text = _take_value(source, line, draft)
     try:
-        value = json.loads(text.rstrip(",; \t\n"), strict=False)
+        value = json.loads(text.rstrip(",; \t\n"), strict=False, parse_float=_number)
     except json.JSONDecodeError as error:
         draft.fail(line.number + error.lineno - 1, f"this is not valid JSON: {error.msg.lower()}")
     except (ValueError, RecursionError):
         draft.fail(line.number, "this JSON is nested too deeply, or a number in it is too long")
     return [draft] if draft.fault else _drafts(source, draft, line.number, value)
+
+
+def _number(text: str) -> float:
+    """`3.0` is 3."""
+    return int(value) if (value := float(text)).is_integer() else value
 
 
 def _take_value(source: Source, first: Line, draft: Draft) -> str:
@@ -113,4 +118,4 @@ def _as_text(value: Any) -> str:
         value = " ".join(value)
     if value is None or isinstance(value, str):
         return clean_text(value or "")
-    return re.sub(r"(?<=[0-9])\.0\b", "", clean_text(json.dumps(value, ensure_ascii=False)))
+    return clean_text(json.dumps(value, ensure_ascii=False))

@@ -48,7 +48,7 @@ def add(source: Source, draft: Draft, number: int, item: dict[str, Any]) -> bool
     if observation is item and not item.keys() <= _BOARD_KEYS:
         return False
     draft.form = "a Kaggle board"
-    marks = to_marks(re.sub(r"\.0\b", "", json.dumps(observation["board"])))
+    marks = to_marks(json.dumps(observation["board"]))
     add_cells(draft, number, marks, source.game(draft))
     return True
 
@@ -65,4 +65,4 @@ def _add_episode(draft: Draft, number: int, episode: dict[str, Any]) -> None:
             draft.add_tag(number, "Termination", f"{side} forfeits: {cause}")
             draft.results.append((number, ("0-1", "1-0")[ply % 2]))
             return
-        draft.add_moves(number, clean_text(str(mover["action"])).removesuffix(".0"))
+        draft.add_moves(number, clean_text(str(mover["action"])))

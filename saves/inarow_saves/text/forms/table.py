@@ -15,7 +15,8 @@ from inarow_saves.text.rules import every_game, squash
 from inarow_saves.text.spreadsheet import from_cell
 
 _HEADING = re.compile(r"mov|pos|board|action|history|sequence|ply", re.IGNORECASE)
-_ONE_MOVE = re.compile(r"(?:move|ply|action)[0-9]+")
+_ONE_MOVE = re.compile(r"(?:move|ply|action)([0-9]{1,4})")
+_ROUNDED = re.compile(r"[0-9][.,][0-9]+e\+?[0-9]+", re.IGNORECASE)
 _UNUSED = re.compile(r"-*|nan|none|null|n/?a|-1", re.IGNORECASE)
 _MAX_ROW_LINES = 100
 
@@ -109,18 +110,34 @@ def _fitted(cells: list[str], names: list[str]) -> list[str] | None:
 
 
 def _add_row(source: Source, draft: Draft, number: int, row: list[tuple[str, str]]) -> None:
-    fields = {name: value for name, value in row if not _ONE_MOVE.match(squash(name))}
-    spread = [(squash(name), plain(value)) for name, value in row if name not in fields]
+    fields, spread = {}, {}
+    for name, value in row:
+        key = squash(name)
+        if ply := _ONE_MOVE.match(key):
+            spread[int(ply[1])] = _whole(plain(value))
+            draft.notation = ROW_COL.name if "rowcol" in key else ""
+        elif key == "tags" and value.startswith("{"):
+            _add_tags(draft, number, value)
+            fields[key] = ""
+        elif key in MOVES + POSITION:
+            fields[name] = _whole(value)
+            if _ROUNDED.fullmatch(value):
+                reason = (
+                    f"a spreadsheet has made the number {value} of the moves; keep them as text"
+                )
+                draft.fail(number, reason)
+        else:
+            fields[name] = value
     if spread:
-        moves = [value for _, value in spread if not _UNUSED.fullmatch(value)]
-        if "rowcol" in spread[0][0]:
-            draft.notation = ROW_COL.name
+        moves = [value for _, value in sorted(spread.items()) if not _UNUSED.fullmatch(value)]
         # The star keeps a last move such as `1-0` from being taken for the result.
         fields["moves"] = ", ".join(moves) + " *"
-    if fields.get("tags", "").startswith("{"):
-        _add_tags(draft, number, fields["tags"])
-        fields["tags"] = ""
     add_fields(source, draft, number, fields)
+
+
+def _whole(cell: str) -> str:
+    """A column of numbers with gaps in it is often written as `4.0`."""
+    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", cell)
 
 
 def _add_tags(draft: Draft, number: int, text: str) -> None:
