@@ -64,7 +64,7 @@ def compare_time(other, path, count):
 
 def measure_memory(path):
     """Remarks fill the file, since what is held whole is its text and not its games."""
-    games, remark = records("connect4", 10), "#" * 9_999 + "\n"
+    games, remark = records("connect4", 10), "#" + " a remark" * 1_111 + "\n"
     path.write_text(games)
     _, least = run(ROOT, path)
     for label, (name, encoding) in NAMES.items():

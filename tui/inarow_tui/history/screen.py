@@ -8,6 +8,7 @@ from textual.content import Content
 from inarow import LEVELS, game_names
 from inarow.wording import plural
 from inarow_saves import Filter, Record, format_record
+from inarow_saves.annotations import annotated
 from inarow_tui import routes
 from inarow_tui.history import keys
 from inarow_tui.history.controller import HistoryController
@@ -215,7 +216,7 @@ class HistoryScreen(Page):
 
     def action_copy(self) -> None:
         if record := self._selected:
-            copy(self, format_record(record), "the game")
+            copy(self, format_record(annotated(self.app.store, record)), "the game")
 
     def action_paste(self, text: str = "", asked: Pasted | None = None) -> None:
         from inarow_tui.history.paste_screen import PasteScreen
