@@ -56,13 +56,11 @@ class Graph(Line):
         values = [self._values[plies[-1]] for plies in columns]
         rows = [[self._cell(v, level, half, 0) for v in values] for level in reversed(range(half))]
         rows += [[self._cell(v, level, half, 1) for v in values] for level in range(half)]
-        here = [x for x, plies in enumerate(columns) if ply in plies]
-        axis: list[tuple[str, str | Style]] = [
-            ("•", "$warning") if any(p in marked for p in plies) else ("─", "$faint")
-            for plies in columns
-        ]
-        if here:
-            axis[here[len(here) // 2]] = ("▲", "bold $accent")
+        axis: list[tuple[str, str | Style]] = [("─", "$faint")] * width
+        signs = dict.fromkeys(marked, ("•", "$warning")) | {ply: ("▲", "bold $accent")}
+        for at in sorted(signs, key=lambda at: at == ply):  # Two plies may share a column.
+            if own := [x for x, plies in enumerate(columns) if at in plies]:
+                axis[own[len(own) // 2]] = signs[at]
         return Content("\n").join(Content.assemble(*row) for row in [*rows, axis])
 
     def _cell(

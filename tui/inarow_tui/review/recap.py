@@ -3,6 +3,7 @@
 import textwrap
 
 from textual.content import Content
+from textual.worker import Worker
 
 from inarow import InarowError, Player, Review
 from inarow_saves import Record
@@ -29,7 +30,7 @@ class Recap(Line):
         super().__init__(classes="prose")
         self._record, self._sides = record, sides
         self.display = bool(sides and record.moves)
-        self._working = False
+        self._worker: Worker[None] | None = None
 
     def on_mount(self) -> None:
         if self.display:
@@ -40,9 +41,9 @@ class Recap(Line):
         """Start the review, or take it up where the review screen has left it."""
         visit = self.app.visit
         refused = visit and visit.lobby.refusal(self._record.match())
-        if self.is_attached and self.screen.is_active and not (self._working or refused):
-            self._working = True
-            self.app.run_worker(self._review(), group=_WORKERS)
+        working = self._worker and not (self._worker.is_finished or self._worker.is_cancelled)
+        if self.is_attached and self.screen.is_active and not (working or refused):
+            self._worker = self.app.run_worker(self._review, group=_WORKERS)
 
     def _stored(self) -> Record:
         """A lobby game is put in the store by the server, a moment after it ends."""
@@ -57,8 +58,6 @@ class Recap(Line):
             save_review(app.store, self._stored(), review)
         except InarowError as error:
             self.show(Content.styled(f"No analysis: {error}.", "$muted"))
-        finally:
-            self._working = False
 
     def _show(self, review: Review) -> None:
         if not self.is_attached:

@@ -2,15 +2,20 @@
 
 from inarow import Thought
 from inarow.analysis.judgement import Judgement
+from inarow.analysis.remark import Motif
 from inarow_tui.review.controller import ReviewController
 from inarow_tui.study.analysis import own_sides
 from inarow_tui.study.play_out import PlayOut, Stage
 
 
 def mistakes(controller: ReviewController) -> list[Judgement]:
-    """The bad move that is on view, whoever made it; then the user's, with the lessons first."""
+    """The bad move that is on view, whoever made it; then the user's, with the lessons first.
+
+    Opening theory cannot be worked out at the board, so it is set only where it is a lesson.
+    """
     own = own_sides(controller.record)
-    judged = [j for j in (*controller.lessons, *controller.review.judgements) if j.side in own]
+    others = [j for j in controller.review.judgements if j.motif is not Motif.OPENING]
+    judged = [j for j in (*controller.lessons, *others) if j.side in own]
     if controller.judgement and not (controller.on_summary or controller.in_side_line):
         judged.insert(0, controller.judgement)
     return list({j.ply: j for j in judged if j.verdict.bad}.values())

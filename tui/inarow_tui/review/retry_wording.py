@@ -39,7 +39,10 @@ def progress(retry: Retry) -> Content:
     """How the attempt is going."""
     if retry.stage is Stage.SOLVED:
         done = {Goal.WIN: "You won it.", Goal.DRAW: "You held the draw."}
-        return Content.styled(done.get(retry.goal, "You found it."), "bold $success")
+        praise = Content.styled(done.get(retry.goal, "You found it."), "bold $success")
+        if retry.attempt and (score := retry.attempt.score).is_loss:
+            return praise + f" Perfect play still beats you, but it takes {score.moves} moves."
+        return praise
     if retry.stage is Stage.WRONG:
         return Content(retry.why_wrong.advice if retry.why_wrong else "")
     if not retry.found or retry.stage is Stage.WAITING:

@@ -179,7 +179,7 @@ class ReviewScreen(LinesPage[ReviewController]):
         elif controller.review.pending():
             controller.say("No mistake so far; the engine is still at work.")
         else:
-            self.say("You made no mistake in this game.", "bold $success")
+            self.say("You made no mistake that is worth trying again.", "bold $success")
 
     def _report(self, retry: Retry) -> None:
         self.say(f"Done: you put right {retry.put_right} of {len(retry.mistakes)}.", "bold")

@@ -15,7 +15,7 @@ from inarow_tui import routes
 from inarow_tui.boards import Picture, cell_of
 from inarow_tui.study import keys
 from inarow_tui.study import wording as words
-from inarow_tui.study.coach_panel import clickable
+from inarow_tui.study.coach_panel import clickable, key_offer
 from inarow_tui.study.lines import LinesController
 from inarow_tui.study.page import StudyPage
 from inarow_tui.study.tree_list import Mark, TreeList
@@ -128,6 +128,9 @@ class LinesPage(StudyPage, Generic[C]):
             said.append(Content.assemble(token, (whom, "bold"), topic, "\n", judged.advice))
         if comment := controller.node.comment:
             said.append(Content.assemble(("* ", "bold $accent"), (comment, "italic")))
+        if controller.record.id is None and (comment or controller.in_side_line):
+            unsaved = "copies this: it is not saved, as the game is not in Past games."
+            said.append(key_offer(self.app.keymap, keys.COPY[0], unsaved))
         said.append(self.threat_words())
         facts = [words.comparison(game, judged)] if judged else []
         if playback := controller.playback:

@@ -19,6 +19,7 @@ Mark = tuple[str, str]
 """A sign to stand after a move, and its style."""
 
 _MOST_INDENTS = 4
+_WIDEST_COLUMN = 18
 _MARK_CELLS = 3
 """Room is kept for a sign and a comment's star, so that no move shifts as it is judged."""
 
@@ -55,11 +56,12 @@ def _side_lines(nodes: list[Node], width: int) -> Iterator[list[_Cell]]:
 
 def _rows(tree: GameTree, match: Match, width: int) -> list[list[_Cell]]:
     pairs: list[list[_Cell]] = []
+    column = min(width // 2, _WIDEST_COLUMN)
     for node, state in zip(tree.end.path, match.states, strict=False):
-        x = width // 2 * match.game.turn(state)
+        x = column * match.game.turn(state)
         if not pairs or pairs[-1][-1].x >= x:
             pairs.append([])
-        pairs[-1].append(_Cell(node, x, width // 2))
+        pairs[-1].append(_Cell(node, x, column))
     rows = []
     for pair in pairs:
         others = [n for cell in pair if cell.node.parent for n in cell.node.parent.children[1:]]
@@ -132,8 +134,10 @@ class TreeList(ScrollView, can_focus=False):
         number = f"{node.ply}. ".rjust(0 if cell.in_side_line else 4)
         star = ("*" * commented, "$accent")
         text = Content.assemble((number, "not bold $muted"), node.move, mark, star)
-        style = "on $surface" if node is self._pointed else ""
-        return fit(text, cell.width, picked(self) if node is self._current else style)
+        if node is self._current:  # Its own colours are hard to read on this backdrop.
+            return fit(text.plain, cell.width, picked(self))
+        style = "italic" if cell.in_side_line else "bold"
+        return fit(text, cell.width, f"{style} on $surface" if node is self._pointed else style)
 
     def _node_at(self, event: events.MouseEvent) -> Node | None:
         at = event.get_content_offset(self)
