@@ -227,7 +227,7 @@ async def test_reviewing_an_unfinished_game_from_past_games_marks_it(open_app, s
         await user.press("g")
         await user.sees("Easy")
         await user.press("enter")
-        await user.sees("explore")
+        await user.sees("Summary")
     assert [record.assisted for record in store.games()] == [True]
 
 

@@ -76,7 +76,8 @@ class ReviewScreen(LinesPage[ReviewController]):
         self.playable &= not (controller.on_summary or controller.before_move)
         super().show()
         self._beside.set_class(controller.on_summary, "-summary")
-        self._beside.set_class(controller.before_move, "-lesson")
+        tells_story = controller.on_summary and controller.ready and bool(review.story)
+        self._beside.set_class(controller.before_move or tells_story, "-lesson")
         self._summary.describe(self.tokens)
         lessons = [lesson.ply for lesson in controller.lessons]
         standings = map(review.standing, range(len(controller.match.moves) + 1))

@@ -47,8 +47,8 @@ class LinesPage(StudyPage, Generic[C]):
 
     def on_screen_resume(self) -> None:
         """A lobby game may have begun or ended meanwhile."""
-        if self.app.visit:
-            self._cleared = None
+        if self.app.visit and routes.may_assist(self, self.controller.shown) != self._may_assist:
+            self._may_assist = not self._may_assist
             self.show()
 
     def on_unmount(self) -> None:
