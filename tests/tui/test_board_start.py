@@ -2,9 +2,8 @@
 
 import json
 
-from inarow_saves import Record, read_text
+from inarow_saves import Record, format_record, read_text
 from inarow_saves.brains import load_brain
-from inarow_saves.text.tagged import format_record
 from inarow_tui.match.setup import Setup
 from inarow_tui.review.screen import ReviewScreen
 from tests.tui.user import inarow, match, until
