@@ -7,15 +7,13 @@ import asyncio
 import sys
 from pathlib import Path
 
-from PIL import Image
-
 from docs.pictures.screens import mode_named, scenes, take
 
 PICTURES = {
     "connect4": ("match.connect4", "100x30"),
     "ultimate": ("match.ultimate", "100x30"),
-    "home": ("home.returning", "120x36"),
-    "setup": ("setup.with_a_record", "120x36"),
+    "home": ("home.returning", "140x40"),
+    "setup": ("setup.with_a_record", "140x40"),
     "review": ("review.lesson", "100x30"),
     "lab": ("lab.trained", "100x30"),
 }
@@ -27,8 +25,7 @@ def main():
         scene, size = PICTURES[name]
         shots[name] = scenes([scene])[scene], mode_named(size)
     for name, picture in asyncio.run(take(shots)).items():
-        small = picture.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-        small.save(Path(__file__).with_name(f"{name}.png"), optimize=True)
+        picture.save(Path(__file__).with_name(f"{name}.png"), optimize=True)
 
 
 if __name__ == "__main__":

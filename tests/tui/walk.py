@@ -48,6 +48,7 @@ KEYS = [
         "f2",
         "f3",
         "slash",
+        "ctrl+p",
     ),
 ]
 PASTES = [

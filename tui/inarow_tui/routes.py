@@ -22,6 +22,7 @@ SCREENS = {
     "home": "home.screen:HomeScreen",
     "rules": "home.rules_screen:RulesScreen",
     "setup": "match.setup_screen:SetupScreen",
+    "options": "match.options_screen:OptionsScreen",
     "match": "match.screen:MatchScreen",
     "play_on": "match.play_on_screen:PlayOnScreen",
     "review": "review.screen:ReviewScreen",

@@ -8,5 +8,5 @@ async def trained(stage):
     await user.press("l")
     await user.sees("Beatable")
     await user.press("t")
-    await until(lambda: re.search(r"Training +\d{2,3},\d{3}", user.text), timeout=120)
+    await until(lambda: re.search(r"Training +\d{3},\d{3}", user.text), timeout=120)
     await user.press("t")

@@ -43,7 +43,7 @@ def commands(names: Iterable[str] = _MODULES) -> "typer.Typer":
     from inarow_tui.cli.version import version_option
 
     app = typer.Typer(
-        help="Tic-tac-toe, Super noughts and crosses and Connect Four. "
+        help="Tic-tac-toe, Ultimate tic-tac-toe, Connect Four and Gomoku. "
         "With no command, opens the app.",
         callback=version_option,
         add_completion=False,

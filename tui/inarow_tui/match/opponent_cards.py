@@ -14,6 +14,8 @@ from inarow_tui.players.seats import HUMAN, seat_for
 from inarow_tui.ui.text import centre, count_words
 
 _BARS = "▂▃▄▅▆▇"
+_LEAST_PROSE = 13
+"""Columns in which every level's summary takes at most four lines."""
 _RESULTS = {"won": "$success", "drawn": "$muted", "lost": "$error"}
 
 
@@ -48,8 +50,9 @@ class OpponentCards:
         """A sign and the record. With more room, the summary comes between them."""
         lines = [self._sign(opponent), self._record(opponent, width)]
         if height >= 7:
+            room = max(width - 2, min(width, _LEAST_PROSE))
             words = textwrap.wrap(
-                self.summary(opponent), width - 2, max_lines=height - 4, placeholder="…"
+                self.summary(opponent), room, max_lines=height - 4, placeholder="…"
             )
             words += [""] * (height - 3 - len(words))
             lines[1:1] = (Content.styled(line, "$muted") for line in words)
