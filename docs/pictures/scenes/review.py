@@ -63,4 +63,4 @@ async def guard(stage):
 
 async def end_card(stage):
     user = await stage.open(match("connect4", "hard", "human:name=Bo", TRAP))
-    await user.sees("Accuracy")
+    await user.sees("accuracy")
