@@ -6,7 +6,6 @@ from inarow_tui.lobby.messages import Mute
 from inarow_tui.lobby.remote_match import RemoteMatch
 from inarow_tui.lobby.wording import RemoteWording
 from inarow_tui.match.keys import MATCH_KEYS
-from inarow_tui.match.panel import SidePanel
 from inarow_tui.match.screen import MatchScreen
 
 
@@ -17,9 +16,7 @@ class RemoteMatchScreen(MatchScreen):
         super().__init__(controller, RemoteWording(controller))
         self._lobby, self._table = controller.lobby, controller.table
         self._chat = ChatBox(self._lobby, self._table.id)
-
-    def on_mount(self) -> None:
-        self.query_one(SidePanel).mount(self._chat)
+        self._panel.compose_add_child(self._chat)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "mute" and self._table.side is None:
@@ -29,8 +26,7 @@ class RemoteMatchScreen(MatchScreen):
         return super().check_action(action, parameters)
 
     def action_talk(self) -> None:
-        if self._chat.is_mounted:
-            self._chat.talk()
+        self._chat.talk()
 
     def action_mute(self) -> None:
         if (side := self._table.side) is not None:
