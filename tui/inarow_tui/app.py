@@ -14,8 +14,8 @@ from inarow import PluginError
 from inarow_saves import Store
 from inarow_tui import routes
 from inarow_tui.engine.client import Engine
-from inarow_tui.ui.base_app import BaseApp
-from inarow_tui.ui.keys import PALETTE, QUIT, TO_LOBBY
+from inarow_tui.ui.base_app import TO_LOBBY, BaseApp
+from inarow_tui.ui.keys import PALETTE, QUIT
 from inarow_tui.ui.page import Page, fits
 from inarow_tui.visit import Visit
 

@@ -8,8 +8,7 @@ from inarow_tui import routes
 from inarow_tui.lobby import fair_play
 from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Enter, Follow, News, TableView
-from inarow_tui.ui.base_app import BaseApp
-from inarow_tui.ui.keys import TO_LOBBY
+from inarow_tui.ui.base_app import TO_LOBBY, BaseApp
 
 _ALERT_SECONDS = 12
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.widget import Widget
 
@@ -18,6 +19,8 @@ from inarow_tui.terminal.theme import theme_for
 from inarow_tui.ui.keymap import Keymap
 from inarow_tui.visit import Visit
 
+TO_LOBBY = Binding("ctrl+o", "lobby", id="to_lobby", tooltip="the lobby, from any screen")
+"""A visitor's. It cannot be rebound, but gives way to an action that the user puts on its key."""
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
 
 

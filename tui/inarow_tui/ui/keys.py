@@ -20,7 +20,6 @@ PALETTE = Binding(
     "ctrl+p", "command_palette", "commands", id="palette", tooltip="find any command", priority=True
 )
 """Nor can this, which reaches every action whatever its key."""
-TO_LOBBY = Binding("ctrl+o", "lobby", id="to_lobby", tooltip="the lobby, from any screen")
 
 UP = Binding("up,k", "move(-1)", id="up", tooltip="move up")
 DOWN = Binding("down,j", "move(1)", id="down", tooltip="move down")
