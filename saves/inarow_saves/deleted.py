@@ -43,7 +43,8 @@ def put_back(connection: sqlite3.Connection, rows: Rows) -> None:
         if table == "games" and not added.rowcount:
             return  # It is back already.
     connection.execute(
-        "INSERT INTO explorer_changes SELECT 1, game, start, moves, result, owner, imported"
-        " FROM games, explorer_progress WHERE id = ? AND id <= last_id AND result != '*'",
+        "INSERT INTO explorer_changes SELECT 1, id, game, start, moves, result, owner, imported"
+        " FROM games JOIN explorer_progress USING (game)"
+        " WHERE id = ? AND id <= last_id AND result != '*'",
         rows["games"][:1],
     )

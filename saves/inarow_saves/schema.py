@@ -125,36 +125,41 @@ MIGRATIONS: list[tuple[str, ...]] = [
             step INTEGER NOT NULL,
             finished TEXT
         ) WITHOUT ROWID""",
-        # The results after each move from a position, whose key is a hash of rules and state.
-        # `owner` is a side, or -1. Saving and importing count nothing: the table holds the
-        # finished games up to `last_id`, but for `explorer_changes`, and its reader catches up.
+        # The results after each move from a position, as `explorer.py` counts them. Saving and
+        # importing count nothing: for each `game`, the table holds the finished games up to
+        # `last_id`, but for `explorer_changes`, and its reader catches up.
         """CREATE TABLE explorer (
+            segment INTEGER NOT NULL,
             position INTEGER NOT NULL,
             move TEXT NOT NULL,
             owner INTEGER NOT NULL,
             first_wins INTEGER NOT NULL,
             draws INTEGER NOT NULL,
             second_wins INTEGER NOT NULL,
-            PRIMARY KEY (position, move, owner)
+            PRIMARY KEY (segment, position, move, owner)
         ) WITHOUT ROWID""",
-        "CREATE TABLE explorer_progress (last_id INTEGER NOT NULL)",
-        "INSERT INTO explorer_progress VALUES (0)",
+        """CREATE TABLE explorer_progress (
+            game TEXT PRIMARY KEY,
+            last_id INTEGER NOT NULL
+        ) WITHOUT ROWID""",
         # `sign` is 1 for a game to count in, and -1 for one to take out. A restored game is
         # logged by `put_back`, since a trigger on insertion would slow imports.
-        "CREATE TABLE explorer_changes (sign, game, start, moves, result, owner, imported)",
-        """CREATE TRIGGER explorer_sees_delete AFTER DELETE ON games
-        WHEN old.id <= (SELECT last_id FROM explorer_progress) AND old.result != '*' BEGIN
+        "CREATE TABLE explorer_changes (sign, id, game, start, moves, result, owner, imported)",
+        """CREATE TRIGGER explorer_sees_delete AFTER DELETE ON games WHEN old.result != '*' BEGIN
             INSERT INTO explorer_changes
-            VALUES (-1, old.game, old.start, old.moves, old.result, old.owner, old.imported);
+            SELECT -1, old.id, game, old.start, old.moves, old.result, old.owner, old.imported
+            FROM explorer_progress WHERE game = old.game AND last_id >= old.id;
         END""",
         """CREATE TRIGGER explorer_sees_update AFTER UPDATE ON games
-        WHEN old.id <= (SELECT last_id FROM explorer_progress) BEGIN
+        WHEN old.result != '*' OR new.result != '*' BEGIN
             INSERT INTO explorer_changes
-            SELECT -1, old.game, old.start, old.moves, old.result, old.owner, old.imported
-            WHERE old.result != '*';
+            SELECT -1, old.id, game, old.start, old.moves, old.result, old.owner, old.imported
+            FROM explorer_progress
+            WHERE game = old.game AND last_id >= old.id AND old.result != '*';
             INSERT INTO explorer_changes
-            SELECT 1, new.game, new.start, new.moves, new.result, new.owner, new.imported
-            WHERE new.result != '*';
+            SELECT 1, new.id, game, new.start, new.moves, new.result, new.owner, new.imported
+            FROM explorer_progress
+            WHERE game = new.game AND last_id >= new.id AND new.result != '*';
         END""",
     ),
 ]
