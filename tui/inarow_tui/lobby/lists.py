@@ -11,7 +11,7 @@ from inarow_tui.match.wording import rule_words
 from inarow_tui.ui.rows import FormRows
 from inarow_tui.ui.text import fit, spread
 
-_NAME_CELLS = 11
+_NAME_CELLS = 12
 
 
 class Item(NamedTuple):
