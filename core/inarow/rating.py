@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from inarow.errors import InarowError
 
-PROVISIONAL_DEVIATION = 110.0
+PROVISIONAL_DEVIATION = 150.0
 _ELO_BETA = 400 / math.log(10) / math.sqrt(2)
 """With this spread of performances, the Bradley-Terry model is Elo's curve."""
 _DRIFT = 12.0
