@@ -43,7 +43,7 @@ PUBLIC_MODULES = [
     "inarow_saves.brain_files",
     "inarow_saves.brains",
 ]
-SCHEMA_HASHES = ["fc677a44cd10e4b4", "3072b8b5e24eaada", "60ec7544416c68fc"]
+SCHEMA_HASHES = ["fc677a44cd10e4b4", "3072b8b5e24eaada", "f4994553ffd5fd82"]
 
 ADA, ZOE = Seat("Ada"), Seat("Zoë [b]")
 SERIES = {"Rounds": "3", "Sides": "swap", "Standing": "0-1-0"}

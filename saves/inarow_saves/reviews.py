@@ -16,6 +16,7 @@ import msgspec
 
 from inarow import Player, Review, Thought
 from inarow.packing import PackedThought, pack_thought, unpack_thought
+from inarow_saves.mistakes import keep_mistakes
 from inarow_saves.record import Record
 from inarow_saves.store import Store
 
@@ -55,7 +56,7 @@ def load_review(store: Store, record: Record) -> Review:
 
 
 def save_review(store: Store, record: Record, review: Review) -> None:
-    """Keep the review, and its summary once it is complete, if the game is in the store."""
+    """Keep the review, if the game is in the store; once complete, its summary and mistakes."""
     if not review.thoughts:
         return
     game = review.game
@@ -71,6 +72,7 @@ def save_review(store: Store, record: Record, review: Review) -> None:
     store.backlog.put_for_game(_write, record, msgspec.json.encode(data).decode())
     if not review.pending():
         store.backlog.put_for_game(_write_summary, record, (record.moves, _summary(review)))
+        keep_mistakes(store, record, review)
 
 
 def finished_review(store: Store, record: Record, deep: bool = False) -> Review:

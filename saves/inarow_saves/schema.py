@@ -100,17 +100,22 @@ MIGRATIONS: list[tuple[str, ...]] = [
             UNIQUE (player, pool, source)
         )""",
         "CREATE INDEX ratings_in_order ON ratings (pool, player, id)",
+        # `solved` is null while it is open. `rated_at` is the puzzle's rating, if it counts.
         """CREATE TABLE puzzle_attempts (
-            id INTEGER PRIMARY KEY,
+            id TEXT PRIMARY KEY,
             game TEXT NOT NULL,
             puzzle TEXT NOT NULL,
             mode TEXT NOT NULL,
-            solved INTEGER NOT NULL,
+            day TEXT NOT NULL,
+            rated_at INTEGER,
+            found INTEGER NOT NULL,
+            misses INTEGER NOT NULL,
             hints INTEGER NOT NULL,
-            date TEXT NOT NULL
+            solved INTEGER
         )""",
-        "CREATE INDEX attempts_by_puzzle ON puzzle_attempts (game, puzzle)",
-        # The owner's mistakes, as puzzles. `streak` counts the times solved in a row.
+        "CREATE INDEX attempts_by_day ON puzzle_attempts (game, day)",
+        # The owner's mistakes, as puzzles. `streak` counts the times solved in a row, and `due`
+        # is null once one is learnt.
         """CREATE TABLE own_puzzles (
             game TEXT NOT NULL,
             position TEXT NOT NULL,

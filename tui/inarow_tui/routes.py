@@ -28,6 +28,8 @@ SCREENS = {
     "review": "review.screen:ReviewScreen",
     "retry": "review.retry_screen:RetryScreen",
     "comment": "study.comment_screen:CommentScreen",
+    "puzzles": "puzzles.menu_screen:PuzzlesScreen",
+    "puzzle": "puzzles.screen:PuzzleScreen",
     "history": "history.screen:HistoryScreen",
     "tally": "history.tally_screen:TallyScreen",
     "paste": "history.paste_screen:PasteScreen",
@@ -51,7 +53,7 @@ SCREENS = {
 _UNASSISTED = ("home", "history", "lobby", "settings", "ui")
 """The features that stay open during a live game. Any other may have an engine or the coach."""
 
-HOME_NEWS: tuple[str, ...] = ()
+HOME_NEWS: tuple[str, ...] = ("puzzles.home_news:news",)
 """Functions that are given the app and return a `HomeNews`, whenever Home comes into view."""
 
 END_NOTES: tuple[str, ...] = ("review.recap:Recap",)
@@ -145,6 +147,12 @@ def open_review(page: "Page", record: "Record") -> None:
     """Review a game, or say on `page` why it cannot be opened."""
     if _may_open(page, record):
         _load("review.screen:open_review")(page, record)
+
+
+def open_puzzles(page: "Page", game: str, theme: str | None = None, daily: bool = False) -> None:
+    """The game's puzzles of one motif, or today's. Where it has none, the menu of puzzles."""
+    if may_assist(page):
+        _load("puzzles.menu_screen:open_puzzles")(page, game, theme, daily)
 
 
 def play_on(page: "Page", record: "Record", position: "Match") -> None:

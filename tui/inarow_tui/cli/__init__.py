@@ -19,6 +19,7 @@ _MODULES = {
     "play": "play",
     "review": "review",
     "analyze": "analyze",
+    "puzzles": "puzzles",
     "games": "games",
     "import": "transfer",
     "export": "transfer",

@@ -21,6 +21,7 @@ GROUPS = {
     "Play": [
         CONTINUE,
         _entry("n", "setup", "new match", "A friend or the machine"),
+        _entry("p", "puzzles", "puzzles", "Daily, rated, or a streak"),
         LOBBY,
     ],
     "Improve": [

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
+from inarow.analysis.puzzles.collection import daily_solution
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.ssh.bans import Bans
 from inarow_tui.ssh.home import Home
@@ -17,7 +18,13 @@ class Services:
     def __init__(self, home: Home, limits: Limits) -> None:
         self.home = home
         self.limits = limits
-        self.lobby = Lobby(home.lobby, limits.claim_after, limits.games, chat=limits.chat)
+        self.lobby = Lobby(
+            home.lobby,
+            limits.claim_after,
+            limits.games,
+            chat=limits.chat,
+            daily_solution=daily_solution,
+        )
         self.pool = Pool(limits.engines, self.lobby.engine_refusal)
         self.banned: frozenset[str] = frozenset()
         self.stopping = asyncio.Event()

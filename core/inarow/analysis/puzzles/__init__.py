@@ -1,0 +1,1 @@
+"""The shipped puzzles. `docs/puzzles.md` says how they were made."""

@@ -1,0 +1,1 @@
+"""The miner of the shipped puzzles. `docs/puzzles.md` is the guide."""

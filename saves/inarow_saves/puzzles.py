@@ -1,0 +1,122 @@
+"""The `puzzle_attempts` table, and the puzzle rating that comes of it."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import date
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec.structs import astuple
+
+from inarow.rating import Rating
+from inarow_saves.mistakes import reschedule
+from inarow_saves.ratings import OWNER, RatingChange, add_change
+from inarow_saves.store import Store
+
+NEWCOMER = Rating(1000)
+"""Below the middle, so that the first puzzles are kind."""
+_COLUMNS = "id, game, puzzle, mode, day, rated_at, found, misses, hints, solved"
+_LATEST = (
+    "SELECT rating, deviation FROM ratings WHERE pool = ? AND player = ? ORDER BY id DESC LIMIT 1"
+)
+
+
+class Mode(StrEnum):
+    DAILY = "daily"
+    RATED = "rated"
+    STREAK = "streak"
+    THEME = "theme"
+    MISTAKES = "mistakes"
+
+
+class Attempt(msgspec.Struct, frozen=True, array_like=True):
+    """One go at a puzzle. It is saved again at every step."""
+
+    id: str
+    game: str
+    puzzle: str
+    """A shipped puzzle's id, or the position of one of the owner's mistakes."""
+    mode: Mode
+    day: date
+    rated_at: int | None = None
+    """The puzzle's rating, if the attempt moves the owner's."""
+    found: int = 0
+    misses: int = 0
+    hints: int = 0
+    solved: bool | None = None
+    """None until the first miss or the last right move. After that it never changes."""
+
+    @property
+    def score(self) -> float:
+        return (0.5 if self.hints else 1.0) if self.solved else 0.0
+
+
+def pool_of(game: str) -> str:
+    """The name of a game's puzzle rating in the `ratings` table."""
+    return f"puzzles/{game}"
+
+
+def save_attempt(store: Store, attempt: Attempt) -> None:
+    """Whatever its result does to a rating or a schedule is written in the same transaction."""
+    store.backlog.put(_write, attempt.id, attempt)
+
+
+def attempts(store: Store, game: str, day: date | None = None) -> list[Attempt]:
+    """Oldest first; all of them, or those of one day. A damaged one is left out."""
+    query = f"SELECT {_COLUMNS} FROM puzzle_attempts WHERE game = ?{' AND day = ?' if day else ''}"
+    rows = store.database.read(f"{query} ORDER BY rowid", [game, str(day)] if day else [game])
+    found = {}
+    for row in rows:
+        with suppress(msgspec.ValidationError):
+            found[row[0]] = msgspec.convert(row, Attempt, strict=False)
+    found |= store.backlog.waiting(_write)
+    return [a for a in found.values() if a.game == game and day in (None, a.day)]
+
+
+def puzzle_rating(store: Store, game: str) -> Rating | None:
+    """None until a rated puzzle has been solved or missed."""
+    rating = _rating_in(store.database.read(_LATEST, [pool_of(game), OWNER]))
+    for attempt in store.backlog.waiting(_write).values():
+        if attempt.game == game and attempt.solved is not None and attempt.rated_at:
+            rating = (rating or NEWCOMER).after(Rating(attempt.rated_at, 0), attempt.score)
+    return rating
+
+
+def streaks(history: Iterable[Attempt]) -> tuple[int, int]:
+    """The streak that is running, and the longest."""
+    running = longest = 0
+    for attempt in history:
+        if attempt.mode is Mode.STREAK and attempt.solved is not None:
+            running = running + 1 if attempt.solved else 0
+            longest = max(longest, running)
+    return running, longest
+
+
+def _rating_in(rows: Iterable[Sequence[Any]]) -> Rating | None:
+    sound = (row for row in rows if all(isinstance(number, float) for number in row))
+    return next((Rating(*row) for row in sound), None)
+
+
+def _write(connection: sqlite3.Connection, id: str, attempt: Attempt) -> None:
+    """If another app has settled the attempt meanwhile, its result stands."""
+    *fixed, found, misses, hints, solved = msgspec.to_builtins(astuple(attempt))
+    connection.execute(
+        f"INSERT OR IGNORE INTO puzzle_attempts ({_COLUMNS})"
+        " VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0, NULL)",
+        fixed,
+    )
+    progress = "UPDATE puzzle_attempts SET found = ?, misses = ?, hints = ? WHERE id = ?"
+    connection.execute(progress, [found, misses, hints, id])
+    settle = "UPDATE puzzle_attempts SET solved = ? WHERE id = ? AND solved IS NULL"
+    if solved is None or not connection.execute(settle, [solved, id]).rowcount:
+        return
+    if attempt.mode is Mode.MISTAKES:
+        reschedule(connection, attempt.game, attempt.puzzle, solved, attempt.day)
+    if attempt.rated_at:
+        pool, score = pool_of(attempt.game), attempt.score
+        before = _rating_in(connection.execute(_LATEST, [pool, OWNER]).fetchall()) or NEWCOMER
+        after = before.after(Rating(attempt.rated_at, 0), score)
+        names = OWNER, pool, attempt.puzzle, str(attempt.rated_at)
+        add_change(connection, RatingChange(*names, score, after, attempt.day.isoformat()))

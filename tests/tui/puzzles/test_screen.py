@@ -1,0 +1,37 @@
+from datetime import date
+
+from inarow.analysis.puzzles import collection
+from inarow_tui import routes
+from tests.tui.user import until
+
+
+async def test_todays_puzzle_goes_from_home_to_a_line_to_share(open_app, monkeypatch):
+    monkeypatch.setattr("inarow_tui.puzzles.play.REPLY_PAUSE", 0)
+    async with open_app() as user:
+        await user.click("Today's puzzle")
+        await user.sees("gives a hint")
+        play = user.app.screen.session.play
+        for move in collection.daily("connect4", date.today()).solution[::2]:
+            await until(lambda: play.picture().playable)
+            await user.press(move)
+        await user.sees("copies this line")
+        await user.press("c", "escape")
+        assert user.app.clipboard.endswith("solved at the first try.")
+        await user.sees("Solved at the first try")
+
+
+async def test_the_menu_leads_to_each_game_and_a_route_to_a_theme(open_app):
+    async with open_app() as user:
+        await user.press("p", "right")
+        await user.sees("Two grids in a line")
+        await user.click("Your mistakes")
+        await user.sees("No mistake is due")
+        await user.click("Rated")
+        await user.press("s")
+        await user.sees("The solution")
+        await user.click("goes on")
+        await user.sees("gives a hint")
+        routes.open_puzzles(user.app.screen, "connect4", "stack")
+        await user.sees("Stacked threats")
+        routes.open_puzzles(user.app.screen, "connect4", "opening")
+        await user.sees("By theme")

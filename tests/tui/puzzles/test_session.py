@@ -1,0 +1,184 @@
+from datetime import date
+
+import pytest
+
+from inarow import Player
+from inarow.analysis.puzzles import collection
+from inarow.analysis.remark import Motif
+from inarow_saves import Record, Seat
+from inarow_saves.mistakes import count_due
+from inarow_saves.puzzles import Mode, attempts
+from inarow_saves.reviews import finished_review
+from inarow_tui.puzzles.daily import share_line
+from inarow_tui.puzzles.menu import read_old_reviews
+from inarow_tui.puzzles.session import Session
+from inarow_tui.study.play_out import Stage
+from tests.tui.solver import Solver
+from tests.tui.timer import FakeTimer
+
+DAY = date(2027, 3, 1)
+
+
+class Lobby:
+    def __init__(self):
+        self.reports = []
+
+    def report_daily(self, game, day, step, moves=()):
+        self.reports.append((step, *moves))
+
+
+@pytest.fixture
+def solver():
+    return Solver()
+
+
+@pytest.fixture
+async def start(store, solver):
+    sessions = []
+
+    def start(mode, game="connect4", theme=None, **more):
+        more |= {"timer": FakeTimer(), "today": lambda: DAY, "seed": len(sessions)}
+        sessions.append(Session(store, solver, game, mode, theme, **more))
+        return sessions[-1] if sessions[-1].next() else None
+
+    yield start
+    for session in sessions:
+        session.close()
+
+
+async def answer(session, move):
+    session.play.answer(session.play.match.game.parse_move(move))
+    await session.play.timer.advance(20)
+
+
+async def solve(session):
+    for move in session.play.puzzle.solution[2 * session.play.found :: 2]:
+        await answer(session, move)
+
+
+async def miss(session):
+    play = session.play
+    right = {play.puzzle.solution[2 * play.found], *play.puzzle.slower[play.found]}
+    legal = map(play.match.game.format_move, play.match.game.moves(play.match.state))
+    await answer(session, next(move for move in legal if move not in right))
+
+
+def only(monkeypatch, game, wanted):
+    puzzle = next(filter(wanted, collection.shipped(game)))
+    monkeypatch.setattr(collection, "shipped", lambda game: (puzzle,))
+    return puzzle
+
+
+@pytest.mark.parametrize("game", collection.GAMES)
+async def test_puzzles_are_solved_and_hinted_with_no_engine(start, solver, game):
+    session, gains = start(Mode.RATED, game), []
+    for _ in range(3):
+        assert not session.may_go_on
+        await solve(session)
+        gains.append(session.gain)
+        assert session.play.stage is Stage.SOLVED and session.may_go_on and session.next()
+    session.play.next_hint()
+    assert session.play.hint.idea and min(gains) > 0 and solver.asked == []
+
+
+async def test_a_wrong_move_is_counted_once_and_refuted_on_the_board(start, monkeypatch):
+    only(monkeypatch, "tictactoe", lambda puzzle: puzzle.themes == (Motif.MISSED_BLOCK,))
+    session = start(Mode.RATED, "tictactoe")
+    await miss(session)
+    play, rating = session.play, session.rating
+    assert play.shown.outcome.winner == play.side.other
+    assert "three in a row" in play.why_wrong.advice and session.gain < 0
+    play.try_again()
+    await solve(session)
+    assert (play.stage, session.attempt.solved, session.rating) == (Stage.SOLVED, False, rating)
+
+
+async def test_a_miss_counts_even_if_the_engine_fails(start, solver, store):
+    session, solver.broken = start(Mode.RATED), True
+    await miss(session)
+    assert session.play.stage is Stage.WRONG and "cannot show why" in session.play.notice
+    assert attempts(store, "connect4")[0].solved is False
+
+
+async def test_a_slower_win_costs_nothing(start, monkeypatch):
+    puzzle = only(monkeypatch, "ultimate", lambda puzzle: puzzle.slower[0])
+    session = start(Mode.RATED, "ultimate")
+    await answer(session, puzzle.slower[0][0])
+    assert (session.play.stage, session.play.slow) == (Stage.WRONG, True)
+    session.play.try_again()
+    await solve(session)
+    assert session.attempt.score == 1
+
+
+@pytest.mark.parametrize(("hints", "score"), [(2, 0.5), (3, 0)])
+async def test_the_last_hint_is_a_miss(start, hints, score):
+    session = start(Mode.RATED)
+    for _ in range(hints):
+        session.play.next_hint()
+    await solve(session)
+    assert session.attempt.score == score
+
+
+async def test_leaving_dodges_neither_a_puzzle_nor_a_hint(start):
+    first = start(Mode.RATED)
+    first.play.next_hint()
+    first.play.answer(first.play.thought.move)
+    await first.play.timer.advance(0)
+    again = start(Mode.RATED)
+    assert (again.attempt, again.attempt.found, again.attempt.hints) == (first.attempt, 1, 1)
+    await solve(again)
+    assert again.attempt.score == 0.5
+    assert start(Mode.RATED).attempt.puzzle != first.attempt.puzzle
+
+
+async def test_a_streak_outlasts_the_app_and_ends_at_a_miss(start):
+    for _ in range(3):
+        await solve(start(Mode.STREAK))
+    session = start(Mode.STREAK)
+    harder = session.play.puzzle.rating
+    session.play.show_solution()
+    assert (session.ended_streak, session.streaks) == (3, (0, 3))
+    assert session.next() and session.play.puzzle.rating < harder
+
+
+async def test_a_theme_is_unrated_practice(start):
+    session, seen = start(Mode.THEME, theme=Motif.STACK), set()
+    for _ in range(5):
+        assert Motif.STACK in session.play.puzzle.themes and session.attempt.rated_at is None
+        seen.add(session.play.puzzle.id)
+        assert session.may_go_on and session.next()
+    assert len(seen) == 5
+
+
+async def test_the_daily_puzzle_is_reported_and_stays_solved(start):
+    lobby, puzzle = Lobby(), collection.daily("connect4", DAY)
+    session = start(Mode.DAILY, lobby=lobby)
+    session.play.next_hint()
+    await solve(session)
+    assert lobby.reports == [("open",), ("hint",), ("solved", *puzzle.solution)]
+    again = start(Mode.DAILY)
+    assert again.play.stage is Stage.SOLVED
+    line = share_line(puzzle, again.attempt)
+    assert "2027-03-01, Connect Four" in line and line.endswith("solved with 1 slip.")
+
+
+@pytest.fixture
+def lost_game(store):
+    seats, moves = (Seat("Bo", "hard"), Seat("Ada")), tuple("1593748")
+    finished_review(store, store.save(Record("tictactoe", *seats, moves, owner=Player.SECOND)))
+
+
+@pytest.mark.parametrize(("move", "solved"), [("2", True), ("4", True), ("3", False)])
+async def test_any_good_move_puts_a_mistake_right(start, lost_game, move, solved):
+    session = start(Mode.MISTAKES, "tictactoe")
+    await answer(session, move)
+    assert session.attempt.solved is solved
+    assert not session.next() and start(Mode.MISTAKES, "tictactoe") is None
+
+
+async def test_reviews_from_before_there_were_puzzles_are_read_once(store, lost_game):
+    with store.database.transaction() as connection:
+        connection.execute("DELETE FROM summaries")
+        connection.execute("DELETE FROM own_puzzles")
+    assert await read_old_reviews(store) and not await read_old_reviews(store)
+    assert count_due(store, DAY) == {"tictactoe": 1}

@@ -1,0 +1,43 @@
+"""`inarow puzzles`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from inarow import InarowError, load_game
+
+
+def puzzles(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="tictactoe, ultimate or connect4.")
+    ] = None,
+    daily: Annotated[bool, typer.Option("--daily", help="Today's puzzle.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the shipped puzzles, an object a line.")
+    ] = False,
+) -> None:
+    """Solve puzzles, or print them."""
+    from datetime import date
+
+    from inarow.analysis.puzzles import collection
+
+    spec = load_game(game).spec if game else collection.GAMES[0]
+    if spec not in collection.GAMES:
+        raise InarowError(f"{spec} has no puzzles; these have: {', '.join(collection.GAMES)}")
+    if not as_json:
+        _open(spec if game or daily else None, daily)
+        return
+    if not (game or daily):
+        raise InarowError(f"--json needs a game: {', '.join(collection.GAMES)}")
+    chosen = [collection.daily(spec, date.today())] if daily else collection.shipped(spec)
+    for puzzle in filter(None, chosen):
+        keys = ("id", "position", "solution", "goal", "themes", "rating")
+        print(json.dumps({key: getattr(puzzle, key) for key in keys}))
+
+
+def _open(game: str | None, daily: bool) -> None:
+    from inarow_tui.launch import launch
+    from inarow_tui.puzzles.menu_screen import first_screen
+
+    launch(lambda app: app.push_screen(first_screen(app, game, daily)))

@@ -1,0 +1,1 @@
+"""Puzzles: the daily one, rated, a streak, by theme, and one's own mistakes."""

@@ -1,0 +1,26 @@
+"""The keys of a puzzle, in the order of the key bar."""
+
+from dataclasses import replace
+
+from textual.binding import Binding
+
+from inarow_tui.study.keys import SCROLL, SHOW_LINE
+from inarow_tui.ui import keys
+
+GO_ON = replace(keys.NEXT, action="go_on", description="go on", tooltip="take back, or go on")
+SOLUTION = replace(
+    SHOW_LINE, action="solution", description="solution", tooltip="give up, and see the solution"
+)
+NEXT_PUZZLE = Binding("n", "next_puzzle", "next", id="puzzles.next", tooltip="the next puzzle")
+SHARE = replace(keys.COPY, description="share", tooltip="copy the daily puzzle's line")
+BINDINGS = [
+    GO_ON,
+    keys.HINT,
+    SOLUTION,
+    NEXT_PUZZLE,
+    SHARE,
+    keys.THREATS,
+    *SCROLL,
+    keys.HELP,
+    keys.BACK,
+]

@@ -1,0 +1,148 @@
+"""The puzzles' first screen: a game, and then a mode or a theme."""
+
+from dataclasses import replace
+from datetime import date
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from inarow import load_game
+from inarow.analysis.puzzles.collection import themes
+from inarow.analysis.remark import Motif
+from inarow_saves.puzzles import Mode
+from inarow_tui import routes
+from inarow_tui.boards import MiniBoard
+from inarow_tui.puzzles.menu import Entry, entries, games_on_offer, read_old_reviews
+from inarow_tui.puzzles.screen import puzzle_screen
+from inarow_tui.puzzles.wording import ABOUT
+from inarow_tui.ui import keys
+from inarow_tui.ui.base_app import BaseApp
+from inarow_tui.ui.choice import Choice
+from inarow_tui.ui.page import Page
+from inarow_tui.ui.rows import Rows
+from inarow_tui.ui.text import Line, spread
+
+_LAST_GAME = "puzzles.game"
+
+
+class _Entries(Rows):
+    """The modes, and under a heading the themes. The cursor steps over what is no entry."""
+
+    def __init__(self) -> None:
+        super().__init__(self._line, does="start those puzzles")
+        self.lines: list[Entry | str] = []
+
+    @property
+    def entry(self) -> Entry | None:
+        line = self.lines[self.index] if self.lines else None
+        return line if isinstance(line, Entry) else None
+
+    def list_entries(self, found: list[Entry]) -> None:
+        themed = [entry for entry in found if entry.theme]
+        modes = [entry for entry in found if not entry.theme]
+        self.lines = [*modes, "", "By theme", *themed] if themed else [*modes]
+        self.fill(len(self.lines))
+
+    def select(self, index: int) -> None:
+        step = -1 if index < self.index else 1
+        while 0 <= index < len(self.lines) and isinstance(self.lines[index], str):
+            index += step
+        super().select(index)
+
+    def _line(self, index: int, width: int) -> Content:
+        line = self.lines[index]
+        if isinstance(line, str):
+            return Content.styled(f" {line}", "bold $accent")
+        return spread(Content(f" {line.label}"), Content.styled(f"{line.note} ", "$muted"), width)
+
+
+class PuzzlesScreen(Page):
+    BODY_CLASSES = "centred"
+    BINDINGS = [
+        *keys.grouped(
+            "another game",
+            replace(keys.LEFT, description=" "),
+            replace(keys.RIGHT, description="game"),
+        ),
+        keys.HELP,
+        keys.BACK,
+    ]
+
+    def __init__(self, game: str | None = None) -> None:
+        super().__init__()
+        games = games_on_offer(self.app.store, date.today())
+        last = game or str(self.app.store.setting(_LAST_GAME))
+        self._game = Choice("", games, last, label_width=0)
+        self._game.can_focus = False
+        self._entries, self._board = _Entries(), MiniBoard()
+        self._about = Line(id="about", classes="prose")
+
+    def compose_body(self) -> ComposeResult:
+        self._entries.add_class("box")
+        preview = Vertical(self._board, self._about, id="preview", classes="box")
+        yield Vertical(self._game, Horizontal(self._entries, preview), classes="stage")
+
+    def heading(self) -> tuple[str, str]:
+        return "Puzzles", ""
+
+    def about(self) -> tuple[str, str]:
+        return "Puzzles", ABOUT
+
+    def on_mount(self) -> None:
+        self.run_worker(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        if await read_old_reviews(self.app.store):
+            self._list()
+
+    def on_screen_resume(self) -> None:
+        self._list()
+        self._entries.focus()
+
+    def on_choice_changed(self) -> None:
+        self.app.store.set_setting(_LAST_GAME, self._game.value)
+        self._list()
+
+    def action_turn(self, by: int) -> None:
+        self._game.action_turn(by)
+
+    def _list(self) -> None:
+        self._entries.list_entries(entries(self.app.store, self._game.value, date.today()))
+        self.on_rows_moved()
+        self.say(f"Start with {self.key(keys.CHOOSE)}, or a click.", "$muted")
+
+    def on_rows_moved(self) -> None:
+        if (entry := self._entries.entry) is None:
+            return
+        game, match = load_game(self._game.value), entry.sample
+        last = match.moves[-1] if match and match.moves else None
+        self._board.show(game, match.state if match else game.start(), last)
+        self._about.show(entry.about)
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        entry = self._entries.lines[event.index]
+        if isinstance(entry, Entry) and not _open(self, self._game.value, entry.mode, entry.theme):
+            self.say("No mistake is due. They come from the reviews of your games.", "$warning")
+
+
+def _open(page: Page, game: str, mode: Mode, theme: Motif | None = None) -> bool:
+    """False if there is no such puzzle."""
+    screen = puzzle_screen(page.app, game, mode, theme)
+    if screen and routes.may_assist(page, screen.session.play.match):
+        page.go(screen)
+    return screen is not None
+
+
+def open_puzzles(page: Page, game: str, theme: str | None, daily: bool) -> None:
+    """Where the game has no such puzzles, the menu opens."""
+    motif = next((motif for motif in themes(game) if motif == theme), None)
+    mode = Mode.DAILY if daily else Mode.THEME
+    if not ((daily or motif) and _open(page, game, mode, motif)):
+        page.go(PuzzlesScreen(game))
+
+
+def first_screen(app: BaseApp, game: str | None, daily: bool) -> Page:
+    """For an app that opens on the puzzles."""
+    screen = puzzle_screen(app, game, Mode.DAILY) if game and daily else None
+    return screen or PuzzlesScreen(game)
