@@ -25,7 +25,8 @@ MAX_DEPTH = 250
 _NUMBERED = re.compile(r"([0-9]{1,4}) ?[.):]")
 _MARK = re.compile(r"[{()]")
 _MARK_AS_WORD = re.compile(r"\{|(?<!\S)[()](?!\S)")
-_BRACKETED = re.compile(r"[\[(][-0-9,;\s\[\]()]*+(?:(?<=[\])\s])\S{1,7})?\.?")
+_BRACKETED = re.compile(r"[\[(][-0-9,;\s\[\]()]*+\.?")
+_ONE_LIST = re.compile(r"[\[(]*+[-0-9,;\s]*+[\]),;.\s]*+")
 _PAIR = re.compile(r"[\[(]\s*([0-9]+)[,;\s]+([0-9]+)\s*[\])][,;]?")
 
 
@@ -47,6 +48,8 @@ def read(source: Source, line: Line, draft: Draft) -> list[Draft]:
 
 
 def not_a_tag(line: Line) -> str:
+    if re.match(r"\[\s*[0-9]", line.text):
+        return f"{quoted(line.text)} is not one list of moves; give each a line to itself"
     return f'{quoted(line.text)} is not a tag; write [Name "value"]'
 
 
@@ -110,13 +113,17 @@ class Movetext:
     def _without_brackets(self, text: str) -> str:
         """A program's list, such as `[3, 4]` or `[(4, 4), (5, 5)]`, as the numbers alone."""
         head, brace, tail = text.strip(",; \t").partition("{")
-        if not (self._brackets or _BRACKETED.fullmatch(plain(head).strip())):
+        numbers, result = split_result(plain(head).strip())
+        if not (self._brackets or _BRACKETED.fullmatch(numbers)):
             return text
-        self._brackets += sum(map(head.count, "[(")) - sum(map(head.count, "])"))
-        if len(_PAIR.findall(head)) > 1 or head.startswith(("[[", "[(", "(")):
-            head, self._has_pairs = _PAIR.sub(r"\1,\2 ", head), bool(_PAIR.search(head))
+        if len(_PAIR.findall(numbers)) > 1 or numbers.startswith(("[[", "[(", "(")):
+            self._has_pairs = bool(_PAIR.search(numbers))
+            numbers = _PAIR.sub(r"\1,\2 ", numbers)
+        if not _ONE_LIST.fullmatch(numbers):
+            return text
+        self._brackets += sum(map(numbers.count, "[(")) - sum(map(numbers.count, "])"))
         self._draft.is_bracketed = not self._has_pairs
-        return re.sub(r"[\[\]()]", " ", head) + brace + tail
+        return f"{re.sub(r'[][()]', ' ', numbers)} {result or ''}{brace}{tail}"
 
     def _add_text(self, number: int, text: str) -> bool:
         draft, result = self._draft, None
