@@ -44,6 +44,8 @@ def run(checkout, path):
     sources = os.pathsep.join(str(checkout / part) for part in ("core", "saves", "tui"))
     with tempfile.TemporaryDirectory() as home:
         env = {**os.environ, "INAROW_HOME": home, "PYTHONPATH": sources}
+        # Both checkouts get their bytecode cached, as an installed copy has.
+        env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(path.parent / "cache")}
         command = [sys.executable, "-m", "inarow_tui", "import", path]
         with subprocess.Popen(
             command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
@@ -66,7 +68,7 @@ def measure_memory(path):
     """Remarks fill the file, since what is held whole is its text and not its games."""
     games, remark = records("connect4", 10), "#" + " a remark" * 1_111 + "\n"
     path.write_text(games)
-    _, least = run(ROOT, path)
+    least = min(run(ROOT, path)[1] for _ in range(2))
     for label, (name, encoding) in NAMES.items():
         with path.open("w", encoding=encoding) as file:
             file.writelines([remark] * 5_000)

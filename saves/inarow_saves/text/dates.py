@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime, time
+from functools import lru_cache
 
 _MONTHS = (
     "january", "february", "march", "april", "may", "june",
@@ -43,6 +44,7 @@ def read_date(text: str) -> str | None:
     return _day(text)
 
 
+@lru_cache(256)
 def _day(text: str) -> str | None:
     words = re.findall(r"[0-9]+|[a-z]+|\?", _FILLER.sub(" ", text))
     if len(words) == 1 and len(words[0]) == 8:

@@ -47,6 +47,8 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, number: int, raw: str) -> "Line":
+        if raw[:1] == "[" and raw[-1] == "]" and raw.isascii():  # A tag, as most lines are.
+            return cls(number, raw, raw, raw, False)
         unwrapped = _unwrap(raw)
         text = plain(unwrapped)
         return cls(number, raw, unwrapped, text, bool(_FILLER.match(text)))
@@ -74,9 +76,10 @@ class Lines:
                 yield self._ahead[index]
 
     def peek(self) -> Line | None:
-        if self._ahead and not self._ahead[0].is_filler:
-            return self._ahead[0]
-        return next(self.ahead(), None)
+        ahead = self._ahead
+        if not ahead and (line := next(self._unread, None)):
+            ahead.append(line)
+        return ahead[0] if ahead and not ahead[0].is_filler else next(self.ahead(), None)
 
     def take(self, last: Line) -> None:
         """Move past this line, and all before it."""

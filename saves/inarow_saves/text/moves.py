@@ -119,7 +119,7 @@ class _Replay:
 
     def _play(self, move: Move | str) -> None:
         match, sides = self.match, self.draft.sides
-        if self.played < len(sides) and not match.outcome:
+        if sides and self.played < len(sides) and not match.outcome:
             side = match.game.sides[match.turn]
             if sides[self.played] != side:
                 raise self._rejection(f"it is {side}'s turn")

@@ -7,6 +7,7 @@ from inarow_saves.record import UNFINISHED, clean_text
 OWN_TAGS = {"game", "first", "second", "firstplayer", "secondplayer", "date", "time", "result"}
 """Those that become a record's own fields."""
 
+_SIMPLE_TAG = re.compile(r'\[(\w+) "([^"\\]*)"\]')
 _TAG = re.compile(r'\[\s*(\w+)\s*[:=]?\s*"((?:[^"\\]|\\.)*+)"\s*\][\s,;]*')
 _TYPED_TAG = re.compile(r"\[\s*([^\W\d]\w*+)[\s:=]*+(.*)\]")
 _QUOTES = "\"'\u201c\u201d\u201e\u2018\u2019"
@@ -16,7 +17,9 @@ _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----")
 
 
 def read_tags(text: str) -> tuple[list[tuple[str, str]], str]:
-    """The tags that a line starts with, and the rest of it."""
+    """The tags that a clean line starts with, and the rest of it."""
+    if found := _SIMPLE_TAG.fullmatch(text):
+        return [(found[1], found[2])], ""
     tags, start = [], 0
     while found := _TAG.match(text, start):
         tags.append((found[1], found[2]))
