@@ -35,6 +35,8 @@ class Mistake(msgspec.Struct, frozen=True):
 
 def keep_mistakes(store: Store, record: Record, review: Review) -> None:
     """Make puzzles of the owner's lessons in this game. One that is there keeps its schedule."""
+    if record.id is None or record.owner is None:
+        return
     for judged in filter(None, map(review.judgement, review.lessons)):
         if judged.side == record.owner and _is_fair(judged):
             game, before = review.game, judged.ply - 1

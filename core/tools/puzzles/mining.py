@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from inarow import Match
 from inarow.analysis.motifs.general import states_along
+from inarow.analysis.position import Position
 from inarow.analysis.puzzles.puzzle import Goal, Puzzle
 from inarow.analysis.remark import Motif
 from inarow.game import Game, Move
@@ -57,6 +58,9 @@ class _Mine:
 
     def _win(self, ply: int, moves: int) -> Puzzle | None:
         game, state, lines = self._game, self._match.states[ply], self._lines
+        position = Position.of(game, state)
+        if moves > 1 and position and position.gravity and position.wins(position.turn.other):
+            return None  # The first move would be a block that anyone sees.
         if not (line := lines.win(state, moves)):
             return None
         first = lines.slower_wins(state, line[0])

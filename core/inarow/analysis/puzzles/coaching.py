@@ -24,7 +24,7 @@ _PLANS = {
     Motif.ZUGZWANG: "{them} can be made to run out of safe moves.",
     Motif.BIG_THREAT: "Go for two grids in a line.",
     Motif.FREE_CHOICE: "{them} can be made to give you a free choice of grid.",
-    Motif.NO_SAFE_SEND: "Bring {them} to where every move lets you take a grid.",
+    Motif.NO_SAFE_SEND: "Aim to leave {them} only moves that let you take a grid.",
 }
 _DANGERS = {
     Motif.MISSED_BLOCK: "{them} is one move from winning.",
@@ -32,6 +32,10 @@ _DANGERS = {
     Motif.STACK: "{them} is working towards two threats, one above the other.",
     Motif.ZUGZWANG: "You are in danger of running out of safe moves.",
     Motif.POISONED: "Look at the cell above each move.",
+    Motif.GIVES_GRID: "Mind where you send {them}: a grid is at stake.",
+    Motif.FREE_CHOICE: "{them} is out to get a free choice of grid.",
+    Motif.BIG_THREAT: "{them} is going for two grids in a line.",
+    Motif.NO_SAFE_SEND: "You could soon be left with only moves that give a grid away.",
 }
 
 
@@ -61,6 +65,8 @@ def moral(puzzle: Puzzle) -> str:
     thought = known_thought(puzzle, match.game, 0)
     choice = Choice.of(match.game, match.state, thought.move, thought, None)
     _, _, how = praise(choice).advice.partition(": ")
+    if how.startswith("it "):
+        how = puzzle.solution[0] + how.removeprefix("it")
     return f"The key: {how}" if how else ""
 
 
