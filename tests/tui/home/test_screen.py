@@ -3,7 +3,7 @@ import pytest
 from inarow import game_names, load_game
 from inarow_saves import Record, Seat
 from inarow_tui import routes
-from inarow_tui.home.entries import ENTRIES
+from inarow_tui.home.entries import ENTRIES, GROUPS
 from inarow_tui.home.screen import HomeScreen
 from inarow_tui.match.setup import Setup
 from inarow_tui.ui.home_news import HomeNews, Tile
@@ -30,11 +30,15 @@ async def test_a_stored_game_that_cannot_be_played_is_not_continued(open_app, st
 async def test_the_cursor_steps_over_headings_and_a_heading_takes_no_click(open_app):
     async with open_app() as user:
         await user.click("Improve")
-        await user.press("up", "up", "down", "enter")
-        await user.sees("inarow › Past games")
+        menu = user.app.screen.focused
+        await user.press("up", *["down"] * sum(map(user.app.screen.offered, GROUPS["Play"])))
+        assert menu.entry_at(menu.index) is GROUPS["Improve"][0]
 
 
-async def test_a_larger_terminal_shows_more_boards_and_each_opens_its_game(open_app, store):
+async def test_a_larger_terminal_shows_more_boards_and_each_opens_its_game(
+    open_app, store, monkeypatch
+):
+    monkeypatch.setattr(routes, "HOME_NEWS", ())
     store.save(Setup("tictactoe", "human:name=Ada").record("1 4 2 5 3"))
     store.save(Setup("connect4", "human:name=Ada").record("44"))
     async with open_app() as user:

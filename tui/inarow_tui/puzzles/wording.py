@@ -10,6 +10,7 @@ from inarow_saves.puzzles import Mode
 from inarow_tui.puzzles.play import MistakePlay, PuzzlePlay, ShippedPlay
 from inarow_tui.puzzles.session import Session
 from inarow_tui.study.play_out import Goal, Stage
+from inarow_tui.study.wording import fault
 
 MODES = {
     Mode.DAILY: "Today's puzzle",
@@ -62,7 +63,7 @@ def why_wrong(play: PuzzlePlay) -> Content:
     if play.why_wrong:
         return Content(play.why_wrong.advice)
     if judged := play.attempt:
-        return Content(f"That move is worth: {judged.score}. The best: {judged.best_score}.")
+        return Content(fault(play.match.game, judged, play.goal))
     return Content.styled("Looking for the answer to it…", "$muted")
 
 

@@ -7,6 +7,7 @@ from inarow.analysis.choice import best_of
 from inarow.analysis.judgement import Judgement
 from inarow_tui.review.retry import Retry
 from inarow_tui.study.play_out import MOVES_TO_HOLD, Goal, Stage
+from inarow_tui.study.wording import fault
 
 ABOUT = (
     "Each of your mistakes is set again, the lessons first.\n\n"
@@ -65,7 +66,7 @@ def status(retry: Retry) -> Content:
         if attempt.score.is_win:
             words = f" {game.format_move(attempt.move)} wins too, but there is a faster way."
             return Content.assemble((" Slow ", "bold reverse $warning"), words)
-        return Content.assemble((" No ", _WRONG), f" {_fault(game, attempt, retry.goal)}")
+        return Content.assemble((" No ", _WRONG), f" {fault(game, attempt, retry.goal)}")
     keep_going = ("  Your move." if retry.stage is Stage.ASKING else "", "bold")
     lead = " Good " if attempt.score.proven and attempt.score < attempt.best_score else " Right "
     return Content.assemble((lead, _RIGHT), f" {_merit(game, attempt)}", keep_going)
@@ -78,13 +79,3 @@ def _merit(game: Game, attempt: Judgement) -> str:
     if not (score.proven or best.proven):
         return f"{move} is as good as the best ({score})."
     return f"{move} will do ({score}); {game.format_move(attempt.best)} was best ({best})."
-
-
-def _fault(game: Game, attempt: Judgement, goal: Goal) -> str:
-    """By the scores alone, since the coach's reason may name the answer."""
-    move, score = game.format_move(attempt.move), attempt.score
-    if score.is_loss:
-        return f"{move} loses in {score.moves}."
-    if goal is Goal.WIN:
-        return f"{move} lets the win slip" + (": it only draws." if score.proven else ".")
-    return f"{move} scores {score}, and there is a move that scores {attempt.best_score}."

@@ -10,6 +10,7 @@ from inarow.analysis.judgement import Judgement
 from inarow.analysis.threats import Threat
 from inarow.analysis.verdict import Verdict
 from inarow.game import Move
+from inarow_tui.study.play_out import Goal
 
 TONES = {
     Verdict.BEST: "$success",
@@ -54,6 +55,16 @@ def comparison(game: Game, judged: Judgement) -> Content:
         Content.assemble((label, "$muted"), (game.format_move(move), f"bold {tone}"), f", {score}")
         for label, move, score, tone in rows
     )
+
+
+def fault(game: Game, attempt: Judgement, goal: Goal) -> str:
+    """By the scores alone, since the coach's reason may name the answer."""
+    move, score = game.format_move(attempt.move), attempt.score
+    if score.is_loss:
+        return f"{move} loses in {score.moves}."
+    if goal is Goal.WIN:
+        return f"{move} lets the win slip" + (": it only draws." if score.proven else ".")
+    return f"{move} scores {score}, and there is a move that scores {attempt.best_score}."
 
 
 def percents(chances: Sequence[float]) -> list[int]:
