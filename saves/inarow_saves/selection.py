@@ -14,7 +14,7 @@ from inarow_saves.filter import Filter, condition
 from inarow_saves.record import PERSON, Record
 from inarow_saves.schema import OLDEST_SQLITE
 
-_OUTCOMES = {"1-0": ("won", "lost"), "0-1": ("lost", "won"), "1/2-1/2": ("drawn", "drawn")}
+OUTCOMES = {"1-0": ("won", "lost"), "0-1": ("lost", "won"), "1/2-1/2": ("drawn", "drawn")}
 
 
 class Selection:
@@ -70,9 +70,9 @@ class Selection:
         for game, *players, result, side, number in rows:
             if side is None and players.count(PERSON) == 1:
                 side = players.index(PERSON)
-            if result in _OUTCOMES and side in (0, 1):
+            if result in OUTCOMES and side in (0, 1):
                 key = split_spec(str(game))[0], split_spec(str(players[1 - side]))[0]
-                tally[key][_OUTCOMES[result][side]] += number
+                tally[key][OUTCOMES[result][side]] += number
         return dict(tally)
 
     def _query(self, columns: str, also: str = "") -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from inarow_saves import games
-from inarow_saves.backlog import Backlog
+from inarow_saves.backlog import Backlog, Companion
 from inarow_saves.database import Database
 from inarow_saves.deleted import Deleted, put_back, rows_of
 from inarow_saves.filter import Filter
@@ -60,12 +60,13 @@ class Store:
         self.backlog.flush()
         self.database.close()
 
-    def save(self, record: Record) -> Record:
+    def save(self, record: Record, companion: Companion | None = None) -> Record:
         """Store the game, and return the record to pass to the next `save`.
 
         If another app has changed or removed the game since, this copy becomes a new game.
+        `companion` is called in the transaction that writes it.
         """
-        self._last_saved = self.backlog.save(record)
+        self._last_saved = self.backlog.save(record, companion)
         return self._last_saved
 
     def remove(self, record: Record) -> None:

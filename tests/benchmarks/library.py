@@ -23,7 +23,6 @@ STEPS = [
     ("go to the oldest", ["\x1b[F"], b"Quentin"),
     ("filter by game", ["g"], b"Newest"),
     ("search", ["/", "q"], b"Quentin"),
-    ("your record", ["enter", "s"], b"Total"),
 ]
 
 

@@ -4,6 +4,8 @@ A route names its target as text. So no feature imports another, and a screen is
 it is opened, which keeps the first frame quick.
 """
 
+from collections.abc import Callable
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +33,7 @@ SCREENS = {
     "puzzles": "puzzles.menu_screen:PuzzlesScreen",
     "puzzle": "puzzles.screen:PuzzleScreen",
     "history": "history.screen:HistoryScreen",
-    "tally": "history.tally_screen:TallyScreen",
+    "progress": "progress.screen:ProgressScreen",
     "paste": "history.paste_screen:PasteScreen",
     "lobby": "lobby.screen:LobbyScreen",
     "challenge": "lobby.challenge_screen:ChallengeScreen",
@@ -50,13 +52,13 @@ SCREENS = {
 }
 """Every screen with keys of its own. Settings finds the actions that can be rebound here."""
 
-_UNASSISTED = ("home", "history", "lobby", "settings", "ui")
+_UNASSISTED = ("home", "history", "lobby", "progress", "settings", "ui")
 """The features that stay open during a live game. Any other may have an engine or the coach."""
 
-HOME_NEWS: tuple[str, ...] = ("puzzles.home_news:news",)
+HOME_NEWS: tuple[str, ...] = ("puzzles.home_news:news", "progress.home_news:news")
 """Functions that are given the app and return a `HomeNews`, whenever Home comes into view."""
 
-END_NOTES: tuple[str, ...] = ("review.recap:Recap",)
+END_NOTES: tuple[str, ...] = ("progress.end_note:RatingNote", "review.recap:Recap")
 """Widgets for the card of a finished game, each made from its record and the sides played here."""
 
 
@@ -146,7 +148,27 @@ def open_match(page: "Page", record: "Record") -> None:
 def open_review(page: "Page", record: "Record") -> None:
     """Review a game, or say on `page` why it cannot be opened."""
     if _may_open(page, record):
-        _load("review.screen:open_review")(page, record)
+        review = partial(_load("review.screen:open_review"), page)
+        ask_if_rated(page, record, "Reviewing it", review)
+
+
+def ask_if_rated(
+    page: "Page", record: "Record", doing: str, then: "Callable[[Record], object]"
+) -> None:
+    """Call `then` with the game. If it is rated and under way, the user must first concede it."""
+    if page.app.screen is page:
+        _load("progress.ask:ask_if_rated")(page.app, record, doing, then)
+
+
+def open_progress(page: "Page", game: str) -> None:
+    """The user's progress in the game of this name, or with none in the last that was played."""
+    page.go(_load(SCREENS["progress"])(game))
+
+
+def play_level(page: "Page", game: str, level: str) -> None:
+    """Start a game against a level, with no set-up."""
+    if may_assist(page):
+        _load("match.opening:play_level")(page, game, level)
 
 
 def open_puzzles(page: "Page", game: str, theme: str | None = None, daily: bool = False) -> None:

@@ -5,9 +5,5 @@ async def games(stage):
     return user
 
 
-async def record(stage):
-    await (await games(stage)).press("s")
-
-
 async def paste(stage):
     await (await games(stage)).press("p")

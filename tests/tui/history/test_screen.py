@@ -80,18 +80,6 @@ async def test_a_second_click_reviews_the_game(open_app, saved):
         await user.sees("Review")
 
 
-async def test_the_record_is_shown_by_game(open_app, saved):
-    def easy(user):
-        return next(line for line in user.text.split("\n") if "Easy" in line).split()[2:5]
-
-    async with open_app(history) as user:
-        await user.click("s record")
-        await user.sees("100%")
-        assert easy(user) == ["1", "0", "0"]
-        await user.press("left")
-        assert easy(user) == ["·", "·", "·"]
-
-
 async def test_a_copied_game_pastes_back_once(open_app, store, saved):
     async with open_app(history) as user:
         await user.press("down", "c")

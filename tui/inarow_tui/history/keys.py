@@ -14,7 +14,7 @@ FILTERS = {
 }
 CLEAR = Binding("x", "clear", id="history.clear", tooltip="clear the filters")
 PASTE = Binding("p", "paste", "paste", id="history.paste", tooltip="paste or type games")
-TALLY = Binding("s", "tally", "record", id="history.record", tooltip="your record")
+PROGRESS = Binding("s", "progress", "progress", id="history.record", tooltip="your progress")
 _ENTER = replace(keys.SUBMIT, priority=True)
 BINDINGS = [
     replace(_ENTER, action="review", description="review", tooltip="review the game"),
@@ -27,7 +27,7 @@ BINDINGS = [
     ),
     keys.COPY,
     PASTE,
-    TALLY,
+    PROGRESS,
     SEARCH,
     *FILTERS.values(),
     CLEAR,

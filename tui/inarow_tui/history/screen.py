@@ -67,6 +67,7 @@ class HistoryScreen(Page):
         )
         self._empty = Line(id="empty")
         self._opened: Record | None = None
+        self._is_stale = False
 
     def heading(self) -> tuple[str, str]:
         history = self.history
@@ -85,9 +86,12 @@ class HistoryScreen(Page):
 
     def on_screen_resume(self) -> None:
         # Reviews and matches add games and change their order.
-        if self._opened:
+        if self._is_stale:
             self._load(self._opened)
-            self._opened = None
+            self._opened, self._is_stale = None, False
+
+    def _leave_from(self, record: Record | None) -> None:
+        self._opened, self._is_stale = record, True
 
     @property
     def _selected(self) -> Record | None:
@@ -192,22 +196,25 @@ class HistoryScreen(Page):
 
     def action_review(self) -> None:
         if record := self._selected:
-            self._opened = record
+            self._leave_from(record)
             routes.open_review(self, record)
 
     def action_resume(self) -> None:
         if (record := self._selected) and not record.finished:
-            self._opened = record
+            self._leave_from(record)
             routes.open_match(self, record)
         else:
             self.say("That game is over. Its review can play on from any move.", "$warning")
 
     def action_delete(self) -> None:
         if record := self._selected:
-            if self.history.delete(record):
-                self.say(f"Deleted {_names(record)}. {self.key(UNDO)} brings it back.")
-            else:
-                self.say("That game has changed in another window, so it was kept.", "$warning")
+            routes.ask_if_rated(self, record, "Deleting it", self._delete)
+
+    def _delete(self, record: Record) -> None:
+        if self.history.delete(record):
+            self.say(f"Deleted {_names(record)}. {self.key(UNDO)} brings it back.")
+        else:
+            self.say("That game has changed in another window, so it was kept.", "$warning")
 
     def action_undo(self) -> None:
         record = self.history.undo()
@@ -236,10 +243,9 @@ class HistoryScreen(Page):
             self._reveal(pasted.record)
         self.say(pasted.words, "$success" if pasted.whole else "$warning")
 
-    def action_tally(self) -> None:
-        from inarow_tui.history.tally_screen import TallyScreen
-
-        self.go(TallyScreen(self.history.filter.game))
+    def action_progress(self) -> None:
+        self._leave_from(self._selected)
+        routes.open_progress(self, self.history.filter.game)
 
     def about(self) -> tuple[str, str]:
         return "Past games", _ABOUT

@@ -26,6 +26,7 @@ GROUPS = {
     ],
     "Improve": [
         _entry("g", "history", "past games", "Look back, and learn"),
+        _entry("r", "progress", "progress", "Your rating and record"),
     ],
     "More": [
         _entry("l", "lab", "learning lab", "Watch a machine learn"),

@@ -20,7 +20,6 @@ _OVER_ANY_SCREEN = {
     "settings": "Settings",
     "keys": "Keys",
     "rules": "Rules of the games",
-    "tally": "Your record",
 }
 """These open on top, so that a game goes on beneath them. The others open from Home."""
 

@@ -36,6 +36,8 @@ class LocalWording(Wording[LocalMatch]):
             details.append(plural(draws, "draw"))
         if record.assisted:
             details.append("assisted")
+        elif record.rated:
+            details.append("rated")
         return details
 
     def card(self, side: Player) -> Card:
@@ -62,6 +64,10 @@ class LocalWording(Wording[LocalMatch]):
 
     def status(self) -> Status:
         controller, adviser, status = self.controller, self.controller.adviser, super().status()
+        if question := controller.stakes.question:
+            no = "goes back to it" if question.other_game else "plays on"
+            how = f"{self.key(CONFIRM)} takes the loss; {self.key(DECLINE)} {no}."
+            return Status(f" {question.lead} ", ASKING, how)
         if controller.notice or controller.resigning:
             return status
         if controller.guard.warning:
@@ -83,6 +89,8 @@ class LocalWording(Wording[LocalMatch]):
 
     def remark(self) -> tuple[str, str] | None:
         controller, adviser = self.controller, self.controller.adviser
+        if question := controller.stakes.question:
+            return "Rated game", question.explanation
         if warning := controller.guard.warning:
             return "Careful", warning.advice
         if hint := adviser.hint:

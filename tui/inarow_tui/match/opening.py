@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from inarow import InarowError
+from inarow import InarowError, load_game
 from inarow_saves import Record
 from inarow_tui.match.local import LocalMatch
 from inarow_tui.match.local_wording import LocalWording
 from inarow_tui.match.screen import MatchScreen
+from inarow_tui.match.setup import Setup
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.page import Page
 
@@ -19,10 +20,23 @@ REPLY_PAUSE = 0.45
 def local_screen(
     app: BaseApp, record: Record, seed: int | None = None, timer: "Timer | None" = None
 ) -> MatchScreen:
-    controller = LocalMatch(record, app.store, app.engine, seed, timer)
+    rated = app.settings.rated and not app.settings.guard
+    controller = LocalMatch(record, app.store, app.engine, seed, timer, rated)
     controller.pace.reply_pause = REPLY_PAUSE if app.look.animate else 0
     controller.guard.on = app.settings.guard
-    return MatchScreen(controller, LocalWording(controller))
+    screen = MatchScreen(controller, LocalWording(controller))
+    controller.stakes.switch_to = lambda other: screen.go(local_screen(app, other), replace=True)
+    return screen
+
+
+def play_level(page: Page, game: str, level: str) -> None:
+    """Start one game against a level, with the name, side and clock of the last set-up."""
+    from inarow_tui.match.draft import Draft
+
+    visit = page.app.visit
+    draft = Draft(Setup.recall(page.app.store, visit.name if visit else ""))
+    draft.game, draft.opponent, draft.rounds = load_game(game), level, 1
+    open_match(page, draft.setup().record())
 
 
 def open_match(page: Page, record: Record) -> None:

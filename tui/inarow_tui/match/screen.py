@@ -108,7 +108,7 @@ class MatchScreen(Page):
     def _actions(self) -> Actions:
         actions = self.controller.actions()
         if self.controller.can_review and not self.controller.resigning:
-            actions["review"] = self._review
+            actions["review"] = self.controller.asking_first("review", self._review)
         return actions
 
     def _meaning(self, action: str) -> str:

@@ -41,6 +41,11 @@ _SWITCHES = {
     "guard": _Switch(
         "Guard", _OFF_ON, "Asks before a move that loses soon. Games count as assisted."
     ),
+    "rated": _Switch(
+        "Rated games",
+        {True: "On", False: "Off"},
+        "Off, new games against the levels leave your rating alone, and help is free.",
+    ),
     "figures": _Switch(
         "Search depth",
         {False: "Hidden", True: "Shown"},

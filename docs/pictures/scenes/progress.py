@@ -1,0 +1,63 @@
+import json
+import random
+from dataclasses import replace
+from datetime import date, timedelta
+
+from inarow.level_ratings import FIRST_LEVEL, expected_score, nearest_level
+from inarow.rating import Rating
+from inarow_saves.progress.changes import current_rating
+from inarow_saves.progress.rated_games import mark_rated, save_game
+from inarow_saves.reviews import COACH
+from inarow_tui.match.setup import Setup
+
+MOVES = tuple("4455")
+MOTIFS = ["fork"] * 4 + ["missed-block"] * 3 + ["poisoned"] * 2 + ["stack", "zugzwang"]
+
+
+def rated_game(level="medium"):
+    return replace(mark_rated(Setup("connect4", "human:name=Ada", level).record()), moves=MOVES)
+
+
+def add_career(store, games=40):
+    """A made-up player who improves a little with each game."""
+    chance = random.Random(3)
+    for number in range(games):
+        rating = current_rating(store.database, "connect4")
+        level = nearest_level("connect4", rating) if rating else FIRST_LEVEL
+        won = chance.random() < expected_score("connect4", level, Rating(1300 + 12 * number))
+        result = "1/2-1/2" if chance.random() < 0.1 else "1-0" if won else "0-1"
+        record = save_game(store, rated_game(level).ended(result))
+        motifs = json.dumps([{chance.choice(MOTIFS): 1}, {}])
+        summary = record.id, COACH, chance.gauss(68 + number / 3, 4), 80, motifs
+        day = str(date.today() - timedelta(games - number))
+        with store.database.transaction() as connection:
+            connection.execute("INSERT INTO summaries VALUES (?, ?, ?, ?, ?)", summary)
+            connection.execute("UPDATE games SET date = ? WHERE id = ?", [day, record.id])
+            connection.execute("UPDATE ratings SET date = ? WHERE id = ?", [day, number + 1])
+
+
+async def empty(stage):
+    await (await stage.open()).press("r")
+
+
+async def career(stage):
+    add_career(stage.store)
+    await (await stage.open()).press("r")
+
+
+async def hint(stage):
+    stage.store.save(rated_game())
+    await (await stage.open()).press("c", "i")
+
+
+async def other_game(stage):
+    stage.store.save(rated_game())
+    await (await stage.open()).press("n", "enter")
+
+
+async def end_card(stage):
+    add_career(stage.store, 3)
+    stage.store.save(replace(rated_game(), moves=tuple("445566")))
+    user = await stage.open()
+    await user.press("c", "7")
+    await user.sees("Your accuracy")

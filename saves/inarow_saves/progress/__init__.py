@@ -1,0 +1,1 @@
+"""The owner's ratings and results. `docs/progress.md` gives the rules."""

@@ -1,0 +1,125 @@
+"""Which games against a level are rated, and saving them together with their results.
+
+new ──mark_rated──> rated ──the owner's second move──> at stake ──its end──> counted
+                      │ help, or its end                  │ concede
+                      v                                   v
+                   unrated                      unrated, and counted as a loss
+"""
+
+import secrets
+from dataclasses import replace
+
+from inarow import LEVELS, Player, Termination, load_game
+from inarow.level_ratings import LEVEL_RATINGS, level_rating
+from inarow_saves.progress.changes import Result, add_result, change_from
+from inarow_saves.record import PERSON, Record
+from inarow_saves.series import is_replay
+from inarow_saves.store import Store
+
+ID_TAG = "GameId"
+"""A row's id will not do: a game that is played on in two windows becomes two rows."""
+FREE_MOVES = 1
+"""Until the owner has made more, a game can be called off at no cost."""
+
+_PLAYERS = ", ".join(f"'{player}'" for player in (PERSON, *LEVELS))
+OWN_GAMES = f"""games INDEXED BY own_results WHERE owner IS NOT NULL AND imported = 0
+    AND game = ? AND first_player IN ({_PLAYERS}) AND second_player IN ({_PLAYERS})
+    AND owner IN (0, 1)"""
+"""Those of one game, against a level or in a lobby. Each list lets SQLite seek in the index."""
+
+
+def level_of(record: Record) -> str | None:
+    """The opponent, if it is a level without options and the game is one that can be rated."""
+    if record.owner is None or record.game not in LEVEL_RATINGS:
+        return None
+    if record.start or record.assisted or is_replay(record):
+        return None
+    opponent = record.seats[record.owner.other].player
+    return opponent if opponent in LEVELS else None
+
+
+def score_of(record: Record) -> float:
+    """The owner's, in a finished game."""
+    assert record.ending is not None
+    winner = record.ending.outcome.winner
+    return 0.5 if winner is None else float(winner == record.owner)
+
+
+def mark_rated(record: Record) -> Record:
+    """The game as a rated one, if it is yet to begin and can be rated."""
+    if record.moves or record.finished or not level_of(record):
+        return record
+    return replace(record, rated=True, tags={**record.tags, ID_TAG: secrets.token_hex(6)})
+
+
+def is_binding(record: Record) -> bool:
+    """Whether the game has gone too far to be called off."""
+    own_moves = (len(record.moves) + (record.owner is Player.FIRST)) // 2
+    return own_moves > FREE_MOVES
+
+
+def _is_rated_here(store: Store, record: Record) -> bool:
+    """Whether the result is still to be counted. An import's tags may say so, but it never is."""
+    if not (record.rated and level_of(record) and ID_TAG in record.tags):
+        return False
+    query = "SELECT 1 FROM games WHERE id = ? AND imported = 1"
+    imported = record.id in store.backlog.imported or list(store.database.read(query, [record.id]))
+    return not imported and not change_from(store.database, record.game, record.tags[ID_TAG])
+
+
+def checked(store: Store, record: Record) -> Record:
+    """A stored game that is marked as rated, without that mark if it is a mere copy."""
+    if _is_rated_here(store, record):
+        return record
+    tags = {name: value for name, value in record.tags.items() if name != ID_TAG}
+    return replace(record, rated=False, tags=tags)
+
+
+def is_at_stake(store: Store, record: Record) -> bool:
+    """Whether giving the game up, or taking help in it, would count as a loss."""
+    return not record.finished and is_binding(record) and _is_rated_here(store, record)
+
+
+def game_at_stake(store: Store, game: str) -> Record | None:
+    """The owner's rated game of this kind that has been left unfinished."""
+    query = f"SELECT id FROM {OWN_GAMES} AND result = '*' AND assisted = 0 AND rated = 1"
+    stored = [store.get(id) for (id,) in list(store.database.read(query, [game]))]
+    records = filter(None, [*stored, *store.backlog.unsaved.values()])
+    return next((r for r in records if r.game == game and is_at_stake(store, r)), None)
+
+
+def save_game(store: Store, record: Record) -> Record:
+    """As `Store.save`. The end of a rated game moves the rating in the same transaction."""
+    if not (record.rated and record.finished):
+        return store.save(record)
+    if not is_binding(record) or _is_early_draw(record):
+        return store.save(replace(record, rated=False))
+    return _save_with_score(store, record, score_of(record))
+
+
+def concede(store: Store, record: Record) -> Record:
+    """Count a game that is at stake as a loss. It can be played on, unrated."""
+    return _save_with_score(store, replace(record, rated=False), 0.0)
+
+
+def resign(store: Store, record: Record) -> Record:
+    """End a game that is at stake as a loss."""
+    assert record.owner is not None
+    referee = record.referee()
+    referee.resign(record.owner, 0.0)
+    return save_game(store, record.following(referee))
+
+
+def _is_early_draw(record: Record) -> bool:
+    """Even `master` agrees to a draw in an even opening, which would be half a point for free."""
+    if record.ended_by is not Termination.AGREEMENT:
+        return False
+    return 2 * len(record.moves) < load_game(record.game).cells
+
+
+def _save_with_score(store: Store, record: Record, score: float) -> Record:
+    level = level_of(record)
+    assert level is not None
+    rating = level_rating(record.game, level)
+    result = Result(record.game, record.tags[ID_TAG], level, rating, score)
+    return store.save(record, lambda connection, _: add_result(connection, result))

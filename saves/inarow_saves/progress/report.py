@@ -1,0 +1,103 @@
+"""All that is known of the owner's progress in one game. No game is read to find it out."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from inarow import LEVELS
+from inarow.level_ratings import FIRST_LEVEL, nearest_level
+from inarow.rating import Rating
+from inarow.spec import split_spec
+from inarow_saves.database import Database
+from inarow_saves.progress.changes import count_results, rating_history
+from inarow_saves.progress.rated_games import game_at_stake
+from inarow_saves.puzzles import puzzle_rating
+from inarow_saves.record import Record
+from inarow_saves.reviews import load_summaries
+from inarow_saves.selection import OUTCOMES
+from inarow_saves.store import Store
+
+MOST_RATINGS = 200
+MOST_REVIEWS = 50
+_REVIEWS_SEARCHED = 2000
+_OWN = "owner IS NOT NULL AND imported = 0"
+
+
+@dataclass(frozen=True)
+class Report:
+    """Its series run from the oldest to the latest, and each point has its date."""
+
+    game: str
+    ratings: list[tuple[Rating, str]]
+    rated_games: int
+    puzzle_rating: Rating | None
+    accuracies: list[tuple[float, str]]
+    """In per cent, of the reviewed games that had no help."""
+    motifs: Counter[str]
+    """How many of the owner's bad moves had each motif, in the latest reviewed games."""
+    reviewed_games: int
+    results: dict[str, Counter[str]]
+    """The games `won`, `drawn` and `lost` by the agent's name, which is `human` in a lobby."""
+    at_stake: Record | None
+
+    @property
+    def rating(self) -> Rating | None:
+        return self.ratings[-1][0] if self.ratings else None
+
+    @property
+    def next_level(self) -> str:
+        """The nearest to the rating or, without one, the level above the best that was beaten."""
+        if self.rating:
+            return nearest_level(self.game, self.rating)
+        won = {opponent for opponent, results in self.results.items() if results["won"]}
+        beaten = [n for n, level in enumerate(LEVELS) if level in won]
+        return LEVELS[min(max(beaten) + 1, len(LEVELS) - 1)] if beaten else FIRST_LEVEL
+
+
+def games_played(database: Database) -> list[str]:
+    """The specs of the owner's games. Each is one seek in the index."""
+    query = f"SELECT game FROM games WHERE {_OWN} AND game > ? ORDER BY game LIMIT 1"
+    specs = [""]
+    while (rows := list(database.read(query, specs[-1:]))) and isinstance(rows[0][0], str):
+        if rows[0][0] in specs:  # It is not UTF-8, so it does not sort as it was read.
+            break
+        specs.append(rows[0][0])
+    return specs[1:]
+
+
+def load_report(store: Store, game: str) -> Report:
+    database = store.database
+    query = f"""SELECT id, owner, assisted, date
+        FROM (SELECT game_id FROM summaries ORDER BY game_id DESC LIMIT {_REVIEWS_SEARCHED})
+        CROSS JOIN games ON id = game_id
+        WHERE game = ? AND owner IN (0, 1) AND imported = 0 AND result != '*'
+        ORDER BY id DESC LIMIT {MOST_REVIEWS}"""
+    reviewed = list(database.read(query, [game]))
+    summaries = load_summaries(store, [id for id, *_ in reviewed])
+    accuracies = []
+    motifs: Counter[str] = Counter()
+    for id, owner, assisted, date in reversed(reviewed):
+        if summary := summaries.get(id):
+            motifs.update(summary.motifs[owner])
+            if (accuracy := summary.accuracy[owner]) is not None and not assisted:
+                accuracies.append((accuracy, str(date)))
+    return Report(
+        game,
+        rating_history(database, game, MOST_RATINGS),
+        count_results(database, game),
+        puzzle_rating(store, game),
+        accuracies,
+        motifs,
+        len(summaries),
+        _results(database, game),
+        game_at_stake(store, game),
+    )
+
+
+def _results(database: Database, game: str) -> dict[str, Counter[str]]:
+    columns = "first_player, second_player, owner, result"
+    query = f"SELECT {columns}, count(*) FROM games WHERE {_OWN} AND game = ? GROUP BY {columns}"
+    results: dict[str, Counter[str]] = defaultdict(Counter)
+    for *players, owner, result, number in database.read(query, [game]):
+        if result in OUTCOMES and owner in (0, 1):
+            results[split_spec(str(players[1 - owner]))[0]][OUTCOMES[result][owner]] += number
+    return dict(results)

@@ -1,0 +1,54 @@
+from docs.pictures.scenes.progress import add_career, rated_game
+from inarow_saves.progress.changes import count_results, current_rating
+from inarow_tui import routes
+
+
+async def test_a_newcomer_is_offered_a_first_rated_game(open_app):
+    async with open_app() as user:
+        await user.press("r")
+        await user.sees("No rating yet.")
+        await user.press("right")
+        await user.click("Play Easy")
+        record = user.app.screen.controller.record
+        assert (record.game, record.second.player, record.rated) == ("tictactoe", "easy", True)
+
+
+async def test_home_and_progress_show_the_rating_and_a_motif_leads_to_puzzles(
+    open_app, store, monkeypatch
+):
+    opened = []
+    monkeypatch.setattr(routes, "open_puzzles", lambda _, *theme: opened.append(theme))
+    add_career(store, 12)
+    rating = current_rating(store.database, "connect4")
+    async with open_app() as user:
+        await user.sees(f"Connect Four {rating}")
+        await user.press("g", "s")
+        await user.sees(f"Rating {rating}")
+        await user.sees("mistakes in 12 games")
+        await user.press("p")
+        assert opened == [("connect4", "poisoned")]
+
+
+async def test_a_game_that_was_left_is_gone_back_to_and_its_card_shows_the_change(open_app, store):
+    left = store.save(rated_game())
+    async with open_app() as user:
+        await user.press("n", "enter")
+        await user.sees("Resign your other game?")
+        await user.press("n")
+        assert user.app.screen.controller.record.id == left.id
+        await user.press("v")
+        await user.sees("Review it now?")
+        await user.press("escape", "x", "y")
+        await user.sees(f"{current_rating(store.database, 'connect4')} -")
+
+
+async def test_past_games_asks_before_a_rated_game_is_reviewed_or_deleted(open_app, store):
+    store.save(rated_game())
+    async with open_app() as user:
+        await user.press("g", "enter")
+        await user.sees("Reviewing it now counts as a loss")
+        await user.press("n", "d")
+        await user.sees("Deleting it now counts as a loss")
+        assert count_results(store.database, "connect4") == 0
+        await user.press("y")
+        assert (count_results(store.database, "connect4"), store.games()) == (1, [])

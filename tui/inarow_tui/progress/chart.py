@@ -1,0 +1,105 @@
+"""A line chart with axes, drawn with box characters so that it holds in every terminal."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from textual.content import Content
+
+from inarow_tui.progress.wording import day
+from inarow_tui.ui.text import Line, fit
+
+_STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 150, 200, 250, 500, 1000)
+"""What one row may stand for."""
+_ROWS_FOR_EVERY_LABEL = 8
+
+
+@dataclass(frozen=True)
+class Series:
+    points: Sequence[tuple[float, str]]
+    """Values with their dates. Each gets the same width, however long the pause before it."""
+    least_step: int
+    unit: str = ""
+    ceiling: float = math.inf
+    guides: Mapping[str, int] = field(default_factory=dict)
+    """Named values. Those within the range are ruled across the chart."""
+
+
+def scale(series: Series, rows: int) -> range:
+    """The round value that each row stands for, from the bottom up."""
+    low, high = (bound(value for value, _ in series.points) for bound in (min, max))
+    steps = [step for step in _STEPS if step >= series.least_step]
+    step = next((s for s in steps if round(high / s) - round(low / s) < rows), steps[-1])
+    spare = rows - 1 - (round(high / step) - round(low / step))
+    top = int(min(round(high / step) + spare // 2, series.ceiling / step))
+    bottom = max(0, top - rows + 1) if low >= 0 else top - rows + 1
+    return range(bottom * step, (bottom + rows) * step, step)
+
+
+def _columns(values: Sequence[float], width: int) -> list[float]:
+    """A value for each column, on straight lines between the given ones."""
+    columns = []
+    for x in range(width):
+        whole, part = divmod(x * (len(values) - 1) / max(1, width - 1), 1)
+        here, following = values[int(whole)], values[min(int(whole) + 1, len(values) - 1)]
+        columns.append(here + part * (following - here))
+    return columns
+
+
+def _line(heights: Sequence[int]) -> dict[tuple[int, int], str]:
+    """By column and row, the characters of a line through these rows."""
+    cells: dict[tuple[int, int], str] = {}
+    for x, (here, following) in enumerate(pairwise(heights)):
+        low, high = sorted((here, following))
+        cells |= {(x, row): "│" for row in range(low, high)}
+        cells[x, here], cells[x, following] = (
+            "──" if here == following else "╯╭" if here < following else "╮╰"
+        )
+    cells[len(heights) - 1, heights[-1]] = "●"
+    return cells
+
+
+def draw(series: Series, width: int, height: int) -> Content:
+    ticks = scale(series, max(2, height - 1))
+
+    def row_of(value: float) -> int:
+        return round(value / ticks.step) - ticks.start // ticks.step
+
+    guides = {row_of(v): name for name, v in series.guides.items() if 0 <= row_of(v) < len(ticks)}
+    labels = [f"{tick}{series.unit}" if tick <= series.ceiling else "" for tick in ticks]
+    left = max(map(len, labels))
+    right = max((len(name) + 1 for name in guides.values()), default=0)
+    room = max(2, width - left - 1 - right)
+    columns = _columns([value for value, _ in series.points], room)
+    line = _line([max(0, min(len(ticks) - 1, row_of(value))) for value in columns])
+    rows = []
+    for row in reversed(range(len(ticks))):
+        is_labelled = len(ticks) <= _ROWS_FOR_EVERY_LABEL or ticks[row] // ticks.step % 2 == 0
+        label = labels[row] if is_labelled else ""
+        ground = "┄" if row in guides else " "
+        cells = (
+            (line[x, row], "$accent") if (x, row) in line else (ground, "$faint")
+            for x in range(room)
+        )
+        axis = fit(label, left, "$muted", right=True), ("┤" if label else "│", "$faint")
+        name = f" {guides[row]}" if row in guides else ""
+        rows.append(Content.assemble(*axis, *cells, (name, "$muted")))
+    return Content("\n").join([*rows, _dates(series, room).pad_left(left)])
+
+
+def _dates(series: Series, width: int) -> Content:
+    """The lower axis, with the first and the last day set into it."""
+    first, last = (f" {words}" if (words := day(series.points[n][1])) else "" for n in (0, -1))
+    first = f"{first} " if first and first != last and len(first + last) + 2 < width else ""
+    rule = "─" * (width - len(first) - len(last))
+    return Content.assemble(("└", "$faint"), (first, "$muted"), (rule, "$faint"), (last, "$muted"))
+
+
+class Chart(Line):
+    def plot(self, series: Series, if_empty: str) -> None:
+        self.set_class(not series.points, "-empty")
+        if series.points:
+            self.show(lambda width: draw(series, width, self.size.height))
+        else:
+            self.show(if_empty)
