@@ -31,6 +31,7 @@ BINDINGS = [
         Binding("N", "jump(-1)", id="review.previous_slip", tooltip="previous turning point"),
     ),
     Binding("x", "explore", "explore", id="review.explore", tooltip="explore a side line"),
+    keys.BOARD,
     lines.PLAY_ON,
     Binding("a", "autoplay", "auto", id="review.autoplay", tooltip="autoplay"),
     *lines.COPY,

@@ -11,6 +11,7 @@ from inarow.analysis.verdict import Verdict
 from inarow.game import Move
 from inarow.wording import plural
 from inarow_saves import Record
+from inarow_tui import routes
 from inarow_tui.boards import Picture
 from inarow_tui.review import keys
 from inarow_tui.review.controller import ReviewController
@@ -129,6 +130,9 @@ class ReviewScreen(LinesPage[ReviewController]):
             self.playable = True
             self.show()
 
+    def on_screen_resume(self) -> None:
+        self.controller.reload()
+
     def on_graph_picked(self, event: Graph.Picked) -> None:
         self.controller.view(event.ply)
 
@@ -170,6 +174,13 @@ class ReviewScreen(LinesPage[ReviewController]):
         controller.go_to(before or controller.node)
         back, on = self.key(STEP_BACK), self.key(STEP_ON)
         self.say(f"Play for either side. {back} takes back, {on} plays the best move.", "$muted")
+
+    def action_board(self) -> None:
+        controller = self.controller
+        controller.cancel("autoplay")
+        record = replace(controller.record, annotations=controller.tree.annotations)
+        here = controller.line.cut(-1) if controller.before_move else controller.line
+        routes.open_board(self, here, record)
 
     def action_retry(self) -> None:
         controller = self.controller

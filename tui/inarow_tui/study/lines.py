@@ -136,7 +136,7 @@ class LinesController(Controller):
         is_new = self.tree.find(line.notation) is None
         node = self.tree.add(self.tree.root, *line.notation)
         if is_new:
-            self._save()
+            self.save()
         self.go_to(node)
         return True
 
@@ -151,7 +151,7 @@ class LinesController(Controller):
         end = self.tree.end
         self.tree.promote(self.node)
         self.rearranged(end)
-        self._save()
+        self.save()
         self.on_change()
 
     def rearranged(self, end: Node) -> None:
@@ -163,7 +163,7 @@ class LinesController(Controller):
         """Remove the move that is shown, and all that follows it. `undo` brings them back."""
         deleted = self.tree.main_line, self.tree.annotations, self.node.line
         before = self.tree.delete(self.node)
-        self._save()
+        self.save()
         self._deleted = deleted
         self.go_to(before)
 
@@ -171,12 +171,19 @@ class LinesController(Controller):
         if self._deleted:
             main_line, annotations, place = self._deleted
             self.tree = GameTree(main_line, annotations)
-            self._save()
+            self.save()
             self.go_to(self.tree.find(place) or self.tree.end)
+
+    def reload(self) -> None:
+        """Take in what another screen has saved for this game."""
+        tree = load_tree(self.store, self.record)
+        if self.record.id is not None and tree.annotations != self.tree.annotations:
+            self.tree, self._deleted = tree, None
+            self.go_to(tree.find(self.node.line) or tree.end)
 
     def comment(self, text: str) -> None:
         self.tree.set_comment(self.node, text)
-        self._save()
+        self.save()
         self.on_change()
 
     def deepen(self) -> None:
@@ -188,13 +195,16 @@ class LinesController(Controller):
         self.say("")
 
     async def analyse(self) -> None:
-        """Look at the position after `node`, and then judge the moves to it, the last first."""
-        path, line = self.node.path, self.line
-        following = await self._think(line)
+        await self.judge(self.node.path)
+
+    async def judge(self, path: Sequence[Node]) -> None:
+        """Look at the position after `node`, and then judge these moves to it, the last first."""
+        line = self.line
+        following = await self.think(line)
         for node in reversed(path):
             if not self.wants_judging(node):
                 break
-            thought = await self._think(line.cut(node.ply - 1))
+            thought = await self.think(line.cut(node.ply - 1))
             if thought and node not in self._judged:
                 self._judged[node] = judge_last(line.cut(node.ply), thought, following)
                 self.on_change()
@@ -203,13 +213,14 @@ class LinesController(Controller):
     def wants_judging(self, node: Node) -> bool:
         return True
 
-    async def _think(self, match: Match) -> Thought | None:
+    async def think(self, match: Match) -> Thought | None:
         state = match.state
         if not match.outcome and not self.thought_about(state):
             self._thoughts[state] = await self.engine.think(match, review=True, deep=self.deep)
             self.on_change()
         return self.thought_about(state)
 
-    def _save(self) -> None:
+    def save(self) -> None:
+        """Called after every change to the tree."""
         self._deleted = None
         save_tree(self.store, self.record, self.tree)

@@ -119,7 +119,16 @@ class LinesPage(StudyPage, Generic[C]):
     def coach_words(self) -> list[Content]:
         """What the coach says of the move, the user's comment, and where the game stands."""
         controller = self.controller
-        game, judged, said = controller.match.game, controller.judgement, []
+        said, facts = [*self.remarks(), self.threat_words()], self.verdict_facts()
+        if not (controller.before_move or controller.playback):
+            said.append(Content("\n").join(facts))
+            facts = self._outlook()
+        return [*said, Content("\n").join(facts)]
+
+    def remarks(self) -> list[Content]:
+        """The coach's advice on the move, and the user's comment."""
+        controller = self.controller
+        judged, said = controller.judgement, []
         if judged and judged.advice:
             topic = (words.topic(judged), f"bold {words.topic_tone(judged)}")
             # The advice says "you", so it must be plain whom it is for.
@@ -131,17 +140,18 @@ class LinesPage(StudyPage, Generic[C]):
         if controller.record.id is None and (comment or controller.in_side_line):
             unsaved = "copies this: it is not saved, as the game is not in Past games."
             said.append(key_offer(self.app.keymap, keys.COPY[0], unsaved))
-        said.append(self.threat_words())
-        facts = [words.comparison(game, judged)] if judged else []
+        return said
+
+    def verdict_facts(self) -> list[Content]:
+        """The scores of the move and of a better one, and the line that is played or on offer."""
+        controller, judged = self.controller, self.controller.judgement
+        facts = [words.comparison(controller.match.game, judged)] if judged else []
         if playback := controller.playback:
             line = self._line_words(playback.start, playback.moves, playback.played)
             facts.append(Content.styled("Line: ", "$muted") + line)
         elif judged and judged.advice and judged.line:
             facts.append(self._offer("Line", keys.SHOW_LINE, controller.line.cut(-1), judged.line))
-        if not (controller.before_move or playback):
-            said.append(Content("\n").join(facts))
-            facts = self._outlook()
-        return [*said, Content("\n").join(facts)]
+        return facts
 
     def threat_words(self) -> Content:
         shown = self.controller.shown

@@ -40,6 +40,7 @@ HINT = Binding("i", "hint", "hint", id="hint", tooltip="a hint; again for more")
 THREATS = Binding("w", "threats", "threats", id="threats", tooltip="show or hide threats")
 SCORES = Binding("e", "scores", "scores", id="scores", tooltip="show or hide scores")
 REVIEW = Binding("v", "review", "review", id="review", tooltip="review the game")
+BOARD = Binding("b", "board", "board", id="board", tooltip="the analysis board")
 COPY = Binding("c", "copy", "copy", id="copy", tooltip="copy the game")
 
 

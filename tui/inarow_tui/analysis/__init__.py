@@ -1,0 +1,1 @@
+"""The analysis board: any position, moved on for both sides, with an editor and an explorer."""
