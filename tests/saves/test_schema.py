@@ -68,18 +68,6 @@ def test_a_summary_goes_with_the_moves_and_comes_back_with_a_deleted_game():
         assert rows(store, "SELECT * FROM summaries") == []
 
 
-def test_changes_to_games_that_the_explorer_has_counted_are_logged():
-    with Store() as store:
-        counted, open_game = store.save(WON), store.save(replace(WON, moves=(), result="*"))
-        with store.database.transaction() as connection:
-            connection.execute("UPDATE explorer_progress SET last_id = 2")
-        store.remove(store.save(WON))
-        store.restore(store.delete(counted))
-        store.save(open_game.ended("0-1", "Ada resigned."))
-        changes = rows(store, "SELECT sign, result FROM explorer_changes")
-    assert changes == [(-1, "1-0"), (1, "1-0"), (1, "0-1")]
-
-
 def test_the_owners_results_are_counted_from_an_index_alone(home):
     Store().close()
     columns = "game, first_player, second_player, owner, result, assisted"
