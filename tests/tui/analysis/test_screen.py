@@ -1,7 +1,7 @@
 import pytest
 from textual import events
 
-from inarow import Match, Thought, load_game
+from inarow import Cell, Game, Grid, Match, Outcome, Thought, load_game
 from inarow_saves.text.reading import readings
 from inarow_tui import routes
 from inarow_tui.analysis.clipboard import forms_of
@@ -112,3 +112,45 @@ def test_every_form_that_is_copied_pastes_back(spec, moves):
     forms = forms_of(match, Sheet.of(match).record)
     states = [[r.record.match().state for r in readings(text, spec)] for text in forms.values()]
     assert states == [[match.state]] * 4
+
+
+class Strip(Game):
+    """A plug-in with boards. The first to own both ends of the strip wins."""
+
+    name = "strip"
+
+    def start(self):
+        return "...."
+
+    def turn(self, marks):
+        return marks.count("x") - marks.count("o")
+
+    def moves(self, marks):
+        return [] if self.outcome(marks) else [n for n in range(4) if marks[n] == "."]
+
+    def play(self, marks, move):
+        return marks[:move] + "xo"[self.turn(marks)] + marks[move + 1 :]
+
+    def outcome(self, marks):
+        if marks[0] == marks[3] != ".":
+            return Outcome("xo".index(marks[0]))
+        return None if "." in marks else Outcome(None)
+
+    def grid(self, marks):
+        owners = {"x": 0, "o": 1, ".": None}
+        return Grid([[Cell(owner=owners[mark], move=n) for n, mark in enumerate(marks)]])
+
+    def format_board(self, marks):
+        return marks
+
+    def parse_board(self, text):
+        return text if len(text) == 4 and text.count("x") - text.count("o") in (0, 1) else None
+
+
+async def test_a_plug_in_that_gives_boards_can_be_set_up(open_app, monkeypatch):
+    monkeypatch.setattr("inarow.load_game", lambda spec: Strip())
+    async with open_app(lambda app: app.push_screen(BoardScreen(Sheet.of(Match(Strip()))))) as user:
+        await user.press("t", "o")
+        await user.sees("The game does not read this")
+        await user.press("x", "a", "right_square_bracket")
+        assert position(user) == "..x. 0"
