@@ -32,6 +32,10 @@ SCREENS = {
     "comment": "study.comment_screen:CommentScreen",
     "puzzles": "puzzles.menu_screen:PuzzlesScreen",
     "puzzle": "puzzles.screen:PuzzleScreen",
+    "board": "analysis.screen:BoardScreen",
+    "editor": "analysis.editor_screen:EditorScreen",
+    "new_board": "analysis.new_screen:NewBoardScreen",
+    "pick": "analysis.pick_screen:PickScreen",
     "history": "history.screen:HistoryScreen",
     "progress": "progress.screen:ProgressScreen",
     "paste": "history.paste_screen:PasteScreen",
@@ -175,6 +179,12 @@ def open_puzzles(page: "Page", game: str, theme: str | None = None, daily: bool 
     """The game's puzzles of one motif, or today's. Where it has none, the menu of puzzles."""
     if may_assist(page):
         _load("puzzles.menu_screen:open_puzzles")(page, game, theme, daily)
+
+
+def open_board(page: "Page", position: "Match", record: "Record | None" = None) -> None:
+    """Analyse a position. If it arose in `record`, side lines are saved with that game."""
+    if may_assist(page, position):
+        _load("analysis.screen:open_board")(page, position, record)
 
 
 def play_on(page: "Page", record: "Record", position: "Match") -> None:

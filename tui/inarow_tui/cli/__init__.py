@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "play": "play",
     "review": "review",
+    "board": "board",
     "analyze": "analyze",
     "puzzles": "puzzles",
     "games": "games",

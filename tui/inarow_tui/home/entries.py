@@ -26,6 +26,7 @@ GROUPS = {
     ],
     "Improve": [
         _entry("g", "history", "past games", "Look back, and learn"),
+        _entry("b", "board", "analysis board", "Who wins here, and why"),
         _entry("r", "progress", "progress", "Your rating and record"),
     ],
     "More": [
