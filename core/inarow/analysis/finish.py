@@ -37,12 +37,12 @@ class Finish:
         finish = Finish.along(position, line) if whole else None
         if finish is None or len(line) < 3:
             return finish
-        finish = finish._with_last_block()
+        finish = finish.with_last_block()
         return finish if finish.motif in (Motif.FORK, Motif.STACK, Motif.ZUGZWANG) else None
 
-    def _with_last_block(self) -> Finish:
+    def with_last_block(self) -> Finish:
         """An engine gives up with any move. A person blocks, which shows why that is no use."""
-        if not (wins := self.positions[-3].wins(self.winner)):
+        if len(self.path) < 3 or not (wins := self.positions[-3].wins(self.winner)):
             return self
         block = self.path[-2] if self.path[-2] in wins else wins[0]
         others = self.positions[-3].play(block).wins(self.winner)
@@ -78,6 +78,9 @@ class Finish:
             return Motif.MISSED_WIN
         before = self.positions[-3]
         wins = before.wins(self.winner)
+        if wins and self.last not in wins:
+            # A block opened the cell above it; or the loser left these alone, and lost elsewhere.
+            return Motif.STACK if self.path[-2] in wins else Motif.MISSED_BLOCK
         if len(wins) > 1:
             return Motif.FORK
         if wins:
@@ -95,7 +98,7 @@ class Finish:
             kept = [cell for cell in wins if cell == self.last]
             return sorted(list(dict.fromkeys([*kept, *blocked, *wins]))[:2])
         if self.motif is Motif.STACK:
-            (lower,) = self.positions[-3].wins(self.winner)
+            lower = self.last if self.last in self.positions[-3].playable else self.path[-2]
             return [lower, lower + 1]
         return [self.last]
 

@@ -40,6 +40,10 @@ def test_a_game_full_of_mistakes_has_three_lessons_a_side_and_no_theory():
     assert all(judged.advice and judged.motif not in (None, Motif.OPENING) for judged in lessons)
 
 
+def test_the_story_is_of_the_threat_that_won_and_not_of_others_that_stood():
+    assert reviewed("314544423221553324166").story.startswith("Red's threat at f2,")
+
+
 def test_a_trap_that_was_not_sprung_says_so():
     assert reviewed("41511").judgement(4).advice.endswith("In the game, Red missed it.")
 

@@ -20,7 +20,7 @@ def motifs_of(position: Position, line: Sequence[Move]) -> list[Motif]:
     finish = Finish.along(position, line)
     if finish is None:
         return []
-    loser = finish.winner.other
+    finish, loser = finish.with_last_block(), finish.winner.other
     above = any(position.is_below(finish.last, cell) for cell in position.threats[loser])
     undercuts = above and finish.made > 0
     return [finish.motif, *([Motif.UNDERCUT] if undercuts else [])]
