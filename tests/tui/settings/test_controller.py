@@ -30,9 +30,9 @@ def test_a_key_is_replaced_added_reset_and_kept(keys, store):
     ("binding", "key", "notice"),
     [
         (TRAIN, "u", 'u is taken by "undo".'),
-        (UNDO, "t", 't is taken by "train, on or off" in Lab.'),
+        (UNDO, "t", 't is taken by "retry: try your mistakes again" in Review.'),
         (TRAIN, "j", 'j is taken by "move down".'),
-        (LEFT, "b", 'b is taken by "show me how to beat it" in Lab.'),
+        (LEFT, "b", 'b is taken by "analysis board: Who wins here, and why" in Home.'),
         (UNDO, "ctrl+c", "Ctrl+C cannot be rebound."),
     ],
 )
