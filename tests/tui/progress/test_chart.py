@@ -9,7 +9,7 @@ def test_a_chart_has_both_axes_and_its_guides():
     chart = draw(Series(points, 20, guides={"Medium": 1500, "Master": 2500}), 38, 4)
     assert chart.plain.split("\n") == [
         "1600┤         ╭────────╮       ",
-        "1500┤┄┄┄╭─────╯┄┄┄┄┄┄┄┄╰──────● Medium",
+        "1500┤ · ╭─────╯ · · · ·╰──────● Medium",
         "1400┤───╯                      ",
         "    └ 1 Mar 2020 ─── 2 Apr 2020",
     ]

@@ -77,9 +77,9 @@ def draw(series: Series, width: int, height: int) -> Content:
     for row in reversed(range(len(ticks))):
         is_labelled = len(ticks) <= _ROWS_FOR_EVERY_LABEL or ticks[row] // ticks.step % 2 == 0
         label = labels[row] if is_labelled else ""
-        ground = "┄" if row in guides else " "
+        ground = " ·" if row in guides else "  "
         cells = (
-            (line[x, row], "$accent") if (x, row) in line else (ground, "$faint")
+            (line[x, row], "$accent") if (x, row) in line else (ground[x % 2], "$faint")
             for x in range(room)
         )
         axis = fit(label, left, "$muted", right=True), ("┤" if label else "│", "$faint")

@@ -150,7 +150,7 @@ class ProgressScreen(Page):
 
     def _show_accuracy(self) -> None:
         points, chart = self._report.accuracies, self._accuracy
-        chart.plot(Series(points, 2, "%", ceiling=100), "Each game that you finish is reviewed.")
+        chart.plot(Series(points, 2, "%", ceiling=100), wording.NO_ACCURACY)
         chart.border_title, chart.border_subtitle = "Accuracy", ""
         if recent := [accuracy for accuracy, _ in points[-_RECENT_GAMES:]]:
             mean = f"{fmean(recent):.0f}%"

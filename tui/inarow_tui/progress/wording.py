@@ -19,6 +19,7 @@ leaving the game for another of its kind. You are always asked first. Settings c
 games off.
 
 Accuracy and mistakes come from the review that follows each game."""
+NO_ACCURACY = "How well you play will show here, from the review after each game."
 
 
 def difference(before: Rating, after: Rating) -> Content:
