@@ -5,7 +5,6 @@ it is opened, which keeps the first frame quick.
 """
 
 from collections.abc import Callable
-from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -152,16 +151,14 @@ def open_match(page: "Page", record: "Record") -> None:
 def open_review(page: "Page", record: "Record") -> None:
     """Review a game, or say on `page` why it cannot be opened."""
     if _may_open(page, record):
-        review = partial(_load("review.screen:open_review"), page)
-        ask_if_rated(page, record, "Reviewing it", review)
+        _load("review.screen:open_review")(page, record)
 
 
 def ask_if_rated(
     page: "Page", record: "Record", doing: str, then: "Callable[[Record], object]"
 ) -> None:
-    """Call `then` with the game. If it is rated and under way, the user must first concede it."""
-    if page.app.screen is page:
-        _load("progress.ask:ask_if_rated")(page.app, record, doing, then)
+    """Call `then` with the game. If it is rated and under way, the user must first resign it."""
+    _load("progress.ask:ask_if_rated")(page, record, doing, then)
 
 
 def open_progress(page: "Page", game: str) -> None:

@@ -45,14 +45,9 @@ async def career(stage):
     await (await stage.open()).press("r")
 
 
-async def hint(stage):
+async def warning(stage):
     stage.store.save(rated_game())
-    await (await stage.open()).press("c", "i")
-
-
-async def other_game(stage):
-    stage.store.save(rated_game())
-    await (await stage.open()).press("n", "enter")
+    await (await stage.open()).press("n")
 
 
 async def end_card(stage):

@@ -1,9 +1,8 @@
 """Which games against a level are rated, and saving them together with their results.
 
 new ──mark_rated──> rated ──the owner's second move──> at stake ──its end──> counted
-                      │ help, or its end                  │ concede
-                      v                                   v
-                   unrated                      unrated, and counted as a loss
+                      │ help, or its end                  │ help
+                      └────────────> unrated <────────────┘
 """
 
 import secrets
@@ -76,7 +75,7 @@ def checked(store: Store, record: Record) -> Record:
 
 
 def is_at_stake(store: Store, record: Record) -> bool:
-    """Whether giving the game up, or taking help in it, would count as a loss."""
+    """Whether giving the game up would count as a loss."""
     return not record.finished and is_binding(record) and _is_rated_here(store, record)
 
 
@@ -94,12 +93,11 @@ def save_game(store: Store, record: Record) -> Record:
         return store.save(record)
     if not is_binding(record) or _is_early_draw(record):
         return store.save(replace(record, rated=False))
-    return _save_with_score(store, record, score_of(record))
-
-
-def concede(store: Store, record: Record) -> Record:
-    """Count a game that is at stake as a loss. It can be played on, unrated."""
-    return _save_with_score(store, replace(record, rated=False), 0.0)
+    level = level_of(record)
+    assert level is not None
+    rating = level_rating(record.game, level)
+    result = Result(record.game, record.tags[ID_TAG], level, rating, score_of(record))
+    return store.save(record, lambda connection, _: add_result(connection, result))
 
 
 def resign(store: Store, record: Record) -> Record:
@@ -115,11 +113,3 @@ def _is_early_draw(record: Record) -> bool:
     if record.ended_by is not Termination.AGREEMENT:
         return False
     return 2 * len(record.moves) < load_game(record.game).cells
-
-
-def _save_with_score(store: Store, record: Record, score: float) -> Record:
-    level = level_of(record)
-    assert level is not None
-    rating = level_rating(record.game, level)
-    result = Result(record.game, record.tags[ID_TAG], level, rating, score)
-    return store.save(record, lambda connection, _: add_result(connection, result))

@@ -49,48 +49,37 @@ async def test_each_round_counts_once_and_a_replay_not_at_all(play, store):
 
 
 @pytest.mark.parametrize("action", ["hint", "undo", "scores", "threats"])
-async def test_help_is_asked_about_and_then_counts_as_a_loss(play, store, action):
+async def test_help_acts_at_once_and_makes_the_game_unrated(play, store, action):
     local = await play("44")
     local.actions()[action]()
-    local.actions()["think_again"]()
-    assert (local.record.rated, local.record.assisted, changes(store)) == (True, False, [])
-    local.actions()[action]()
-    local.actions()["take_loss"]()
-    assert (store.games()[0].assisted, changes(store)) == (True, [False])
+    assert (store.games()[0].assisted, store.games()[0].rated) == (True, False)
     await play("444", local=local)
-    assert (local.record.result, changes(store)) == ("1-0", [False])
+    assert (local.record.result, changes(store)) == ("1-0", [])
 
 
-async def test_help_before_the_second_move_is_free(play, store):
-    local = await play("4")
-    local.actions()["hint"]()
-    await play("444", local=local)
-    assert (local.record.result, local.record.rated, changes(store)) == ("1-0", False, [])
+@pytest.mark.parametrize(("columns", "result", "counted"), [("4", "*", []), ("44", "0-1", [False])])
+async def test_a_restart_resigns_the_game_from_the_second_move(
+    play, store, columns, result, counted
+):
+    local = await play(columns)
+    local.restart()
+    assert (store.games()[0].result, changes(store)) == (result, counted)
+    assert ("counts as resigned" in local.notice) == bool(counted)
+    assert (local.record.moves, local.record.rated) == ((), True)
 
 
-async def test_a_restart_resigns_the_game(play, store):
-    local = await play("44")
-    local.actions()["restart"]()
-    assert local.record.moves
-    local.actions()["take_loss"]()
+async def test_a_new_game_of_the_same_kind_resigns_the_one_that_was_left(play, store):
+    (await play("44")).close()
+    await play(game="tictactoe")
+    assert changes(store) == []
+    local = await play()
+    assert local.notice == "Your rated game against Easy counts as resigned."
     assert (store.games()[0].result, changes(store)) == ("0-1", [False])
-    assert (local.record.moves, local.record.rated, local.stakes.question) == ((), True, None)
 
 
-async def test_a_new_game_waits_until_the_one_that_was_left_is_resigned(play, store):
+async def test_a_game_that_was_left_counts_when_it_is_finished(play, store):
     (await play("44")).close()
-    assert (await play(game="tictactoe")).can_move
-    local = await play("4")
-    assert (local.record.moves, changes(store)) == ((), [])
-    local.actions()["take_loss"]()
-    assert (store.games()[0].result, changes(store), local.can_move) == ("0-1", [False], True)
-
-
-async def test_a_game_that_was_left_counts_when_it_is_finished_and_the_guard_keeps_out(play, store):
-    (await play("44")).close()
-    local = await play(record=store.unfinished())
-    local.guard.on = True
-    await play("44", local=local)
+    await play("44", record=store.unfinished())
     assert changes(store) == [True]
 
 

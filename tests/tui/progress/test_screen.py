@@ -29,25 +29,23 @@ async def test_home_and_progress_show_the_rating_and_a_motif_leads_to_puzzles(
         assert opened == [("connect4", "poisoned")]
 
 
-async def test_a_game_that_was_left_is_gone_back_to_and_its_card_shows_the_change(open_app, store):
-    left = store.save(rated_game())
+async def test_the_set_up_warns_of_a_game_that_was_left_and_the_card_shows_a_change(
+    open_app, store
+):
+    store.save(rated_game())
     async with open_app() as user:
-        await user.press("n", "enter")
-        await user.sees("Resign your other game?")
         await user.press("n")
-        assert user.app.screen.controller.record.id == left.id
-        await user.press("v")
-        await user.sees("Review it now?")
-        await user.press("escape", "x", "y")
+        await user.sees("Starting resigns your unfinished rated game against Medium.")
+        await user.press("right")
+        assert "Starting resigns" not in user.text
+        await user.press("escape", "c", "x", "y")
         await user.sees(f"{current_rating(store.database, 'connect4')} -")
 
 
-async def test_past_games_asks_before_a_rated_game_is_reviewed_or_deleted(open_app, store):
+async def test_past_games_asks_before_a_rated_game_is_deleted(open_app, store):
     store.save(rated_game())
     async with open_app() as user:
-        await user.press("g", "enter")
-        await user.sees("Reviewing it now counts as a loss")
-        await user.press("n", "d")
+        await user.press("g", "d")
         await user.sees("Deleting it now counts as a loss")
         assert count_results(store.database, "connect4") == 0
         await user.press("y")

@@ -16,11 +16,6 @@ def review(source: Source = None, game: FileGame = None, format: TextFormat = No
     record.match()  # A game that cannot be replayed is an error here, before the app opens.
     if others:
         print("Note: showing the file's first game; `inarow import` adds all.", file=sys.stderr)
-    from inarow_tui.progress.ask import ask_if_rated
     from inarow_tui.review.screen import ReviewScreen
 
-    launch(
-        lambda app: ask_if_rated(
-            app, record, "Reviewing it", lambda record: app.push_screen(ReviewScreen(record))
-        )
-    )
+    launch(lambda app: app.push_screen(ReviewScreen(record)))

@@ -41,8 +41,6 @@ MATCH_KEYS = [
     replace(DRAW, action=do("accept"), description="accept the draw"),
     DECLINE,
     replace(CONFIRM, action=do("insist"), description="play it anyway"),
-    replace(CONFIRM, action=do("take_loss"), description="take the loss"),
-    replace(DECLINE, action=do("other_game"), description="back to that game"),
     replace(DECLINE, action=do("think_again"), description="think again"),
     *keys.grouped(
         "pause, step two agents",

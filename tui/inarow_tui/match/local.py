@@ -9,7 +9,7 @@ from inarow import IllegalMoveError, InarowError, Player
 from inarow.game import Move
 from inarow.spec import keeps_own_board
 from inarow_saves import Record, Store
-from inarow_saves.progress import rated_games
+from inarow_saves.progress.rated_games import save_game
 from inarow_saves.series import Series, next_round
 from inarow_tui.boards import Picture
 from inarow_tui.controller import Timer
@@ -20,7 +20,7 @@ from inarow_tui.match.controller import Actions, MatchController
 from inarow_tui.match.guard import Guard
 from inarow_tui.match.next_level import game_against, next_level, remember_level
 from inarow_tui.match.pace import Pace
-from inarow_tui.match.stakes import Stakes
+from inarow_tui.match.stakes import resign_game_at_stake, taken_up
 from inarow_tui.match.stopwatch import Stopwatch
 from inarow_tui.match.takebacks import restarted, taken_back
 
@@ -49,8 +49,8 @@ class LocalMatch(MatchController):
         self.pace = Pace()
         self.adviser = Adviser(self, engine, self.mark_assisted)
         self.guard = Guard(self, engine, self.mark_assisted, self._play)
-        self.stakes = Stakes(self, store, rated)
         self.thinking = False
+        self._rated = rated
         self._store = store
         self._engine = engine
         self._chance = random.Random(seed)
@@ -74,22 +74,11 @@ class LocalMatch(MatchController):
         return self._referee.remaining(side, self._now) if self.record.control else None
 
     @property
-    def can_move(self) -> bool:
-        return super().can_move and not self.stakes.holds_up_game
-
-    @property
     def can_review(self) -> bool:
-        return self.stakes.question is None
+        return True
 
     def picture(self) -> Picture:
         return self.guard.mark(self.adviser.mark(super().picture()))
-
-    def actions(self) -> Actions:
-        actions = {name: self.asking_first(name, act) for name, act in super().actions().items()}
-        return self.stakes.answers() or actions
-
-    def asking_first(self, name: str, action: Callable[[], None]) -> Callable[[], None]:
-        return self.stakes.asking_first(name, action)
 
     def own_actions(self) -> Actions:
         actions: Actions = {"scores": self.adviser.toggle_scores, "restart": self.restart}
@@ -116,18 +105,16 @@ class LocalMatch(MatchController):
         return super().possible_actions() | own | pace
 
     def refusal(self, action: str) -> str:
-        if self.stakes.question:
-            return ""
         if action == "undo":
             return "No undo: a CodinGame bot keeps its own board."
         return "There is no move to redo." if action == "redo" else ""
 
-    def begin(self) -> None:
-        if self.stakes.ask_about_other_game(then=self.begin):
-            return
+    def begin(self, notice: str = "") -> None:
         if self.record.id is None:
+            if self.record.rated:
+                notice = resign_game_at_stake(self.record.game, self._store) or notice
             self._save()
-        self._proceed()
+        self._proceed(notice)
 
     def close(self) -> None:
         super().close()
@@ -152,17 +139,8 @@ class LocalMatch(MatchController):
                 self._save_clock()
             self.on_change()
 
-    def play(self, move: Move) -> None:
-        if self.stakes.question is None:
-            super().play(move)
-        elif not self.stakes.holds_up_game:
-            self.stakes.withdraw()
-
     def submit(self, move: Move) -> None:
-        if self.guard.on and self.stakes.at_stake:  # Its help would cost the game, unasked.
-            self._play(move, "")
-        else:
-            self.guard.submit(move)
+        self.guard.submit(move)
 
     def resign(self, side: Player) -> None:
         self._tell_referee(lambda now: self._referee.resign(side, now), "Too late")
@@ -181,7 +159,7 @@ class LocalMatch(MatchController):
     def mark_assisted(self) -> None:
         """Call this before any help is shown. It leaves a finished game as it is."""
         if self.playing and not self.record.assisted:
-            self.record = replace(self.stakes.unrated(), assisted=True)
+            self.record = replace(self.record, assisted=True, rated=False)
             self._save()
 
     def view(self, ply: int) -> None:
@@ -191,8 +169,6 @@ class LocalMatch(MatchController):
 
     def undo(self) -> None:
         self._save_clock()
-        if self.record.rated and taken_back(self.record, self.match):
-            self.mark_assisted()
         if earlier := taken_back(self.record, self.match):
             self._undone.append(self.record)
             self._rewind_to(earlier)
@@ -216,10 +192,10 @@ class LocalMatch(MatchController):
             self.rematch()
         else:
             self._save_clock()
-            if self.stakes.at_stake:
-                rated_games.resign(self._store, self.record)
+            game, was_rated = self.record.game, self.record.rated
+            notice = resign_game_at_stake(game, self._store) if was_rated else ""
             self._load_game(restarted(self.record))
-            self.begin()
+            self.begin(notice)
 
     def rematch(self) -> None:
         self._go_on_to(next_round(self.record, self._chance))
@@ -257,7 +233,7 @@ class LocalMatch(MatchController):
         return self._stopwatch.now()
 
     def _load_game(self, record: Record) -> None:
-        record = self.stakes.taken_up(record)
+        record = taken_up(record, self._store, self._rated)
         self._undone: list[Record] = []
         seed = self._chance.getrandbits(32)
         self.bots = BotTurns(record, self._store, self._engine, self._stopwatch, seed)
@@ -306,7 +282,7 @@ class LocalMatch(MatchController):
     def _save(self) -> None:
         self.record = self.record.following(self._referee, self._now)
         if self.record.moves or self.record.finished:
-            self.record = rated_games.save_game(self._store, self.record)
+            self.record = save_game(self._store, self.record)
         elif self.record.id is not None:
             self._store.remove(self.record)
             self.record = replace(self.record, id=None, revision=0)
@@ -327,7 +303,6 @@ class LocalMatch(MatchController):
         if self.can_move:
             self._allow_persons_time()
         if self.record.finished:
-            self.stakes.question = None
             series = Series.after(self.record)
             if not (self.sides or self.pace.paused) and series.played < series.rounds:
                 self.run("bot", self._play_next_round())

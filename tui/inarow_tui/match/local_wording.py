@@ -2,6 +2,7 @@
 
 from inarow import LEVELS, Player, Termination, Thought
 from inarow.wording import plural
+from inarow_saves.progress.rated_games import ID_TAG
 from inarow_saves.record import MAX_NAME_LENGTH
 from inarow_saves.series import Series, is_replay
 from inarow_tui.match.keys import CONFIRM, DECLINE, HINT, REMATCH, REVIEW
@@ -35,7 +36,7 @@ class LocalWording(Wording[LocalMatch]):
         if (series.rounds > 1 or series.played) and (draws := Series.after(record).draws):
             details.append(plural(draws, "draw"))
         if record.assisted:
-            details.append("assisted")
+            details.append("assisted, so unrated" if ID_TAG in record.tags else "assisted")
         elif record.rated:
             details.append("rated")
         return details
@@ -64,10 +65,6 @@ class LocalWording(Wording[LocalMatch]):
 
     def status(self) -> Status:
         controller, adviser, status = self.controller, self.controller.adviser, super().status()
-        if question := controller.stakes.question:
-            no = "goes back to it" if question.other_game else "plays on"
-            how = f"{self.key(CONFIRM)} takes the loss; {self.key(DECLINE)} {no}."
-            return Status(f" {question.lead} ", ASKING, how)
         if controller.notice or controller.resigning:
             return status
         if controller.guard.warning:
@@ -89,8 +86,6 @@ class LocalWording(Wording[LocalMatch]):
 
     def remark(self) -> tuple[str, str] | None:
         controller, adviser = self.controller, self.controller.adviser
-        if question := controller.stakes.question:
-            return "Rated game", question.explanation
         if warning := controller.guard.warning:
             return "Careful", warning.advice
         if hint := adviser.hint:

@@ -8,6 +8,7 @@ from inarow_tui.match.local import LocalMatch
 from inarow_tui.match.local_wording import LocalWording
 from inarow_tui.match.screen import MatchScreen
 from inarow_tui.match.setup import Setup
+from inarow_tui.match.stakes import rates_games
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.page import Page
 
@@ -20,13 +21,10 @@ REPLY_PAUSE = 0.45
 def local_screen(
     app: BaseApp, record: Record, seed: int | None = None, timer: "Timer | None" = None
 ) -> MatchScreen:
-    rated = app.settings.rated and not app.settings.guard
-    controller = LocalMatch(record, app.store, app.engine, seed, timer, rated)
+    controller = LocalMatch(record, app.store, app.engine, seed, timer, rates_games(app.settings))
     controller.pace.reply_pause = REPLY_PAUSE if app.look.animate else 0
     controller.guard.on = app.settings.guard
-    screen = MatchScreen(controller, LocalWording(controller))
-    controller.stakes.switch_to = lambda other: screen.go(local_screen(app, other), replace=True)
-    return screen
+    return MatchScreen(controller, LocalWording(controller))
 
 
 def play_level(page: Page, game: str, level: str) -> None:

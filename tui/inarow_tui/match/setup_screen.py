@@ -6,13 +6,14 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from inarow import game_names, load_game, plugin_problems
+from inarow import LEVELS, game_names, load_game, plugin_problems
 from inarow.wording import plural
 from inarow_tui.boards import miniature
 from inarow_tui.match.draft import Draft
 from inarow_tui.match.keys import OPTIONS, START, SWAP
 from inarow_tui.match.opponent_cards import OpponentCards
 from inarow_tui.match.setup import CLOCKS, Setup
+from inarow_tui.match.stakes import rates_games, warning_before
 from inarow_tui.players.seats import HUMAN
 from inarow_tui.terminal.look import Look
 from inarow_tui.ui.card_choice import CardChoice
@@ -64,6 +65,7 @@ class SetupScreen(Page):
         )
         self._about = Line(id="about-opponent")
         self._unusual = Line(id="unusual", classes="muted")
+        self._warning = ""
 
     def heading(self) -> tuple[str, str]:
         return "New match", ""
@@ -83,7 +85,7 @@ class SetupScreen(Page):
 
     def on_mount(self) -> None:
         self._show()
-        self.say(self._draft.game.summary, "$muted")
+        self._tell(self._draft.game.summary)
         if problems := plugin_problems():
             count = f"1 of {len(problems)} problems" if problems[1:] else "Note"
             self.say(f"{count}: {problems[0]}", "$warning")
@@ -93,6 +95,7 @@ class SetupScreen(Page):
             field.input.value = name
         self._game.refresh()
         self._show()
+        self._tell()
 
     def _draw_game(self, name: str, width: int, height: int) -> list[Content]:
         return _picture(self._draft.rules_of(name).spec, self.app.look, width, height)
@@ -126,9 +129,21 @@ class SetupScreen(Page):
     def on_choice_changed(self, event: Choice.Changed) -> None:
         self._read()
         if event.choice is self._game:
-            self.say(self._draft.game.summary, "$muted")
+            self._tell(self._draft.game.summary)
         elif event.choice is self._clock:
-            self.say(_clock_words(self._draft.clock), "$muted")
+            self._tell(_clock_words(self._draft.clock))
+        else:
+            self._tell()
+
+    def _tell(self, words: str = "") -> None:
+        """Put `words` on the status line, unless starting would cost a rated game."""
+        draft, warned = self._draft, self._warning
+        rated = rates_games(self.app.settings) and draft.opponent in LEVELS
+        self._warning = warning_before(draft.game.spec, self.app.store) if rated else ""
+        if self._warning:
+            self.say(self._warning, "bold $warning")
+        elif words or warned:
+            self.say(words or draft.game.summary, "$muted")
 
     def on_input_submitted(self) -> None:
         self.action_start()

@@ -28,7 +28,7 @@ def taken_back(record: Record, match: Match) -> Record | None:
     moves, times = record.moves[: turns[-1]], record.times[: turns[-1]]
     if record.finished:
         record = _fresh(record, replay_tags(record))
-    return replace(record, moves=moves, times=times, used=0.0, assisted=True)
+    return replace(record, moves=moves, times=times, used=0.0, assisted=True, rated=False)
 
 
 def restarted(record: Record) -> Record:

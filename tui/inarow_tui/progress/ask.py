@@ -4,24 +4,22 @@ from collections.abc import Callable
 
 from inarow_saves import Record
 from inarow_saves.progress.catching_up import catch_up
-from inarow_saves.progress.rated_games import concede, is_at_stake
-from inarow_tui.ui.base_app import BaseApp
+from inarow_saves.progress.rated_games import is_at_stake, resign
 from inarow_tui.ui.confirm import ConfirmScreen
+from inarow_tui.ui.page import Page
 
 
-def ask_if_rated(
-    app: BaseApp, record: Record, doing: str, then: Callable[[Record], object]
-) -> None:
-    store = app.store
-    if record.id is None or not is_at_stake(store, record):
+def ask_if_rated(page: Page, record: Record, doing: str, then: Callable[[Record], object]) -> None:
+    store = page.app.store
+    if not is_at_stake(store, record):
         then(record)
         return
     catch_up(store)
     question = ConfirmScreen(
         "This rated game is not finished.",
-        lambda: then(concede(store, record)),
+        lambda: then(resign(store, record)),
         f"{doing} now counts as a loss for your rating.",
         yes="Take the loss",
         no="Keep it",
     )
-    app.push_screen(question)
+    page.go(question)

@@ -34,11 +34,11 @@ class RatingNote(Line):
     def _rows(self) -> list[tuple[str, Content]]:
         record = self._record
         change = change_from(self.app.store.database, record.game, record.tags[ID_TAG])
-        if change is None:
+        if change is None or not record.rated:
             return [("Rated once it is saved" if record.rated else "Not rated", Content())]
         before, after = change
         value = Content.assemble((f" {after} ", "bold"), difference(before, after))
-        rows = [("Rating" if record.rated else "As a loss", value)]
+        rows = [("Rating", value)]
         if self.screen.has_class("-large"):
             rows.append(("Your level", Content(nearest_level(record.game, after).title())))
         return rows

@@ -14,9 +14,8 @@ You have a rating for Connect Four, Ultimate and tic-tac-toe. Games against the 
 it, as do rated games in a lobby. A lead of 400 points means odds of ten to one. A ? means that \
 the rating is still finding its place.
 
-From your second move a game counts. A hint, an undo or a restart is then a loss, and so is \
-leaving the game for another of its kind. You are always asked first. Settings can turn rated \
-games off.
+A hint, an undo or any other help makes a game unrated. From your second move, restarting a \
+rated game or starting another of its kind resigns it. Settings can turn rated games off.
 
 Accuracy and mistakes come from the review that follows each game."""
 NO_ACCURACY = "How well you play will show here, from the review after each game."

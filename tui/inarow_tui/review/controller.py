@@ -25,7 +25,8 @@ class ReviewController(LinesController):
     ) -> None:
         stored_and_own = record.id is not None and record.owner is not None
         if stored_and_own and not (record.finished or record.assisted):
-            record = store.save(replace(record, assisted=True))  # It can still be played on.
+            # It can still be played on.
+            record = store.save(replace(record, assisted=True, rated=False))
         super().__init__(record, store, engine, timer)
         self.review = load_review(store, record)
         self.deep = self.review.deep

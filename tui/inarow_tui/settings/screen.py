@@ -44,7 +44,7 @@ _SWITCHES = {
     "rated": _Switch(
         "Rated games",
         {True: "On", False: "Off"},
-        "Off, new games against the levels leave your rating alone, and help is free.",
+        "Off, new games against the levels leave your rating alone.",
     ),
     "figures": _Switch(
         "Search depth",
