@@ -7,6 +7,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import ClassVar, Protocol
 
 from inarow.errors import GameOverError
@@ -62,6 +63,15 @@ class Stop(Protocol):
     def is_set(self) -> bool: ...
 
 
+class Wanted(Enum):
+    """The scores that a caller needs. A search may give more."""
+
+    EVERY_MOVE = auto()
+    CANDIDATES = auto()
+    """Those of `Game.moves_to_search`."""
+    BEST_MOVE = auto()
+
+
 class Budget:
     """What one search may spend, and where it reports."""
 
@@ -73,6 +83,7 @@ class Budget:
     ) -> None:
         self.limits = limits
         self.stop = stop
+        self.wanted = Wanted.EVERY_MOVE
         self._progress = progress
         self._began = self._reported = time.perf_counter()
 
@@ -128,11 +139,17 @@ class Agent(ABC):
         *,
         stop: Stop | None = None,
         progress: Callable[[Thought], None] | None = None,
+        every_move: bool = True,
     ) -> Thought:
-        """Choose a move. A search that is stopped or runs out still answers with a legal one."""
+        """Choose a move. A search that is stopped or runs out still answers with a legal one.
+
+        Without `every_move`, a search may score its choice alone, and so look deeper.
+        """
         if not self.game.moves(state):
             raise GameOverError("the game is over")
         budget = Budget(limits or self.limits, stop, progress)
+        if not every_move:
+            budget.wanted = Wanted.BEST_MOVE
         thought = self.search(state, budget)
         return replace(thought, line=thought.line or (thought.move,), seconds=budget.elapsed)
 

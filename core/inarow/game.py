@@ -65,15 +65,18 @@ def _giving_player(turn: Any) -> Callable[[Game, State], Player]:
     return checked
 
 
+_BOUND_TO_RULES = ("parse_board", "parse_move_at", "describe", "grid", "moves_to_search")
+
+
 def _drop_shipped_readers(kind: type[Game]) -> None:
-    """Keep a variant of a shipped game from reading and drawing boards by the original's rules."""
+    """Keep a variant of a shipped game from reading, drawing and pruning by the first's rules."""
     shipped = next((b for b in kind.__mro__ if b.__module__.startswith("inarow.games.")), kind)
 
     def inherits(name: str) -> bool:
         return getattr(kind, name) is getattr(shipped, name)
 
     if not all(map(inherits, ("start", "turn", "moves", "play", "outcome", "parse_move"))):
-        for name in filter(inherits, ("parse_board", "parse_move_at", "describe", "grid")):
+        for name in filter(inherits, _BOUND_TO_RULES):
             setattr(kind, name, getattr(Game, name))
 
 
@@ -143,6 +146,14 @@ class Game(Protocol):
 
     def evaluate(self, state: State) -> float:
         """A quick guess at how far the first player leads; negative if behind."""
+        return 0
+
+    def moves_to_search(self, state: State) -> Sequence[Move]:
+        """The candidates: those legal moves that are worth searching. None at all means all."""
+        return self.moves(state)
+
+    def search_priority(self, state: State, move: Move) -> float:
+        """A quick guess at a legal move's worth to its player. Searches try the highest first."""
         return 0
 
     def format_move(self, move: Move) -> str:
@@ -232,6 +243,25 @@ def has_boards(game: Game) -> bool:
     """Whether the game reads and writes boards."""
     kind = type(game)
     return kind.parse_board is not Game.parse_board and kind.format_board is not Game.format_board
+
+
+def has_candidates(game: Game) -> bool:
+    """Whether searches are to keep to the game's own `moves_to_search`."""
+    return type(game).moves_to_search is not Game.moves_to_search and not is_exhaustible(game)
+
+
+def has_priority(game: Game) -> bool:
+    """Whether the game has a `search_priority` of its own."""
+    return type(game).search_priority is not Game.search_priority
+
+
+def is_exhaustible(game: Game) -> bool:
+    """Whether the game promises that a search in Python reaches the end from every position."""
+    if game.small or not game.solved:
+        return game.small
+    # A shipped game with kernels counts on them, and so does a variant that only inherits `solved`.
+    promiser = next(kind for kind in type(game).__mro__ if "solved" in vars(kind))
+    return not (game.kernel and promiser.__module__.startswith("inarow."))
 
 
 def has_evaluation(game: Game) -> bool:

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import replace
-from typing import cast
+from typing import ClassVar, cast
 
 from inarow import kernels
-from inarow.agent import THREADS_OPTION, TIME_OPTION, Agent, Budget, Limits, Thought
-from inarow.agents.alphabeta import AlphaBeta
+from inarow.agent import THREADS_OPTION, TIME_OPTION, Agent, Budget, Limits, Thought, Wanted
+from inarow.agents.alphabeta import MAX_DEPTH, AlphaBeta
 from inarow.agents.solver import Solver
-from inarow.game import Game, Move, State, has_evaluation
+from inarow.agents.tactics import first_safe, winning_moves
+from inarow.game import Game, Move, State, has_evaluation, is_exhaustible
 from inarow.registry import load_agent
 from inarow.rung import Rung
 from inarow.score import Score
@@ -30,6 +31,13 @@ WITHOUT_EVALUATION = {
     "expert": Rung("mcts:sims=2500,time=1.4"),
     "master": Rung("mcts:time=1.4"),
 }
+PERFECT = Rung(f"alphabeta:depth={MAX_DEPTH}")
+
+
+def general_rung(game: Game, level: str) -> Rung:
+    if level == "master" and is_exhaustible(game):
+        return PERFECT
+    return (WITH_EVALUATION if has_evaluation(game) else WITHOUT_EVALUATION)[level]
 
 
 def plausible(thought: Thought, temperature: float) -> dict[Move, float]:
@@ -54,18 +62,20 @@ class Level(Agent):
     """A level whose name is its class's, in lower case."""
 
     options = (TIME_OPTION, THREADS_OPTION)
+    always_blocks: ClassVar[bool] = True
 
     def __init__(
         self, game: Game, seed: int | None = None, time: float | None = None, threads: int = 1
     ) -> None:
         super().__init__(game, seed)
-        general = WITH_EVALUATION if has_evaluation(game) else WITHOUT_EVALUATION
         level = type(self).__name__.lower()
-        self.rung = game.ladder.get(level, general[level])
+        self.rung = game.ladder.get(level) or general_rung(game, level)
         if self.rung.compiled and not kernels.usable(game):
-            self.rung = general[level]
+            self.rung = general_rung(game, level)
         self._engine = load_agent(self.rung.agent, game, self.random.getrandbits(64))
         self._engine.threads = threads
+        if self.rung.nodes:
+            self._engine.limits = Limits(nodes=self.rung.nodes)
         self._glance = AlphaBeta(game, self.random.getrandbits(64), depth=1)
         self._solver = cast(Solver, load_agent("solver", game)) if self.rung.foresight else None
         self.limits = replace(self._engine.limits, time=time or self._engine.limits.time)
@@ -75,21 +85,43 @@ class Level(Agent):
         # A caller's limits can change the clock, but never lift a level above its rung.
         limits = budget.limits.within(engine.limits.nodes, engine.limits.depth)
         budget.limits = replace(limits, time=limits.time or self.limits.time)
+        chooses = self.rung.temperature or self.rung.foresight or self.game.small
+        budget.wanted = Wanted.CANDIDATES if chooses else Wanted.BEST_MOVE
         thought = engine.search(state, budget)
         if self._solver:
             exact = self._solver.exact(state, Budget(Limits(), budget.stop), every_move=True)
             thought = foreseen(thought, exact, self.rung.foresight)
         weights = plausible(thought, self.rung.temperature)
         (move,) = self.random.choices(list(weights), list(weights.values()))
-        return thought if move == thought.move else replace(thought, move=move, line=())
+        if move != thought.move:
+            thought = replace(thought, move=move, line=())
+        return self._checked(state, thought, self.always_blocks and engine is self._engine)
+
+    def _checked(self, state: State, thought: Thought, block: bool) -> Thought:
+        """The thought, unless its search was too short or too narrow to see a win in one."""
+        game, scores = self.game, thought.scores
+        if wins := winning_moves(game, state):
+            if thought.move in wins:
+                return thought
+            return replace(thought, move=wins[0], scores={**scores, wins[0]: Score.win(1)}, line=())
+        if not block:
+            return thought
+        ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+        moves = dict.fromkeys([thought.move, *ranked, *game.moves(state)])
+        (move,) = first_safe(game, state, moves) or [thought.move]
+        if move == thought.move:
+            return thought
+        return replace(thought, move=move, scores={**scores, thought.move: Score.loss(2)}, line=())
 
 
 class Beginner(Level):
     summary = "Knows the rules, and often misses your threats."
+    always_blocks = False
 
 
 class Easy(Level):
     summary = "Takes a win, and usually blocks yours."
+    always_blocks = False
 
 
 class Medium(Level):

@@ -18,3 +18,5 @@ class Rung:
     """In a solved game: the plies within which the level knows of every forced win and loss."""
     compiled: bool = False
     """Whether the rung needs the game's kernels, and without them gives way to the general one."""
+    nodes: int | None = None
+    """A count of positions that takes the place of the agent's own limits."""

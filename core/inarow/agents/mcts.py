@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 
-from inarow.agent import TIME_OPTION, Agent, Budget, Limits, Thought
-from inarow.game import Game, Move, Outcome, Player, State
+from inarow.agent import TIME_OPTION, Agent, Budget, Limits, Thought, Wanted
+from inarow.game import Game, Move, Outcome, Player, State, has_candidates, has_priority
 from inarow.score import Score
 from inarow.spec import Option
 
@@ -15,6 +16,8 @@ MAX_TREE = 60_000
 MAX_PLAYOUT = 400
 """Plies. A playout that gets this far is judged by the evaluation."""
 _EXPLORATION = 1.4
+_KEPT_PLIES = 6
+"""How far below the last root the next is looked for. A side may move several times running."""
 
 
 def _ending(outcome: Outcome, side: Player) -> Score:
@@ -25,26 +28,30 @@ def _ending(outcome: Outcome, side: Player) -> Score:
 
 
 class _Node:
-    """A move and the position after it. `total` and `proof` are for `mover`, who made it."""
+    """A move and the position after it. `mean` and `proof` are for `mover`, who made it."""
 
-    __slots__ = ("children", "move", "mover", "proof", "state", "total", "visits")
+    __slots__ = ("children", "doubt", "mean", "move", "mover", "proof", "state", "visits", "whole")
 
     def __init__(self, move: Move, mover: Player, state: State, outcome: Outcome | None) -> None:
         self.move, self.mover, self.state = move, mover, state
         self.proof = None if outcome is None else _ending(outcome, mover)
         self.children: tuple[_Node, ...] = ()
         self.visits = 0
-        self.total = 0.0
+        self.mean = self.doubt = 0.0
+        """The average result, and one over the square root of the visits."""
+        self.whole = False
+        """Whether every legal move has a child."""
 
     @property
     def score(self) -> Score:
         # The extra visit, a draw, keeps a few lucky playouts from looking certain.
-        return self.proof or Score(self.total / (self.visits + 1))
+        return self.proof or Score(self.mean * self.visits / (self.visits + 1))
 
     def prove(self) -> None:
         """Take a proof from the children, if one wins or all are proven."""
         proofs = [child.proof for child in self.children if child.proof]
-        if proofs and ((best := max(proofs)).is_win or len(proofs) == len(self.children)):
+        complete = self.whole and len(proofs) == len(self.children)
+        if proofs and ((best := max(proofs)).is_win or complete):
             best = best if self.children[0].mover == self.mover else -best
             self.proof = Score(best.value, True, best.plies + 1) if best.value else best
 
@@ -57,7 +64,7 @@ class _Node:
                 continue
             if not child.visits:
                 return child
-            bound = child.total / child.visits + spread / math.sqrt(child.visits)
+            bound = child.mean + spread * child.doubt
             if bound > highest:
                 best, highest = child, bound
         return best
@@ -68,7 +75,23 @@ class _Node:
         alive = [child for child in self.children if not child.score.is_loss]
         if best.proof or not alive:
             return best
-        return max(alive, key=lambda child: (child.visits, child.total))
+        return max(alive, key=lambda child: (child.visits, child.mean))
+
+    def find(self, state: State) -> _Node | None:
+        """The nearest node with children that stands for `state`, from this one down."""
+        nodes = [self]
+        for _ in range(_KEPT_PLIES + 1):
+            for node in nodes:
+                if node.state == state:
+                    return node
+            nodes = [child for node in nodes for child in node.children if child.children]
+        return None
+
+    def count_below(self) -> int:
+        nodes = [self]
+        for node in nodes:  # It grows meanwhile.
+            nodes += node.children
+        return len(nodes) - 1
 
 
 class Mcts(Agent):
@@ -87,25 +110,42 @@ class Mcts(Agent):
     ) -> None:
         super().__init__(game, seed)
         self.limits = Limits(time, DEFAULT_SIMS if sims is None and time is None else sims)
+        self._narrow, self._ordered = has_candidates(game), has_priority(game)
+        self._root: _Node | None = None
 
     def search(self, state: State, budget: Budget) -> Thought:
         """A simulation counts as one node. Depth does not bound this search."""
         if budget.limits.time is None and budget.limits.nodes is None:
             budget.limits = self.limits
-        root = _Node(None, self.game.turn(state), state, None)
-        size = self._expand(root)
-        while not root.proof and not budget.spent(root.visits):
+        kept = self._root and self._root.find(state)
+        root = self._root = kept or _Node(None, self.game.turn(state), state, None)
+        # Every move gets a child, so that a win in one is seen whatever the candidates are.
+        self._expand(root, narrow=False)
+        if self._narrow and budget.wanted is not Wanted.EVERY_MOVE and not root.proof:
+            candidates = set(self.game.moves_to_search(state))
+            if children := tuple(child for child in root.children if child.move in candidates):
+                root.children, root.whole = children, len(children) == len(root.children)
+        size, sims = root.count_below(), 0
+        while not root.proof and not budget.spent(sims):
             size += self._simulate(root, grow=size < MAX_TREE)
+            sims += 1
             if budget.report_due:
-                budget.report(self._thought(root))
-        return self._thought(root)
+                budget.report(self._thought(root, sims))
+        return self._thought(root, sims)
 
-    def _expand(self, node: _Node) -> int:
-        game, side = self.game, self.game.turn(node.state)
-        moves = list(game.moves(node.state))
+    def _expand(self, node: _Node, narrow: bool) -> int:
+        """Add the children that the node lacks, and say how many."""
+        game, state = self.game, node.state
+        side, legal = game.turn(state), game.moves(state)
+        known = {child.move for child in node.children}
+        offered = (game.moves_to_search(state) or legal) if narrow else legal
+        moves = [move for move in offered if move not in known]
         self.random.shuffle(moves)
-        states = ((move, game.play(node.state, move)) for move in moves)
-        node.children = tuple(_Node(m, side, state, game.outcome(state)) for m, state in states)
+        if self._ordered:
+            moves.sort(key=partial(game.search_priority, state), reverse=True)
+        states = ((move, game.play(state, move)) for move in moves)
+        node.children += tuple(_Node(m, side, after, game.outcome(after)) for m, after in states)
+        node.whole = len(node.children) == len(legal)
         node.prove()
         return len(moves)
 
@@ -115,7 +155,7 @@ class Mcts(Agent):
         while node.children and not node.proof:
             node = node.explore()
             path.append(node)
-        added = self._expand(node) if grow and node.visits and not node.proof else 0
+        added = self._expand(node, self._narrow) if grow and node.visits and not node.proof else 0
         if node.proof:
             lead = -node.proof.value if node.mover else node.proof.value
         else:
@@ -123,7 +163,8 @@ class Mcts(Agent):
         proven = False
         for node in reversed(path):
             node.visits += 1
-            node.total += -lead if node.mover else lead
+            node.mean += ((-lead if node.mover else lead) - node.mean) / node.visits
+            node.doubt = node.visits**-0.5
             if proven:
                 node.prove()
             proven = node.proof is not None
@@ -132,19 +173,20 @@ class Mcts(Agent):
     def _playout(self, state: State) -> float:
         """The first player's result, from -1 to 1, after random moves."""
         game, random = self.game, self.random.random
+        moves_of, play = game.moves, game.play
         for _ in range(MAX_PLAYOUT):
-            if not (moves := game.moves(state)):
+            if not (moves := moves_of(state)):
                 break
-            state = game.play(state, moves[int(random() * len(moves))])
+            state = play(state, moves[int(random() * len(moves))])
         if (outcome := game.outcome(state)) is None:
             return Score.estimate(game.evaluate(state) / game.evaluation_scale).value
         return _ending(outcome, Player.FIRST).value
 
-    def _thought(self, root: _Node) -> Thought:
+    def _thought(self, root: _Node, sims: int) -> Thought:
         node, line = root, []
         while node.children:
             node = node.favourite()
             line.append(node.move)
         scores = {child.move: child.score for child in root.children}
         visits = {child.move: child.visits for child in root.children}
-        return Thought(line[0], scores, tuple(line), len(line), root.visits, visits=visits)
+        return Thought(line[0], scores, tuple(line), len(line), sims, visits=visits)

@@ -39,7 +39,7 @@ class Solver(Thorough):
 
     def exact(self, state: State, budget: Budget, every_move: bool) -> dict[Move, Score]:
         """The proven score of every move, or of one best move; none if the budget runs out."""
-        scores = dict(self.search(state, budget).scores)
+        scores = dict(self._search(state, budget, narrow=False).scores)
         if not all(score.proven for score in scores.values()):
             return {}
         return scores if every_move else dict([max(scores.items(), key=lambda item: item[1])])

@@ -19,7 +19,11 @@ SECONDS = 1.0
 DEEPER = 8
 """How many times more a deep review searches."""
 
-_NODES = {"inarow.kernels.ultimate": 25_000, "inarow.kernels.connect4": 1_000_000}
+_NODES = {
+    "inarow.kernels.ultimate": 25_000,
+    "inarow.kernels.connect4": 1_000_000,
+    "inarow.kernels.gomoku": 60_000,
+}
 _PYTHON_NODES = 8_000
 """For each position of a review. Each of these is a tenth of a second or less."""
 _LINE_NODES = 300_000

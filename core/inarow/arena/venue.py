@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 from inarow.agent import Stop
 from inarow.arena.errors import ArenaError
 from inarow.errors import quoted
+from inarow.registry.files import OPENED, with_game_files
 
 JOBS_A_WORKER = 4
 """Jobs handed out ahead of time, so that no worker waits for its next."""
@@ -37,6 +39,8 @@ def run_jobs(
     that are ready come before the `ArenaError`.
     """
     done: SimpleQueue[Future[Answer]] = SimpleQueue()
+    if files := tuple(OPENED.values()):
+        jobs = (partial(with_game_files, files, job) for job in jobs)
     try:
         yield from _hand_out(iter(jobs), venue, stop, done)
     except ArenaError:

@@ -22,6 +22,17 @@ Marks = tuple[int, int]
 
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 _SOLVED_CELLS = 12
+_NARROW_CELLS = 25
+"""On a board of no more cells, every move is a candidate."""
+_KERNEL = "inarow.kernels.gomoku"
+_LARGE_LADDER = {
+    "beginner": Rung("alphabeta:depth=2", temperature=0.2, lapse=0.7),
+    "easy": Rung("alphabeta:depth=2", temperature=0.06, lapse=0.15),
+    "medium": Rung("alphabeta:depth=2", temperature=0.015),
+    "hard": Rung("solver", temperature=0.04, compiled=True, nodes=2500),
+    "expert": Rung("solver", temperature=0.015, compiled=True, nodes=25_000),
+    "master": Rung("solver", compiled=True),
+}
 
 
 class _Memo:
@@ -29,12 +40,19 @@ class _Memo:
 
     def __init__(self, shape: Geometry) -> None:
         self.shape = shape
+        self._left_edge = shape.bits((0, row) for row in range(shape.height))
+        self._right_edge = self._left_edge << shape.width - 1
         self.has_line: Callable[[int], bool] = lru_cache(1 << 10)(shape.has_line)
         self.free_cells: Callable[[int], tuple[int, ...]] = lru_cache(1 << 10)(self._free_cells)
         self.worth: Callable[[int, int], float] = lru_cache(1 << 14)(self._worth)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _memo, (self.shape,)
+
+    def around(self, cells: int) -> int:
+        """The cells and all that touch them."""
+        cells |= (cells & ~self._left_edge) >> 1 | (cells & ~self._right_edge) << 1
+        return (cells | cells >> self.shape.width | cells << self.shape.width) & self.shape.board
 
     def _free_cells(self, taken: int) -> tuple[int, ...]:
         free = f"{self.shape.board ^ taken:b}".encode().translate(_DIGIT_VALUES)
@@ -75,6 +93,7 @@ class TicTacToe(LineGame):
         "5x5, four in a row": "tictactoe:width=5,height=5,connect=4",
         "9x9, five in a row": "tictactoe:width=9,height=9,connect=5",
     }
+    kernel = ""  # Only boards too large to solve in Python have one.
     evaluation_scale = 40.0
     cells = 9
     solved = small = True
@@ -96,8 +115,8 @@ class TicTacToe(LineGame):
             )
             self.rules = _rules(self.connect, longer=self.connect < max(self.width, self.height))
             self.small, self.solved = False, self.cells <= _SOLVED_CELLS
-            self.evaluation_scale = 40.0 if self.connect == 3 else 15.0
-            self.ladder = {}
+            self.evaluation_scale = {3: 40.0, 4: 15.0}.get(self.connect, 4.0)
+            self.kernel, self.ladder = ("", {}) if self.solved else (_KERNEL, _LARGE_LADDER)
 
     def start(self) -> Marks:
         return (0, 0)
@@ -128,6 +147,15 @@ class TicTacToe(LineGame):
         x, o = state
         worth = self._known.worth
         return worth(x, o) - worth(o, x)
+
+    def moves_to_search(self, state: Marks) -> tuple[int, ...]:
+        """The cells that touch a stone, as every win and block does; at first, the centre."""
+        taken, known = state[0] | state[1], self._known
+        if self.cells <= _NARROW_CELLS:
+            return known.free_cells(taken)
+        if not taken:
+            return (self.move_at(self.width // 2, self.height // 2),)
+        return known.free_cells(taken | self.geometry.board ^ known.around(taken))
 
     def format_move(self, move: int) -> str:
         return str(move + 1) if self.standard else cell_name(*self._place(move))
@@ -193,6 +221,7 @@ class Gomoku(TicTacToe):
     name = "gomoku"
     title = "Gomoku"
     summary = "Five in a row on a board of 15 by 15."
+    kernel = _KERNEL
     options = ()
     presets = {}
 

@@ -13,8 +13,13 @@ from collections.abc import Callable
 from inarow.agent import Agent
 from inarow.game import Game
 
-PACKAGES = ("inarow.kernels.connect4", "inarow.kernels.ultimate")
-STAND_INS = ("mcts", "solver", "analyst")
+_STAND_INS = {
+    "inarow.kernels.connect4": ("mcts", "solver", "analyst"),
+    "inarow.kernels.ultimate": ("mcts", "solver", "analyst"),
+    "inarow.kernels.gomoku": ("solver", "analyst"),
+}
+"""The names in each package's `AGENTS`, known without compiling it."""
+PACKAGES = tuple(_STAND_INS)
 
 
 @functools.cache
@@ -30,6 +35,10 @@ def unavailable() -> str | None:
 def _has_kernels(game: Game) -> bool:
     """A subclass does not inherit them, since it may have changed the rules."""
     return bool(game.kernel) and "kernel" in vars(type(game))
+
+
+def _stands_in(game: Game, name: str) -> bool:
+    return name in _STAND_INS.get(game.kernel, ())
 
 
 def usable(game: Game) -> bool:
@@ -50,11 +59,11 @@ def load(package: str) -> dict[str, Callable[..., Agent]]:
 
 def compiled_agent(game: Game, name: str) -> Callable[..., Agent] | None:
     """The game's compiled stand-in for an agent, if it has one."""
-    return load(game.kernel).get(name) if name in STAND_INS and usable(game) else None
+    return load(game.kernel)[name] if _stands_in(game, name) and usable(game) else None
 
 
 def needed_by(game: Game, name: str) -> bool:
     """Whether the agent or level of this name would load the game's kernels."""
     rung = game.ladder.get(name)
-    wanted = rung.compiled if rung else name in STAND_INS
+    wanted = rung.compiled if rung else _stands_in(game, name)
     return wanted and game.kernel in PACKAGES and _has_kernels(game)

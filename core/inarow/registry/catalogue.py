@@ -34,6 +34,8 @@ class Registry:
         self.shipped = shipped
         self.reserved = tuple(name for name in shipped if name not in yielding)
         """The shipped names that never mean anything else."""
+        self.from_files: dict[str, type] = {}
+        """The classes that a command line has had read from files. No name here opens one."""
         self._check = admit
         self.forget()
 
@@ -49,7 +51,7 @@ class Registry:
 
     def names(self) -> list[str]:
         working = (name for name in self._plugins() if isinstance(self._admit(name), type))
-        return [*filter(self.is_ours, self.shipped), *working]
+        return [*filter(self.is_ours, self.shipped), *working, *self.from_files]
 
     def problems(self) -> list[str]:
         results = [self._admit(name) for name in self._plugins()]
@@ -59,6 +61,13 @@ class Registry:
         if self.is_ours(name):
             module, _, attribute = self.shipped[name].partition(":")
             return getattr(importlib.import_module(module), attribute)
+        if name in self.from_files:
+            return self.from_files[name]
+        if name.endswith(".py") and self._kind == "game":
+            raise SpecError(
+                f"{quoted(name)} is a {self._kind} from a file that is not open; "
+                "name the file as the GAME of a command, such as `inarow play`"
+            )
         if name not in self._plugins():
             known = ", ".join(self.names())
             raise SpecError(f"unknown {self._kind} {quoted(name)}; choose from {known}")

@@ -62,6 +62,16 @@ def _check_value(value: object, kind: str) -> None:
     _require(twin == value and hash(twin) == hash(value), f"a {kind} must equal a copy of itself")
 
 
+def _check_hints(game: Game, state: State, moves: list[Move]) -> None:
+    candidates = game.moves_to_search(state)
+    _require(
+        hasattr(candidates, "index") and len(set(candidates) & set(moves)) == len(candidates),
+        "moves_to_search() must give a sequence of legal moves, none of them twice",
+    )
+    priorities = (game.search_priority(state, move) for move in moves)
+    _require(all(map(math.isfinite, priorities)), "search_priority() must give a finite number")
+
+
 def _checked_moves(game: Game, state: State) -> list[Move]:
     _check_value(state, "state")
     before = copy.deepcopy(state)
@@ -96,4 +106,6 @@ def _checked_moves(game: Game, state: State) -> list[Move]:
     words = [game.format_move(move) for move in moves]
     _require(all(word.split() == [word] for word in words), "format_move() must give one word")
     _require(len(set(words)) == len(words), "format_move() must spell each move differently")
+    if moves:
+        _check_hints(game, state, moves)
     return moves

@@ -23,7 +23,7 @@ from inarow.registry.conformance import check_game
 from inarow.spec import Option
 
 _HOOKS = (
-    *("evaluate", "format_move", "parse_move", "split_moves"),
+    *("evaluate", "moves_to_search", "search_priority", "format_move", "parse_move", "split_moves"),
     *("parse_move_at", "format_cell", "format_board", "parse_board", "count_stones"),
     *("why_illegal", "explain", "describe", "grid"),
 )
@@ -34,26 +34,34 @@ _SANITY_PLIES = 4
 
 def admit_game(point: EntryPoint) -> type:
     """The guarded game class behind an entry point, or a `PluginError`."""
-    return _admit(point, _game)
+    return _admit(point.name, partial(_class_at, point), _game)
+
+
+def admit_game_class(name: str, load: Callable[[], type]) -> type:
+    """As `admit_game`, for the class that `load` gives."""
+    return _admit(name, load, _game)
 
 
 def admit_agent(point: EntryPoint, games: Iterable[Game]) -> type:
     """As `admit_game`, for an agent. It is made once, for the first of `games` that it plays."""
-    return _admit(point, partial(_agent, games=games))
+    return _admit(point.name, partial(_class_at, point), partial(_agent, games=games))
 
 
-def _admit(point: EntryPoint, guard: Callable[[str, type], type]) -> type:
+def _class_at(point: EntryPoint) -> type:
+    if not isinstance(kind := point.load(), type):
+        raise ConformanceError(f"{point.value} is not a class")
+    return kind
+
+
+def _admit(name: str, load: Callable[[], type], guard: Callable[[str, type], type]) -> type:
     try:
         # Standard output may be carrying a protocol.
         with redirect_stdout(sys.stderr):
-            kind = point.load()
-            if not isinstance(kind, type):
-                raise ConformanceError(f"{point.value} is not a class")
-            return guard(point.name, kind)
+            return guard(name, load())
     except PluginError:
         raise
     except (Exception, SystemExit) as error:
-        raise _blame(point.name, error) from error
+        raise _blame(name, error) from error
 
 
 def _blame(name: str, error: BaseException) -> PluginError:
@@ -65,10 +73,16 @@ def _blame(name: str, error: BaseException) -> PluginError:
 
 
 def _guard(name: str, method: Any) -> Callable[..., Any]:
-    def guarded(self: Any, *arguments: Any, **keywords: Any) -> Any:
+    def bind_and_call(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        bound = method.__get__(None, self) if isinstance(self, type) else method.__get__(self)
+        return bound(*arguments, **keywords)
+
+    # Searches call a game's methods millions of times, so a plain function is spared the binding.
+    call = method if inspect.isfunction(method) else bind_and_call
+
+    def guarded(*arguments: Any, **keywords: Any) -> Any:
         try:
-            bound = method.__get__(None, self) if isinstance(self, type) else method.__get__(self)
-            return bound(*arguments, **keywords)
+            return call(*arguments, **keywords)
         except _REFUSALS:
             raise
         except (Exception, SystemExit) as error:
@@ -97,7 +111,8 @@ def _check_labels(thing: Any, texts: Iterable[object]) -> None:
 def _game(name: str, kind: type) -> type:
     kind = game_class(kind)
     body = _guards(name, kind, Game, ("__init__", *METHODS, *_HOOKS))
-    body["title"] = kind.title or name.replace("_", " ").replace("-", " ").capitalize()
+    words = name.partition(".")[0].replace("_", " ").replace("-", " ")
+    body["title"] = kind.title or words.capitalize()
     body["rules"] = kind.rules or (
         f"{body['title']} comes from a plug-in that gives no rules. Only legal moves are offered."
     )

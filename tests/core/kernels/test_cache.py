@@ -110,5 +110,7 @@ def test_each_processor_has_kernels_of_its_own(filled, monkeypatch):
 @pytest.mark.parametrize("package", kernels.PACKAGES)
 def test_the_key_covers_the_rules_of_the_packages_own_game_alone(package):
     rules = {path.stem for path in cache.sources(package) if path.parent.name == "games"}
-    assert rules & {"connect4", "ultimate", "tictactoe"} == {package.rpartition(".")[2]}
+    assert rules & {"connect4", "ultimate", "tictactoe"} == {
+        package.rpartition(".")[2].replace("gomoku", "tictactoe")
+    }
     assert "square" in rules or "ultimate" not in rules

@@ -7,10 +7,16 @@ from typing import Annotated, Any
 import typer
 
 from inarow import Game, kernels
+from inarow.registry.files import open_game_file
 from inarow.spec import split_spec
 
 GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="tictactoe, ultimate or connect4, with any options.")
+    str,
+    typer.Argument(
+        metavar="GAME",
+        callback=open_game_file,
+        help="tictactoe, ultimate, connect4, gomoku or your own FILE.py, with any options.",
+    ),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Repeat the same random choices.")]
 Source = Annotated[

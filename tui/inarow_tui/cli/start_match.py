@@ -16,9 +16,9 @@ _TEXT_FLAGS = {"--first", "--second", "--moves", "--clock"}
 def plain_arguments(words: Sequence[str]) -> dict[str, Any] | None:
     """The arguments of `start_match` in `play GAME --FLAG TEXT ...`.
 
-    None for any other form, which is left to typer with its help and its error messages.
+    None for any other form, which is left to typer with its help, its errors and its game files.
     """
-    if len(words) < 2 or words[0] != "play" or words[1].startswith("-"):
+    if len(words) < 2 or words[0] != "play" or words[1].startswith("-") or ".py" in words[1]:
         return None
     flags, values = words[2::2], words[3::2]
     if len(flags) != len(values) or not _TEXT_FLAGS.issuperset(flags):

@@ -1,6 +1,7 @@
 """The engine process: requests on standard input, replies on standard output, a job at a time.
 
-Its arguments are the specs of the only outside programs that it may start.
+Its arguments are the specs of the only outside programs that it may start, and the only game files
+that it may run.
 """
 
 import os
@@ -14,8 +15,9 @@ from pathlib import Path
 from inarow import InarowError
 from inarow.errors import ForfeitError
 from inarow.packing import PackedThought
+from inarow.registry.files import open_game_file
 from inarow_tui.engine.jobs import Context, perform
-from inarow_tui.engine.link import SHARED
+from inarow_tui.engine.link import GAME_FILE, SHARED
 from inarow_tui.engine.messages import (
     Done,
     Failed,
@@ -50,6 +52,10 @@ class Worker:
         self._send(Started())
         threading.Thread(target=self._listen, daemon=True).start()
         self._warmup.begin()
+        for argument in sys.argv[1:]:
+            if argument.startswith(GAME_FILE):
+                with suppress(InarowError):  # It has changed since; a request for its game says so.
+                    open_game_file(argument.removeprefix(GAME_FILE))
         while True:
             request = self._queue.get()
             self._send(self._perform(request))

@@ -8,10 +8,14 @@ import sys
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from inarow.registry.files import OPENED
+
 MAX_LINE = 1 << 22
 """Bytes in one message."""
 SHARED = "INAROW_ENGINE_SHARED"
 """Set in the environment of an engine that serves a pool."""
+GAME_FILE = "--game-file="
+"""On an engine's command line, before a file that was named on the app's."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +30,10 @@ class Link:
 
 async def start_process(programs: Sequence[str] = (), shared: bool = False) -> Link:
     """`programs` are the specs of the only outside players that the engine may start."""
+    files = [GAME_FILE + file.argument for file in OPENED.values()]
     # -P keeps the working directory, which may hold anything, off the engine's import path.
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "inarow_tui.engine", *programs),
+        *(sys.executable, "-P", "-m", "inarow_tui.engine", *programs, *files),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
