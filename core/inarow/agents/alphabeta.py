@@ -104,7 +104,8 @@ class _Search:
     def deepen_best(self) -> None:
         """Search a ply further, and score only the best move. The last ply's best goes first."""
         self.moves.sort(key=lambda move: self.scores.get(move, Score.loss(0)), reverse=True)
-        alpha, guesses, lost = -_WIN, self._guesses, set()
+        alpha, guesses = -_WIN, self._guesses
+        lost: set[Move] = set()
         for move in self.moves:
             if lost and alpha < -_GUESS:  # If time runs out now, this one at least may not lose.
                 self.scores[move], self.lines[move] = Score(0.0), (move, ())
