@@ -3,16 +3,20 @@
 import sqlite3
 from contextlib import suppress
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from inarow import InarowError, Match, Review, Thought, load_game
-from inarow.analysis.judgement import Judgement
+from inarow import InarowError, Match, Thought, load_game
 from inarow.analysis.remark import Motif
 from inarow.analysis.verdict import Verdict, horizon
 from inarow.packing import PackedThought, pack_thought, unpack_thought
 from inarow_saves.record import Record
 from inarow_saves.store import Store
+
+if TYPE_CHECKING:  # Home counts the mistakes, and need not wait for the coach.
+    from inarow import Review
+    from inarow.analysis.judgement import Judgement
 
 INTERVALS = (1, 3, 7)
 """The days until a mistake returns, after each time solved in a row. One more, and it is learnt."""
@@ -33,7 +37,7 @@ class Mistake(msgspec.Struct, frozen=True):
         return match, unpack_thought(match.game, match.state, self.thought)
 
 
-def keep_mistakes(store: Store, record: Record, review: Review) -> None:
+def keep_mistakes(store: Store, record: Record, review: "Review") -> None:
     """Make puzzles of the owner's lessons in this game. One that is there keeps its schedule."""
     if record.id is None or record.owner is None:
         return
@@ -50,7 +54,7 @@ def keep_mistakes(store: Store, record: Record, review: Review) -> None:
             store.backlog.put(_write, (mistake.game, mistake.position), mistake)
 
 
-def _is_fair(judged: Judgement) -> bool:
+def _is_fair(judged: "Judgement") -> bool:
     serious = judged.verdict.bad and judged.verdict is not Verdict.INACCURACY
     in_sight = horizon(judged.score, judged.best_score) <= _IN_SIGHT
     return serious and in_sight and judged.motif is not Motif.OPENING

@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Container, Sequence
 from datetime import date
-from functools import cache
-from importlib.resources import files
+from functools import cache, lru_cache
+from pathlib import Path
 
 from inarow.analysis.puzzles.puzzle import Puzzle
 from inarow.analysis.remark import Motif
@@ -21,22 +21,26 @@ _DAILY_RANKS = (0.5, 0.95)
 @cache
 def shipped(game: str) -> tuple[Puzzle, ...]:
     """Easiest first. None for other games, sizes and rules."""
+    return tuple(Puzzle.from_line(game, line) for line in _lines(game))
+
+
+def _lines(game: str) -> list[str]:
     if game not in GAMES:
-        return ()
-    text = files(__package__).joinpath(f"{game}.tsv").read_text("ascii")
-    return tuple(Puzzle.from_line(game, line) for line in text.splitlines())
+        return []
+    return Path(__file__).with_name(f"{game}.tsv").read_text("ascii").splitlines()
 
 
 def themes(game: str) -> Counter[Motif]:
     return Counter(theme for puzzle in shipped(game) for theme in puzzle.themes)
 
 
+@lru_cache(maxsize=len(GAMES))
 def daily(game: str, day: date) -> Puzzle | None:
     """The same for everyone. None comes again until all the others have had their day."""
-    puzzles = shipped(game)
-    low, high = (round(rank * len(puzzles)) for rank in _DAILY_RANKS)
-    days = sorted(puzzles[low:high], key=lambda puzzle: puzzle.id)
-    return days[day.toordinal() % len(days)] if days else None
+    lines = _lines(game)  # Home waits for this, so only one of them is parsed.
+    low, high = (round(rank * len(lines)) for rank in _DAILY_RANKS)
+    by_id = sorted(lines[low:high])
+    return Puzzle.from_line(game, by_id[day.toordinal() % len(by_id)]) if by_id else None
 
 
 def daily_solution(game: str, day: date) -> tuple[str, ...]:

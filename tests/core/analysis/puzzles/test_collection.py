@@ -57,7 +57,7 @@ def test_bitbully_confirms_a_sample_of_connect_four():
 def test_the_daily_puzzle_goes_by_the_date_and_does_not_soon_return():
     days = [date(2027, 1, 1) + timedelta(n) for n in range(0, 400, 10)]
     assert len({collection.daily("ultimate", day) for day in days}) == len(days)
-    assert collection.daily("connect4", days[0]) == collection.daily("connect4", date(2027, 1, 1))
+    assert collection.daily("connect4", days[0]) in shipped("connect4")[1600:]
     assert collection.daily_solution("../connect4", days[0]) == ()
 
 
