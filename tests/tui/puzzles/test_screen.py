@@ -31,6 +31,10 @@ async def test_the_menu_leads_to_each_game_and_a_route_to_a_theme(open_app):
         await user.sees("The solution")
         await user.click("goes on")
         await user.sees("gives a hint")
+        session = user.app.screen.session
+        await user.press("b", "y")
+        await until(lambda: routes.name_of(user.app.screen) == "board")
+        assert session.attempt.solved is False
         routes.open_puzzles(user.app.screen, "connect4", "stack")
         await user.sees("Stacked threats")
         routes.open_puzzles(user.app.screen, "connect4", "opening")

@@ -19,6 +19,7 @@ BINDINGS = [
     SOLUTION,
     NEXT_PUZZLE,
     SHARE,
+    keys.BOARD,
     keys.THREATS,
     *SCROLL,
     keys.HELP,

@@ -1,6 +1,6 @@
 """Playing one puzzle: a shipped one by its solution, and an own mistake by the engine."""
 
-from inarow import InarowError, Thought
+from inarow import InarowError, Match, Thought
 from inarow.analysis.choice import best_of, line_of
 from inarow.analysis.hints import Hint
 from inarow.analysis.judgement import Judgement
@@ -24,6 +24,8 @@ _LONGEST_PLAYED_OUT = 5
 class PuzzlePlay(PlayOut):
     """It counts what an `Attempt` keeps."""
 
+    start: Match
+
     def __init__(self, attempt: Attempt, engine: Engine, timer: Timer) -> None:
         super().__init__(engine, timer)
         self.misses, self.hints = attempt.misses, attempt.hints
@@ -36,17 +38,21 @@ class PuzzlePlay(PlayOut):
             self.hints += self.hint_step is not HintStep.MOVE
         super().next_hint()
 
+    def give_away(self) -> None:
+        """Count the answer as seen."""
+        self.hints += 1
+        self.told = True
+        self.on_change()
+
     def show_solution(self) -> None:
         if self.stage not in (Stage.ASKING, Stage.WRONG):
             return
         self.try_again()
-        self.hints += 1
-        self.told = self.gave_up = True
-        self.stage = Stage.SOLVED
+        self.stage, self.gave_up = Stage.SOLVED, True
         self._refutation = Playback(self.match, self._solution())
         self._refutation.step(1)
         self.run("reply", self._refutation.play(self))
-        self.on_change()
+        self.give_away()
 
     def _solution(self) -> tuple[Move, ...]:
         return self.thought.line
@@ -58,7 +64,7 @@ class ShippedPlay(PuzzlePlay):
     def __init__(self, puzzle: Puzzle, attempt: Attempt, engine: Engine, timer: Timer) -> None:
         """It goes on from where the attempt stands."""
         super().__init__(attempt, engine, timer)
-        self.puzzle, match = puzzle, puzzle.match()
+        self.puzzle, self.start, match = puzzle, puzzle.match(), puzzle.match()
         self.goal = Goal.WIN if puzzle.goal is PuzzleGoal.WIN else Goal.DRAW
         self.side, self.told, self.attempt = match.turn, False, None
         self.found = max(0, min(attempt.found, puzzle.moves))
@@ -110,7 +116,8 @@ class MistakePlay(PuzzlePlay):
     def __init__(self, mistake: Mistake, attempt: Attempt, engine: Engine, timer: Timer) -> None:
         super().__init__(attempt, engine, timer)
         self.mistake = mistake
-        self.pose(*mistake.posed())
+        self.start, thought = mistake.posed()
+        self.pose(self.start, thought)
         self.best = best_of(self.thought)[1]
         if self.goal is not Goal.WIN or self.best.moves > _LONGEST_PLAYED_OUT:
             self.goal = Goal.MOVE

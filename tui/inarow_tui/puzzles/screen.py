@@ -21,6 +21,7 @@ from inarow_tui.study.play_out import Stage
 from inarow_tui.study.wording import threat_words
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.clipboard import copy
+from inarow_tui.ui.confirm import ConfirmScreen
 from inarow_tui.ui.keys import HINT
 from inarow_tui.ui.move_list import MoveList
 from inarow_tui.ui.text import Line
@@ -117,6 +118,21 @@ class PuzzleScreen(StudyPage):
 
     def action_solution(self) -> None:
         self.session.play.show_solution()
+
+    def action_board(self) -> None:
+        if self.session.attempt.solved is None and self.session.mode is not Mode.THEME:
+            detail = "It shows the answer, so this puzzle counts as missed."
+            self.go(
+                ConfirmScreen("Open the analysis board?", self._analyse, detail, "Open", "Stay")
+            )
+        else:
+            self._analyse()
+
+    def _analyse(self) -> None:
+        play = self.session.play
+        if play.stage is not Stage.SOLVED:
+            play.give_away()
+        routes.open_board(self, play.start)
 
     def action_copy(self) -> None:
         copy(self, self._line_to_share(), "the line")
