@@ -58,6 +58,7 @@ class _UltimateProver(Endgame):
         return int(score.value) * (WIN - score.plies)
 
 
+@cache  # What it has solved serves for every game that is mined.
 class _SmallGameProver:
     def __init__(self, game: Game) -> None:
         solver = Solver(game)
