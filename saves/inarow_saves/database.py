@@ -70,6 +70,20 @@ class Database:
                 raise RefusedError(self.problem) from error
             raise NotWrittenError(self.problem) from error
 
+    def is_locked(self) -> bool:
+        """Whether another app is writing just now. Work that can wait asks first."""
+        if self._connection is None or not self._writable:
+            return False
+        try:
+            self._connection.execute("PRAGMA busy_timeout = 0")
+            with self._connection:
+                self._connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            return trouble.result_code(error) == sqlite3.SQLITE_BUSY
+        finally:
+            self._connection.execute(f"PRAGMA busy_timeout = {self._patience * 1000:.0f}")
+        return False
+
     def refusal(self, error: Exception) -> str:
         """Why one change was refused, in words for the user."""
         if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CONSTRAINT_TRIGGER:

@@ -129,7 +129,12 @@ class Explorer:
         return 1.0
 
     def count_more(self) -> None:
-        """Take one step, of a few milliseconds. Raises `NotWrittenError` for disk trouble."""
+        """Take one short step, or none if it would have to wait for another app.
+
+        Raises `NotWrittenError` for disk trouble.
+        """
+        if self._database.is_locked():
+            return
         with self._database.transaction() as connection:
             last_id, newest, changed = connection.execute(_PROGRESS, [self._spec]).fetchone()
             if changed:

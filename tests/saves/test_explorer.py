@@ -1,5 +1,7 @@
 import random
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -50,6 +52,15 @@ def test_each_size_has_its_own_counts_whenever_it_is_first_explored(store):
     store.save(game("5", "1-0", spec=wide.spec))
     assert [row.move for row in explore(store, rules=load_game("connect4"))] == ["4"]
     assert [row.move for row in explore(store, rules=wide)] == ["5"]
+
+
+def test_counting_waits_for_no_other_app(store):
+    store.save(game("5", "1-0"))
+    with closing(sqlite3.connect(store.database.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        Explorer(store, GAME).count_more()
+        assert (store.problem, Explorer(store, GAME).share_counted()) == (None, 0)
+    assert [row.move for row in explore(store)] == ["5"]
 
 
 def test_a_damaged_game_is_passed_over(store):

@@ -84,6 +84,18 @@ async def test_a_pasted_game_takes_neither_continue_nor_a_place_in_the_record(op
     assert to_continue(store) is None
 
 
+async def test_a_board_with_no_moves_and_no_position_is_never_stored(open_board, store):
+    board = open_board()
+    board.comment("Nothing yet")
+    assert store.games() == []
+    play(board, "5")
+    assert "{Nothing yet} 1. 5" in format_record(annotated(store, *store.games()))
+    board.delete()
+    assert store.games() == []
+    board.undo()
+    assert [game.moves for game in store.games()] == [("5",)]
+
+
 async def test_a_game_that_was_played_keeps_its_moves(open_board, store):
     record = store.save(Setup("tictactoe").record("5 1"))
     board = open_board(Sheet(record, ("5",), is_game=True))

@@ -8,6 +8,7 @@ from inarow.analysis.choice import best_of, line_of
 from inarow.game import Move
 from inarow_saves import Store
 from inarow_saves.explorer import Explorer, MoveResults
+from inarow_saves.importing import is_empty
 from inarow_saves.tree import Node
 from inarow_saves.trouble import NotWrittenError
 from inarow_tui.analysis.sheet import Sheet, with_moves
@@ -50,6 +51,8 @@ class BoardController(LinesController):
         """What the past games did after `line`, while the explorer is open."""
         self.counted = 1.0
         """The share of the past games that `explored` takes in."""
+        self.cannot_count = False
+        """Whether the disk has refused the explorer's counts."""
         self.exploring = False
         self._explorer = Explorer(store, self.match.game)
 
@@ -121,15 +124,22 @@ class BoardController(LinesController):
             self.record = with_moves(self.record, self.match)
             is_due = bool(self.tree.annotations) if self.record.id is None else has_new_moves
             if is_due:
-                self.record = self.store.backlog.save(self.record, imported=True)
+                self._store_record()
         super().save()
         self._remember()
 
     def file_away(self) -> None:
         """Put the sheet among the past games, where every later change is saved too."""
-        self.record = self.store.backlog.save(self.record, imported=True)
+        self._store_record()
         super().save()
         self._remember()
+
+    def _store_record(self) -> None:
+        if not is_empty(self.record):
+            self.record = self.store.backlog.save(self.record, imported=True)
+        elif self.record.id is not None:
+            self.store.remove(self.record)
+            self.record = replace(self.record, id=None, revision=0)
 
     def _remember(self) -> None:
         if not self.is_game:
@@ -137,14 +147,14 @@ class BoardController(LinesController):
 
     def explore(self, is_open: bool) -> None:
         """Open or shut the explorer. Games are counted for it only while it is open."""
-        self.exploring = is_open
+        self.exploring, self.cannot_count = is_open, False
         self._look_up()
 
     def _look_up(self) -> None:
         self.cancel("counting")
         if self.exploring:
             self._read_explorer()
-            if self.counted < 1:
+            if self.counted < 1 and not self.cannot_count:
                 self.run("counting", self._count())
 
     def _read_explorer(self) -> None:
@@ -162,4 +172,5 @@ class BoardController(LinesController):
                 await self.timer.sleep(COUNTING_REST if steps else COUNTING_DELAY)
                 steps += 1
         except NotWrittenError:
-            self.say("The explorer cannot count the latest games while nothing can be saved.")
+            self.cannot_count = True
+            self.on_change()

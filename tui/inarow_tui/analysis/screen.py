@@ -12,6 +12,7 @@ from inarow import Match
 from inarow.analysis.hints import hint
 from inarow.analysis.threats import threats
 from inarow_saves import Record, Seat
+from inarow_saves.importing import is_empty
 from inarow_tui import routes
 from inarow_tui.analysis import keys
 from inarow_tui.analysis.controller import BoardController
@@ -96,14 +97,17 @@ class BoardScreen(LinesPage[BoardController]):
         if not self._may_assist or line.outcome:
             why = "The game is over." if line.outcome else "Shut for now."
             self._score_table.show(line, [], [], why)
-            self._explorer.show(line, [], 1, why)
+            self._explorer.show(line, [], "", why)
             return
         candidates = controller.candidates if self._scores else []
         waiting = "The engine gives no scores." if controller.thought else "Analysing…"
         empty = waiting if self._scores else "The scores are hidden."
         self._score_table.show(line, candidates, self.side_colours, empty)
-        empty = "Counting…" if controller.counted < 1 else "No finished game went on from here."
-        self._explorer.show(line, controller.explored, controller.counted, empty)
+        progress = f"counting, {int(100 * controller.counted)}%" if controller.counted < 1 else ""
+        if controller.cannot_count:
+            progress = "behind: cannot save"
+        empty = "None so far." if progress else "No finished game went on from here."
+        self._explorer.show(line, controller.explored, progress, empty)
 
     def status(self) -> Content:
         controller, (place, note) = self.controller, self._note
@@ -120,13 +124,13 @@ class BoardScreen(LinesPage[BoardController]):
     def coach_words(self) -> list[Content]:
         """The scores have a table of their own, so here are only the words."""
         controller, said = self.controller, self.remarks()
-        judged, line = controller.judgement, controller.line
+        judged = controller.judgement
         if controller.playback:
             return [self.verdict_facts()[-1], *said]
         if judged and judged.advice:
             said.append(Content("\n").join(self.verdict_facts()))
         said.append(Content("\n").join(self._position_words()))
-        if not (controller.tree.root.children or line.start):
+        if is_empty(controller.record):
             offers = {keys.SET_UP: "sets up a position.", keys.NEW: "changes the game, or pastes."}
             lines = [key_offer(self.app.keymap, *offer) for offer in offers.items()]
             said.append(Content("\n").join(lines))
@@ -170,7 +174,7 @@ class BoardScreen(LinesPage[BoardController]):
 
     def _replace(self, sheet: Sheet, note: str = "") -> None:
         before = self.controller.sheet
-        if before.record.moves or before.record.start:
+        if not is_empty(before.record):
             note = f"{note} {self.key(UNDO)} brings the last board back.".lstrip()
         self.go(BoardScreen(sheet, note, before), replace=True)
 
@@ -240,7 +244,7 @@ class BoardScreen(LinesPage[BoardController]):
 
     def action_file_away(self) -> None:
         controller = self.controller
-        if not (controller.record.moves or controller.record.start):
+        if is_empty(controller.record):
             controller.say("There is nothing to save yet.")
             return
         controller.file_away()

@@ -127,14 +127,13 @@ class ExplorerTable(MoveTable):
         self._move_cells = 0
 
     def show(
-        self, position: Match, found: Sequence[MoveResults], counted: float, empty: str
+        self, position: Match, found: Sequence[MoveResults], progress: str, empty: str
     ) -> None:
         game = position.game
         legal = {game.format_move(move): move for move in game.moves(position.state)}
         self._found = found = [results for results in found if results.move in legal]
         self._move_cells = max((len(results.move) for results in found), default=0)
-        legend = "games, share of points" if found else None
-        self.border_subtitle = f"counting, {int(100 * counted)}%" if counted < 1 else legend
+        self.border_subtitle = progress or ("games, share of points" if found else None)
         self._heading.display = bool(found)
         self._heading.show(lambda width: self._headings(width - 1))
         self.fill([legal[results.move] for results in found], found, empty)

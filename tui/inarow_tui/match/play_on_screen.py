@@ -46,7 +46,7 @@ class PlayOnScreen(Page):
     def on_mount(self) -> None:
         levels = (seat.player for seat in self._record.seats if seat.player in LEVELS)
         self._opponent.offer("Against", self._game, next(levels, "medium"))
-        self.say("This starts a new game. The one that you are reviewing stays as it is.", "$muted")
+        self.say("This starts a new game. What you were studying stays as it is.", "$muted")
 
     def on_input_submitted(self) -> None:
         self.action_start()
@@ -56,5 +56,5 @@ class PlayOnScreen(Page):
         players = [f"{HUMAN}:name={seat.name * is_person(seat)}", self._opponent.spec]
         first, second = players[::-1] if self._side.value else players
         record = Setup(self._record.game, first, second).record(self._position)
-        record = replace(record, assisted=True)  # The review has shown what the position is worth.
+        record = replace(record, assisted=True)  # The engine has shown what the position is worth.
         self.go(local_screen(self.app, record), replace=True)
