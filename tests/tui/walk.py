@@ -86,7 +86,7 @@ def act(app, chance):
     if roll < 0.7 or at_home:
         keys = [key for key, active in app.screen.active_bindings.items() if active.binding.show]
         key = chance.choice(keys if keys and chance.random() < 0.3 else KEYS)
-        key = chance.choice("bbnnnnrggllaasco?" + "o" * 5 * bool(app.visit)) if at_home else key
+        key = chance.choice("bbeennnnrggllaasco?" + "o" * 5 * bool(app.visit)) if at_home else key
         key = "escape" if isinstance(app.screen, HelpScreen) and roll < 0.2 else key
         if key == "escape" and chance.random() < 0.4:
             return

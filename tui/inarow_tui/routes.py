@@ -31,6 +31,8 @@ SCREENS = {
     "comment": "study.comment_screen:CommentScreen",
     "puzzles": "puzzles.menu_screen:PuzzlesScreen",
     "puzzle": "puzzles.screen:PuzzleScreen",
+    "lessons": "lessons.list_screen:LessonsScreen",
+    "lesson": "lessons.screen:LessonScreen",
     "board": "analysis.screen:BoardScreen",
     "editor": "analysis.editor_screen:EditorScreen",
     "new_board": "analysis.new_screen:NewBoardScreen",
@@ -58,7 +60,11 @@ SCREENS = {
 _UNASSISTED = ("home", "history", "lobby", "progress", "settings", "ui")
 """The features that stay open during a live game. Any other may have an engine or the coach."""
 
-HOME_NEWS: tuple[str, ...] = ("puzzles.home_news:news", "progress.home_news:news")
+HOME_NEWS: tuple[str, ...] = (
+    "puzzles.home_news:news",
+    "lessons.home_news:news",
+    "progress.home_news:news",
+)
 """Functions that are given the app and return a `HomeNews`, whenever Home comes into view."""
 
 END_NOTES: tuple[str, ...] = ("progress.end_note:RatingNote", "review.recap:Recap")

@@ -25,6 +25,7 @@ GROUPS = {
         LOBBY,
     ],
     "Improve": [
+        _entry("e", "lessons", "lessons", "One idea at a time"),
         _entry("g", "history", "past games", "Look back, and learn"),
         _entry("b", "board", "analysis board", "Who wins here, and why"),
         _entry("r", "progress", "progress", "Your rating and record"),

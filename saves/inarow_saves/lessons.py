@@ -1,0 +1,42 @@
+"""The `lessons` table: how far each lesson has been taken."""
+
+import sqlite3
+from contextlib import suppress
+
+import msgspec
+
+from inarow_saves.store import Store
+
+
+class LessonProgress(msgspec.Struct, frozen=True, array_like=True):
+    steps: int = 0
+    """How many of its steps have been solved."""
+    finished: str | None = None
+    """When its last step was last solved, as ISO 8601 in UTC."""
+
+    def next_step(self, count: int) -> int:
+        """Which of `count` steps to open on, from 0. A finished lesson begins again."""
+        return self.steps if 0 <= self.steps < count else 0
+
+
+def load_progress(store: Store) -> dict[str, LessonProgress]:
+    """By the lesson's name. A damaged row is left out."""
+    progress = {}
+    for name, *values in store.database.read("SELECT name, step, finished FROM lessons"):
+        with suppress(msgspec.ValidationError):
+            progress[name] = msgspec.convert(values, LessonProgress)
+    return progress | store.backlog.waiting(_write)
+
+
+def save_progress(store: Store, name: str, progress: LessonProgress) -> None:
+    """A lesson that has been finished stays so while it is taken again."""
+    finished = progress.finished or load_progress(store).get(name, progress).finished
+    store.backlog.put(_write, name, LessonProgress(progress.steps, finished))
+
+
+def _write(connection: sqlite3.Connection, name: str, progress: LessonProgress) -> None:
+    connection.execute(
+        "INSERT INTO lessons (name, step, finished) VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE"
+        " SET step = excluded.step, finished = coalesce(excluded.finished, finished)",
+        [name, progress.steps, progress.finished],
+    )

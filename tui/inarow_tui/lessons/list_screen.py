@@ -1,0 +1,71 @@
+"""The list of lessons, with what is done."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from inarow_saves.lessons import LessonProgress, load_progress
+from inarow_tui.boards import MiniBoard
+from inarow_tui.lessons import wording as words
+from inarow_tui.lessons.course import all_lessons, next_lesson
+from inarow_tui.lessons.screen import open_lesson
+from inarow_tui.ui import keys
+from inarow_tui.ui.page import Page
+from inarow_tui.ui.rows import Rows
+from inarow_tui.ui.text import Line, spread
+
+
+class LessonsScreen(Page):
+    BODY_CLASSES = "centred"
+    BINDINGS = [keys.HELP, keys.BACK]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lessons, self._progress = all_lessons(), load_progress(self.app.store)
+        self._rows = Rows(self._row, does="take that lesson").add_class("box")
+        self._board, self._summary = MiniBoard(), Line(id="summary", classes="prose")
+        self._preview = Vertical(self._board, self._summary, id="preview", classes="box")
+
+    def compose_body(self) -> ComposeResult:
+        yield Horizontal(self._rows, self._preview, classes="stage")
+
+    def heading(self) -> tuple[str, str]:
+        return "Lessons", ""
+
+    def about(self) -> tuple[str, str]:
+        return "Lessons", words.ABOUT
+
+    def on_mount(self) -> None:
+        self._list(to_next=True)
+
+    def on_screen_resume(self) -> None:
+        before, self._progress = self._progress, load_progress(self.app.store)
+        done_more = next_lesson(before) != next_lesson(self._progress)
+        self._list(to_next=done_more)
+        self._rows.focus()
+
+    def _list(self, to_next: bool) -> None:
+        following = next_lesson(self._progress)
+        index = self._lessons.index(following) if following and to_next else None
+        self._rows.fill(len(self._lessons), index)
+        self._rows.border_title = Content(words.tally(self._progress))
+        self.on_rows_moved()
+        self.say(f"Start with {self.key(keys.CHOOSE)}, or a click.", "$muted")
+
+    def _row(self, index: int, width: int) -> Content:
+        lesson = self._lessons[index]
+        opens_game = index == 0 or self._lessons[index - 1].game != lesson.game
+        heading = lesson.heading if opens_game else ""
+        left = Content.assemble((f" {heading:<14}", "bold $accent"), lesson.title)
+        progress = self._progress.get(lesson.id, LessonProgress())
+        return spread(left, words.standing(lesson, progress) + " ", width)
+
+    def on_rows_moved(self) -> None:
+        lesson = self._lessons[self._rows.index]
+        match = lesson.match(-1)
+        self._board.show(match.game, match.state, match.moves[-1])
+        self._preview.border_title = Content(lesson.title)
+        self._summary.show(lesson.summary)
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        open_lesson(self, self._lessons[event.index])
