@@ -11,16 +11,22 @@ from tests.terminal import INAROW, Terminal, survivors
 
 async def test_a_tournament_is_set_up_run_kept_and_reviewed(open_app, store):
     async with open_app() as user:
-        await user.press("a", "right", "down", "left", "left")
-        for words in ("[x] beginner", "[x] easy", "[x] medium", "[ ] master", "Start ]"):
+        await user.press("a", "left", "left", "down", "down", "left", "left")
+        for words in ("[x] Beginner", "[x] Easy", "[x] Medium", "[ ] Master", "Start  s"):
             await user.click(words)
         await user.sees("Finished: 2 of 2 games")
-        await user.sees("1  master")
+        await user.sees("1  Master")
+        await user.sees("Game 1")
+        await user.press("escape")
+        await user.sees("2 games would be lost")
+        await user.press("n")
         await user.press("question_mark")
         await user.sees("Elo ranks")
         await user.press("escape", "k", "k")
         await user.press("enter")
         await user.sees("accurate")
+        await user.press("escape", "escape")
+        await user.sees("2 players, 2 games")
     games = store.games()
     assert sorted(record.first.player for record in games) == ["master", "random"]
     assert games[0].moves[:2] == games[1].moves[:2]
@@ -29,13 +35,29 @@ async def test_a_tournament_is_set_up_run_kept_and_reviewed(open_app, store):
 async def test_a_tournament_stops_at_once_during_a_search(open_app):
     async with open_app() as user:
         await user.press("a")
-        for words in ("[x] beginner", "[x] easy", "[x] medium", "such as"):
+        for words in ("[x] Beginner", "[x] Easy", "[x] Medium", "such as"):
             await user.click(words)
         user.app.focused.value = "alphabeta:depth=40"
         await user.press("enter")
         await user.sees("Playing")
-        await user.press("s")
+        await user.sees("Live")
+        await user.sees("Random v Alphabeta")
+        await user.press("escape")
+        await user.sees("still being played")
+        await user.press("escape", "s")
         await user.sees("Stopped: 0 of 10")
+
+
+async def test_any_named_board_can_be_chosen_and_a_tournament_thrown_away(open_app):
+    async with open_app() as user:
+        await user.press("a")
+        await user.click("Gomoku")
+        await user.click("Tic-tac-toe")
+        await user.click("5x5, four in a row")
+        await user.press("s")
+        assert user.app.screen.tournament.game.spec == "tictactoe:width=5,height=5,connect=4"
+        await user.press("escape", "y")
+        await user.sees("4 players, 60 games")
 
 
 async def test_the_arena_screen_starts_no_program(open_app):

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from textual import events
 
+from inarow import TimeControl
 from inarow_saves import Record, Seat, Store, format_record
+from inarow_saves.reviews import finished_review
 from inarow_tui.app import InarowApp
 from inarow_tui.history.screen import HistoryScreen
 from tests.tui.user import User, inarow
@@ -47,9 +51,23 @@ async def test_filters_and_search_narrow_the_table(open_app, saved):
         await user.press("f")
         await user.sees("No games match.")
         await user.press("x")
-        await user.click("Anyone")
+        await user.click("A person")
         await user.sees("2 of 3 games")
         assert "Ada v Easy" not in user.text
+
+
+async def test_the_selected_game_is_shown_with_how_it_went(open_app, store, saved):
+    timed = replace(GAMES[1], moves=tuple("142"), control=TimeControl(180, 2), times=(30, 2, 35))
+    record = store.save(replace(timed, assisted=True).ended("1-0", "Easy resigned."))
+    finished_review(store, record)
+    async with open_app(history) as user:
+        for words in ("by resignation", "3 moves in 1:07", "3+2 clock · assisted", "% accurate"):
+            await user.sees(words)
+        assert "‹" not in user.text  # Every value of every filter is on view.
+        await user.press("down")
+        await user.sees("Not reviewed yet")
+        await user.press("end")  # Its rules are gone.
+        await user.sees("2024-01-01")
 
 
 async def test_deletions_are_undone_one_by_one(open_app, store, saved):

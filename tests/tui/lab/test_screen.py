@@ -31,12 +31,26 @@ def trained(store):
 @pytest.mark.parametrize("ascii", [False, True])
 async def test_the_lab_is_whole_at_the_least_size(open_app, ascii):
     async with open_app(the_lab, ascii=ascii) as user:
-        for words in ("93.86%", "99.48%", "11%", "you won", "O won", "? help"):
+        for words in (
+            "93.86%",
+            "99.48%",
+            "11%",
+            "you won",
+            "O won",
+            "its reply",
+            "the exploiter",
+            "? help",
+        ):
             await user.sees(words)
         await user.press("5")
         await user.sees("its last move")
         await user.click("t train")
         await user.sees("games a second")
+        await user.click("random play")
+        await user.sees("Training against random play")
+        await user.press("x")
+        await user.sees("Training against the exploiter")
+        await user.sees("games 10")
         await user.press("t", "c")
         await user.sees("appear as they train")
 
@@ -46,7 +60,7 @@ async def test_forgetting_twice_can_still_be_undone(open_app, store, trained):
         await user.press("f3", "f")
         await user.sees("93.86%")
         assert stored(store) == Brain()
-        await user.click("undo  p setup")
+        await user.click("undo  ")
         assert stored(store) == trained
 
 
@@ -87,9 +101,10 @@ async def test_the_setup_refuses_a_bad_reward_and_keeps_a_good_one(open_app):
         await user.sees("a whole number")
         await user.sees("Knows every weight")
         await user.press("backspace", "0", "down", "down", "down", "down", "[", "b", "enter")
-        await user.sees("[b · v the exploiter · +30 +1 -1")
+        await user.sees("Brain [b: a win earns 30, a draw 1; a loss costs 1")
     async with open_app(the_lab) as user:
-        await user.sees("[b · v the exploiter · +30 +1 -1")
+        await user.sees("Brain [b: a win earns 30, a draw 1; a loss costs 1")
+        assert user.app.screen.lab.partner == "exploiter"
 
 
 async def test_a_damaged_brain_is_named_and_can_be_forgotten(open_app, store, trained):
@@ -113,4 +128,4 @@ async def test_long_self_play_points_to_the_exploiter(open_app):
     async with open_app(the_lab) as user:
         user.app.screen.lab.in_training = Count(6000, 0, 0)
         await user.press("r")
-        await user.sees("p offers the exploiter")
+        await user.sees("x trains on the exploiter")

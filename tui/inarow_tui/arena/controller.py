@@ -8,19 +8,32 @@ import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from typing import NamedTuple
 
 from inarow import Agent, Budget, Game, Match, Thought
 from inarow.arena import Pairing, Result, Standings, count, pairings, play_pairing
-from inarow.game import State
-from inarow_saves import Record, Store
+from inarow.game import Move, State
+from inarow_saves import Record, Seat, Store
 from inarow_tui.controller import Controller, Timer
 from inarow_tui.engine.client import Engine
 from inarow_tui.players.bots import bot_for
-from inarow_tui.players.seats import record_of_result
+from inarow_tui.players.seats import record_of_result, seat_pair
 
 NOTICE_PAUSE = 0.2
-"""Quick players finish many games a second, so those of this long are told of together."""
+"""Quick players make many moves a second, so those of this long are told of together."""
 _STOP_POLL = 0.05
+
+
+class Position(NamedTuple):
+    """One game of the tournament, as it stands."""
+
+    names: tuple[str, str]
+    state: State
+    last_move: Move | None
+
+    @classmethod
+    def of(cls, match: Match, first: Seat, second: Seat) -> "Position":
+        return cls((first.name, second.name), match.state, match.moves[-1] if match.moves else None)
 
 
 class _Proxy(Agent):
@@ -59,10 +72,21 @@ class TournamentController(Controller):
         self._store = store
         self._engine = engine
         self._stop = threading.Event()
+        self._under_way: dict[int, Position] = {}
+        """By the number of the pairing."""
 
     @property
     def running(self) -> bool:
         return not self._stop.is_set() and len(self.records) < self.total
+
+    @property
+    def live(self) -> Position | None:
+        """The game under way that began first, so that each is followed to its end."""
+        return self._under_way[min(self._under_way)] if self._under_way else None
+
+    @property
+    def unkept(self) -> int:
+        return sum(record.id is None for record in self.records)
 
     def begin(self) -> None:
         self.run("games", self._play())
@@ -92,14 +116,31 @@ class TournamentController(Controller):
                 self._stop.set()
                 threads.shutdown(wait=False)
 
-    async def _tell_soon(self) -> None:
-        await self.timer.sleep(NOTICE_PAUSE)
-        self.on_change()
+    def _tell_soon(self) -> None:
+        async def tell() -> None:
+            await self.timer.sleep(NOTICE_PAUSE)
+            self.on_change()
+
+        if not self.is_running("notice"):
+            self.run("notice", tell())
 
     async def _play_games(self, engine: Engine, threads: ThreadPoolExecutor) -> None:
-        loop = asyncio.get_running_loop()
+        for pairing in self._pairings:
+            result = await self._play_game(pairing, engine, threads)
+            if not self.standings.add(result):
+                return
+            self.records.append(record_of_result(result))
+            self._tell_soon()
+
+    async def _play_game(
+        self, pairing: Pairing, engine: Engine, threads: ThreadPoolExecutor
+    ) -> Result:
+        loop, seats = asyncio.get_running_loop(), seat_pair(*pairing.players, self.game)
 
         async def think(player: str, match: Match, seed: int) -> Thought:
+            # The referee's thread waits for this answer, so its match stands still.
+            self._under_way[pairing.number] = Position.of(match, *seats)
+            self._tell_soon()
             return await bot_for(player, self._store, engine).think(match, seed=seed)
 
         def load(player: str, game: Game, seed: int) -> Agent:
@@ -113,12 +154,7 @@ class TournamentController(Controller):
 
             return _Proxy(game, seed, ask)
 
-        for pairing in self._pairings:
-            result: Result = await loop.run_in_executor(
-                threads, play_pairing, pairing, load, self._stop
-            )
-            if not self.standings.add(result):
-                return
-            self.records.append(record_of_result(result))
-            if not self.is_running("notice"):
-                self.run("notice", self._tell_soon())
+        try:
+            return await loop.run_in_executor(threads, play_pairing, pairing, load, self._stop)
+        finally:
+            self._under_way.pop(pairing.number, None)

@@ -2,17 +2,21 @@
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Container, Vertical
 from textual.content import Content
 
 from inarow.arena import Row
 from inarow.wording import plural
 from inarow_tui import routes
-from inarow_tui.arena.controller import TournamentController
+from inarow_tui.arena.controller import Position, TournamentController
+from inarow_tui.arena.game_view import GameView
 from inarow_tui.players.seats import result_words
+from inarow_tui.ui.confirm import ConfirmScreen
 from inarow_tui.ui.keys import BACK, CHOOSE, HELP
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
-from inarow_tui.ui.text import Line, fit
+from inarow_tui.ui.side_form import player_label
+from inarow_tui.ui.text import Line, fit, meter
 
 MAX_PLAYERS = 8
 _CELL, _FIGURES = 5, 24
@@ -21,7 +25,11 @@ ABOUT = (
     "half.\n\n"
     "Elo ranks the players: a lead of 200 means about three points in four. The ± is its 95% "
     "interval, which more games narrow.\n\n"
+    "The board follows a game in play. Afterwards it shows the one that is selected.\n\n"
     "The games are gone once you leave, unless you keep them."
+)
+KEEP = Binding(
+    "k", "keep", "keep the games", id="arena.keep", tooltip="keep all in Past games", priority=True
 )
 
 
@@ -30,15 +38,9 @@ def _duration(seconds: float) -> str:
 
 
 class StandingsScreen(Page):
+    BODY_CLASSES = "centred"
     BINDINGS = [
-        Binding(
-            "k",
-            "keep",
-            "keep the games",
-            id="arena.keep",
-            tooltip="keep all in Past games",
-            priority=True,
-        ),
+        KEEP,
         Binding("s", "stop", "stop", id="arena.stop", tooltip="stop the tournament"),
         HELP,
         BACK,
@@ -47,15 +49,19 @@ class StandingsScreen(Page):
     def __init__(self, tournament: TournamentController) -> None:
         super().__init__()
         self.tournament = tournament
-        self._progress = Line()
-        self._table = Line(id="cross-table")
+        self._progress = Line(id="progress")
+        self._table = Line(id="cross-table", classes="box")
+        self._view = GameView(tournament.game)
         self._games = Rows(self._draw_game, hover=False, does="review the game")
+        self._games.add_class("box")
 
     def heading(self) -> tuple[str, str]:
         return "Arena", self.tournament.game.title
 
     def compose_body(self) -> ComposeResult:
-        yield from (self._progress, self._table, self._games)
+        with Vertical(classes="stage"):
+            yield self._progress
+            yield Container(self._table, self._view, self._games, id="panels")
 
     def on_mount(self) -> None:
         self._table.border_title = "Standings"
@@ -72,20 +78,32 @@ class StandingsScreen(Page):
         self._progress.show(self._draw_progress)
         self._table.show(self._draw_table)
         self._games.fill(len(self.tournament.records))
+        self._show_game()
         if self.tournament.notice:
             self.say(self.tournament.notice, "bold $warning")
         elif self.tournament.records:
             self.say(f"{self.key(CHOOSE)} reviews a game.", "$muted")
+
+    def _show_game(self) -> None:
+        tournament, index = self.tournament, self._games.index
+        if tournament.running:
+            if tournament.live or not tournament.records:  # Between two games, the last one stays.
+                self._view.show("Live", tournament.live)
+        elif tournament.records:
+            record = tournament.records[index]
+            self._view.show(f"Game {index + 1}", Position.of(record.match(), *record.seats))
+        else:
+            self._view.show("", None)
+
+    def on_rows_moved(self) -> None:
+        self._show_game()
 
     def _draw_progress(self, width: int) -> Content:
         done, total = len(self.tournament.records), self.tournament.total
         state = "Playing" if self.tournament.running else "Finished" if done == total else "Stopped"
         words = f" {state}: {done:,} of {total:,} games  "
         room = max(0, width - len(words) - 1)
-        full = room * done // total
-        return Content.assemble(
-            (words, "bold"), ("■" * full, "$accent"), ("─" * (room - full), "$faint")
-        )
+        return Content.styled(words, "bold") + meter(done / total, room)
 
     def _draw_table(self, width: int) -> Content:
         rows = self.tournament.standings.rows()
@@ -96,11 +114,11 @@ class StandingsScreen(Page):
             fit("Elo", 8, right=True),
             fit("A move", _FIGURES - 8, right=True),
         )
-        lines = [head.stylize("bold $accent")]
+        lines = [head.stylize("bold $muted")]
         for place, row in enumerate(rows, 1):
             lines.append(
                 Content.assemble(
-                    fit(f"{place}  {row.player}", name_width),
+                    fit(f"{place}  {player_label(row.player)}", name_width),
                     *(self._cell(row, other) for other in rows),
                     fit(f"{round(row.elo):+}", 8, "bold", right=True),
                     fit(f" ±{row.margin:.0f}", 7, "$muted"),
@@ -118,11 +136,14 @@ class StandingsScreen(Page):
 
     def _draw_game(self, index: int, width: int) -> Content:
         record = self.tournament.records[index]
+        columns = min(width - 6, 58)
         return Content.assemble(
-            fit(f"{index + 1}  ", 7, "$muted", right=True),
-            fit(f"{record.first.name} v {record.second.name}", (width - 7) // 2),
-            fit(f" {result_words(record)}", (width - 7) // 4),
-            (f"  {record.termination or plural(len(record.moves), 'move')}", "$muted"),
+            fit(f"{index + 1}  ", 6, "$muted", right=True),
+            fit(f"{record.first.name} v {record.second.name}", columns * 3 // 5),
+            fit(f" {result_words(record)}", columns - columns * 3 // 5),
+            (record.termination or plural(len(record.moves), "move"), "$muted")
+            if width > 72
+            else "",
         )
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
@@ -137,6 +158,20 @@ class StandingsScreen(Page):
     def action_keep(self) -> None:
         self.say(f"Added {plural(self.tournament.keep(), 'game')} to Past games.", "$success")
         self.app.report_store()
+
+    def action_back(self) -> None:
+        tournament, leave = self.tournament, super().action_back
+        if not (tournament.running or tournament.unkept):
+            leave()
+            return
+        detail = ["It is still being played."] if tournament.running else []
+        if tournament.unkept:
+            detail.append(
+                f"{plural(tournament.unkept, 'game')} would be lost. "
+                f"To keep the games, stay and press {self.key(KEEP)}."
+            )
+        question = "Throw this tournament away?"
+        self.go(ConfirmScreen(question, leave, " ".join(detail), yes="Throw away", no="Stay"))
 
     def about(self) -> tuple[str, str]:
         return "The standings", ABOUT

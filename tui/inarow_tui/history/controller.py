@@ -3,9 +3,13 @@
 from functools import lru_cache
 
 from inarow_saves import Deleted, Filter, Record, Store
+from inarow_saves.reviews import load_summaries
 from inarow_tui.controller import Controller
 
 PAGE = 32
+
+Accuracy = tuple[float | None, float | None]
+"""Each side's, as a percentage."""
 
 
 class HistoryController(Controller):
@@ -22,6 +26,7 @@ class HistoryController(Controller):
         self.filter = wanted
         self._selection = self._store.select(wanted)
         self._page = lru_cache(maxsize=16)(lambda page: self._selection.page(page * PAGE, PAGE))
+        self._summaries = lru_cache(maxsize=16 * PAGE)(lambda id: load_summaries(self._store, [id]))
         self.count = self._selection.count()
         self.total = self.count if wanted == Filter() else self._store.select().count()
         self.on_change()
@@ -31,6 +36,13 @@ class HistoryController(Controller):
         page, offset = divmod(place, PAGE)
         records = self._page(page)
         return records[offset] if offset < len(records) else None
+
+    def accuracy(self, place: int) -> Accuracy | None:
+        """None unless the game has a finished review."""
+        if (record := self.at(place)) is None or record.id is None:
+            return None
+        summary = self._summaries(record.id).get(record.id)
+        return summary.accuracy if summary else None
 
     def place(self, id: int | None) -> int | None:
         return self._selection.place(id)

@@ -2,7 +2,7 @@
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 
 from inarow import LEVELS, game_names
@@ -14,6 +14,7 @@ from inarow_tui.history import keys
 from inarow_tui.history.controller import HistoryController
 from inarow_tui.history.game_table import game_row, headings
 from inarow_tui.history.paste import Pasted, paste
+from inarow_tui.history.preview import Preview
 from inarow_tui.history.wording import game_title
 from inarow_tui.players.seats import HUMAN
 from inarow_tui.ui.clipboard import copy
@@ -38,6 +39,9 @@ Every match is kept here, the last played first. A click selects a game, and a s
 
 "You won" and "You lost" are games of a person against the machine.
 
+Accuracy appears once a game has been reviewed. Assisted means that undo, hints or scores were \
+used.
+
 A deleted game can be brought back until you leave this list.
 
 Copying asks your terminal to fill its clipboard, so it works over SSH.
@@ -46,26 +50,28 @@ Paste a game, moves, a diagram or a link straight onto the list to add it."""
 
 
 class HistoryScreen(Page):
+    BODY_CLASSES = "centred"
     AUTO_FOCUS = "Rows"
     BINDINGS = [*keys.BINDINGS]
 
     def __init__(self) -> None:
         super().__init__()
         self.history = HistoryController(self.app.store)
-        titles = {"": "All games"} | {name: game_title(name) for name in game_names()}
+        titles = {"": "All"} | {name: game_title(name) for name in game_names()}
         options = {"game": titles, "result": _RESULTS, "opponent": _OPPONENTS}
         self._choices = {
-            name: Choice(_label(self.key(key), name.title()), options[name], "", label_width=11)
+            name: Choice(_label(self.key(key), name.title()), options[name], "", label_width=12)
             for name, key in keys.FILTERS.items()
         }
         self._search = Field("", hint="a player's name")
         self._headings = Line()
         self._rows = Rows(
-            lambda at, width: game_row(self.history.at(at), width),
+            lambda at, width: game_row(self.history.at(at), self.history.accuracy(at), width),
             hover=False,
             does="review the game",
         )
         self._empty = Line(id="empty")
+        self._preview = Preview()
         self._opened: Record | None = None
         self._is_stale = False
 
@@ -75,9 +81,11 @@ class HistoryScreen(Page):
         return "Past games", part + plural(history.total, "game")
 
     def compose_body(self) -> ComposeResult:
-        game, result, opponent = self._choices.values()
-        yield Container(game, result, self._search, opponent, id="filters")
-        yield Vertical(self._headings, self._empty, self._rows, id="games")
+        with Vertical(classes="stage"):
+            yield Container(*self._choices.values(), self._search, id="filters")
+            with Horizontal():
+                yield Vertical(self._headings, self._empty, self._rows, id="games", classes="box")
+                yield self._preview
 
     def on_mount(self) -> None:
         self._search.query_one(Line).show(_label(self.key(keys.SEARCH), "Search"))
@@ -116,6 +124,7 @@ class HistoryScreen(Page):
         fact, advice = self._why_empty()
         self._empty.show(Content.assemble((fact, "bold"), "\n\n", (advice, "$muted")))
         self._empty.display = not history.count
+        self._preview.display = bool(history.count)
         self.on_rows_moved()
         self.show_title()
         self.app.report_store()
@@ -145,6 +154,7 @@ class HistoryScreen(Page):
         count = self.history.count
         place = f"{self._rows.index + 1:,} of {count:,}" if count else ""
         self.query_one("#games").border_subtitle = place
+        self._preview.show(self._selected, self.history.accuracy(self._rows.index))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "undo":
@@ -155,6 +165,10 @@ class HistoryScreen(Page):
         if action == "review":
             return not searching and self._selected is not None
         return action != "end_search" or searching
+
+    def offers(self, action: str) -> bool:
+        record = self._selected
+        return action != "resume" or not (record and record.finished)
 
     def _filters_changed(self) -> None:
         if self._wanted != self.history.filter:

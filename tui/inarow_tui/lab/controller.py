@@ -20,17 +20,14 @@ from inarow.learning import (
 from inarow_saves import Store, brains
 from inarow_tui.controller import Controller, Timer
 from inarow_tui.engine.client import Engine
-from inarow_tui.engine.messages import Train
-from inarow_tui.engine.training import MAX_BATCH_GAMES
+from inarow_tui.lab.batches import batches
 from inarow_tui.lab.snapshot import GAME, Count, History, Snapshot, openings
 
 BEAT = 0.6
 """Seconds between the steps of anything that is meant to be watched."""
 TRAINING = "The learners are training."
 _FORGOTTEN, _LOADED = "Both learners forgot everything.", "Both learners are loaded."
-BATCH_SECONDS, CHECKPOINT_SECONDS = 0.2, 1.0
-# Most is learnt in the first few thousand games, so batches start small and come at a seen pace.
-_FIRST_BATCH, _GROWTH, _FRAME_SECONDS = 20, 1.25, 0.12
+CHECKPOINT_SECONDS = 1.0
 
 
 class Mode(Enum):
@@ -143,6 +140,20 @@ class LabController(Controller):
         self.store.set_setting("lab.brain", name)
         self.store.set_setting("lab.partner", partner)
         self.enter(Mode.PLAY)
+
+    def change_partner(self, partner: str) -> None:
+        """Any training goes on, against the new partner."""
+        mode = self.mode
+        self.configure(self.name, partner, self.rewards)
+        if mode in (Mode.FAST, Mode.SLOW):
+            self.enter(mode)
+
+    def train_against_exploiter(self) -> None:
+        """Start that, or stop it if it is going on."""
+        going_on = self.partner == "exploiter" and self.mode is Mode.FAST
+        self.configure(self.name, "exploiter", self.rewards)
+        if not going_on:
+            self.enter(Mode.FAST)
 
     def forget(self) -> None:
         self.close()
@@ -269,26 +280,18 @@ class LabController(Controller):
     async def _train(self) -> None:
         if not self.trouble:  # Another program may have taught this brain since it was opened.
             self.brain = brains.load_brain(self.store, self.name)
-        games, saved, packed = _FIRST_BATCH, self.timer.now(), self.brain.pack()
-        while True:
-            began = self.timer.now()
-            rewards = self.rewards.win, self.rewards.draw, self.rewards.loss
-            job = Train(packed, games, self.partner, rewards, self._random.getrandbits(32))
-            batch = await self._engine.train(job)
-            packed = batch.brain
-            self.brain, self._unsaved = Brain.unpack(packed), True
-            count = Count(*batch.count)
-            self._record(count, batch.risks)
+        saved = self.timer.now()
+        async for batch in batches(
+            self._engine, self.timer, self.brain, self.partner, self.rewards, self._random
+        ):
+            self.brain, self.speed, self._unsaved = batch.brain, batch.speed, True
+            self._record(batch.results, batch.risks)
             self._clear_board()
             self.match = Match(GAME, batch.sample)
             if self.timer.now() - saved >= CHECKPOINT_SECONDS:
                 self._checkpoint()
                 saved = self.timer.now()
             self.on_change()
-            await self.timer.sleep(max(0.0, began + _FRAME_SECONDS - self.timer.now()))
-            self.speed = count.games / max(self.timer.now() - began, _FRAME_SECONDS)
-            growth = min(_GROWTH, BATCH_SECONDS / max(batch.seconds, 0.001))
-            games = max(_FIRST_BATCH, min(MAX_BATCH_GAMES, round(games * growth)))
 
     async def _show(self) -> None:
         for move in beating_line(self.brain, self.victim):

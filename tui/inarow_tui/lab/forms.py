@@ -42,12 +42,12 @@ class LabForm(Page):
         raise NotImplementedError
 
     def heading(self) -> tuple[str, str]:
-        return self.TOPIC, self.lab.name
+        return f"Learning lab › {self.TOPIC}", f"Brain {self.lab.name}"
 
     def compose_body(self) -> ComposeResult:
         with Vertical(classes="form"):
             yield from self.fields()
-            yield Horizontal(Action(self.BUTTON, "submit"), classes="actions")
+            yield Horizontal(Action(self.BUTTON, "submit", primary=True), classes="actions")
 
     def on_input_submitted(self) -> None:
         self.action_submit()
@@ -61,12 +61,11 @@ class LabForm(Page):
 
 
 class LabOptionsScreen(LabForm):
-    TOPIC, BUTTON = "Lab setup", "Done"
+    TOPIC, BUTTON = "Setup", "Done"
 
     def __init__(self, lab: LabController) -> None:
         super().__init__(lab)
-        partners = {name: words.capitalize() for name, words in PARTNERS.items()}
-        self._partner = Choice("Train against", partners, lab.partner)
+        self._partner = Choice("Train against", PARTNERS, lab.partner)
         self._about = Line(PARTNER_NOTES[lab.partner], classes="about")
         names = sorted({lab.name, *brain_names(lab.store)})
         self._brain = Choice("Brain", {name: name for name in names}, lab.name, classes="gap")

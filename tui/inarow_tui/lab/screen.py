@@ -1,22 +1,26 @@
 """The learning lab: a board, two heat maps, the counts and two plots."""
 
 from textual.app import ComposeResult
-from textual.content import Content
+from textual.containers import Horizontal, Vertical
 
 from inarow import Player
 from inarow_tui.boards import Picture, board_for
-from inarow_tui.lab import keys, plots
+from inarow_tui.lab import keys
 from inarow_tui.lab import wording as words
 from inarow_tui.lab.controller import LabController, Mode
 from inarow_tui.lab.forms import LabOptionsScreen, LoadScreen, SaveScreen
-from inarow_tui.lab.heatmap import HeatMap, side_colour
+from inarow_tui.lab.heatmap import HeatMap
 from inarow_tui.lab.places import Folders, Places, StoredBrains
+from inarow_tui.lab.plot_boxes import ResultsPlot, RiskPlot
 from inarow_tui.lab.snapshot import GAME
+from inarow_tui.lab.tour_screen import TourScreen
+from inarow_tui.ui.form import Action, Choice
 from inarow_tui.ui.page import Page
-from inarow_tui.ui.text import Line, count_words
+from inarow_tui.ui.text import Line
 
 
 class LabScreen(Page):
+    BODY_CLASSES = "centred"
     BINDINGS = [*keys.BINDINGS]
 
     def __init__(self) -> None:
@@ -27,28 +31,36 @@ class LabScreen(Page):
         self._places: Places = StoredBrains(self.app.store) if self.app.visit else Folders()
         self._maps = [HeatMap(side, self.app.look) for side in Player]
         self._counts = Line(id="counts", classes="box")
-        self._results, self._risks = Line(classes="box"), Line(classes="box")
-        self._counts.border_title = "Counts"
-        self._results.border_title = "Results"
-        self._risks.border_title = "Beatable, exactly"
+        self._counts.border_title = "Games"
+        self._results, self._risks = ResultsPlot(self.app.look), RiskPlot(self.app.look)
+        self._partner = Choice("Train against", words.PARTNERS, self.lab.partner, label_width=14)
+        self._tour = Action("Tour", "tour", primary=True, key=keys.TOUR)
+        self._partner.can_focus = self._tour.can_focus = False  # The board keeps the keys.
 
     def compose_body(self) -> ComposeResult:
-        yield from (self.board, *self._maps, self._counts, self._results, self._risks)
+        with Vertical(classes="stage"):
+            yield Horizontal(self._partner, self._tour, id="partners")
+            yield Horizontal(self.board, *self._maps, id="learners")
+            yield Horizontal(self._counts, self._results, self._risks, id="figures")
 
     def on_mount(self) -> None:
         self.lab.on_change = self._show
         self.lab.enter(Mode.PLAY)
 
+    def on_screen_resume(self) -> None:
+        self._show_partner()
+
+    def _show_partner(self) -> None:
+        self._partner.offer(words.PARTNERS, self.lab.partner)
+
     def on_unmount(self) -> None:
         self.lab.close()
 
     def heading(self) -> tuple[str, str]:
-        lab, rewards = self.lab, self.lab.rewards
-        figures = f"{rewards.win:+} {rewards.draw:+} {rewards.loss:+}"
-        return "Learning lab", f"{lab.name} · v {words.PARTNERS[lab.partner]} · {figures}"
+        return "Learning lab", words.settings(self.lab)
 
     def offers(self, action: str) -> bool:
-        return action != "undo" or self.lab.undoable
+        return self.lab.undoable if action == "undo" else action != "tour"  # It has a button.
 
     def _show(self) -> None:
         lab, match = self.lab, self.lab.match
@@ -58,43 +70,14 @@ class LabScreen(Page):
         for heat_map, snapshot in zip(self._maps, lab.snapshots, strict=True):
             heat_map.look_at(snapshot)
         self._counts.show(lambda width: words.counts(lab, width, self._counts.size.height))
-        self._results.show(self._draw_results)
-        self._risks.show(self._draw_risks)
-        span = f"{count_words(lab.history.games)} games" if lab.history.games > 1 else ""
-        if span != (self._results.border_subtitle or ""):
-            self._results.border_subtitle = self._risks.border_subtitle = span
+        self._results.look_at(lab.history, words.result_names(lab), lab.partner == "self")
+        self._risks.look_at(lab.history.ends, list(lab.history.risks))
         self.say(*words.status(lab, self.app.keymap))
         self.show_title()
         self.app.report_store()
 
-    def _draw_results(self, width: int) -> Content:
-        lab, look, height = self.lab, self.app.look, self._results.size.height
-        if not lab.history.results:
-            lines = ("Wins, draws and losses", "appear as they train.")
-            text = "\n" * (height // 2 - 1) + "\n".join(line.center(width) for line in lines)
-            return Content.styled(text, "$muted")
-        colours = ["$success", "$faint", "$error"]
-        if lab.partner == "self":
-            colours[::2] = (side_colour(look, side) for side in Player)
-        smooth = look.depth in ("truecolor", "256") and not look.ascii
-        legend = Content(" ").join(
-            Content.assemble(("■" if smooth else mark, colour), (f" {name}", "$muted"))
-            for mark, colour, name in zip(
-                plots.BAND_MARKS, colours, words.result_names(lab), strict=True
-            )
-        )
-        counts = [(count.won, count.drawn, count.lost) for count in lab.history.results]
-        return legend + "\n" + plots.bands(counts, colours, width, height - 1, smooth)
-
-    def _draw_risks(self, width: int) -> Content:
-        look, areas = self.app.look, []
-        for side in Player:
-            colour = side_colour(look, side)
-            label = Content.assemble((GAME.sides[side], f"bold {colour}"), (" is beaten", "$muted"))
-            shares = [risks[side] for risks in self.lab.history.risks]
-            height = (self._risks.size.height + side) // 2
-            areas.append(plots.area(label, shares, colour, width, height, look.ascii))
-        return Content("\n").join(areas)
+    def on_choice_changed(self) -> None:
+        self.lab.change_partner(self._partner.value)
 
     def go(self, screen: Page, replace: bool = False) -> None:
         """Nothing trains behind another screen."""
@@ -104,6 +87,13 @@ class LabScreen(Page):
 
     def action_train(self) -> None:
         self.lab.toggle_training()
+
+    def action_exploit(self) -> None:
+        self.lab.train_against_exploiter()
+        self._show_partner()
+
+    def action_tour(self) -> None:
+        self.go(TourScreen())
 
     def action_slow(self) -> None:
         self.lab.toggle_slow()

@@ -1,6 +1,7 @@
 """What the lab shows of its learners: a look at one board, the counts, and the history."""
 
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from inarow import Player
 from inarow.games.tictactoe import Marks, TicTacToe
@@ -8,7 +9,7 @@ from inarow.learning import Brain
 
 GAME = TicTacToe()
 _SPAN = 0.1
-"""A point of the history takes in this share of all games so far, so its axis is logarithmic."""
+"""A point of the history takes in this share of the games so far, to suit a logarithmic axis."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,11 @@ class History:
     @property
     def games(self) -> int:
         return sum(count.games for count in self.results)
+
+    @property
+    def ends(self) -> list[int]:
+        """The games played by the end of each result."""
+        return list(accumulate(count.games for count in self.results))
 
     def add(self, count: Count, risks: tuple[float, ...]) -> None:
         if self.results and self.results[-1].games < _SPAN * self.games:

@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from inarow.learning import DEFAULT_BRAIN
 from inarow_tui.lab import keys
 from inarow_tui.lab.controller import TRAINING, LabController, Mode
 from inarow_tui.lab.plots import percent
@@ -23,6 +24,7 @@ PARTNER_NOTES = {
     "exploiter": "Knows every weight, and aims at the weak ones.",
 }
 _LONG_TRAINING = 5000
+_SHARE_END = 13
 _ABOUT = """\
 Two learners, X and O, keep a weight for each free cell of each board that they meet, and pick \
 cells in proportion. A cell never tried counts 50 more. After a game, its reward is added to \
@@ -30,20 +32,29 @@ every move made.
 
 A heat map shows each cell's chance over its weight. [ ] marks the move.
 
-Beatable is the exact chance that the best possible opponent, who knows every weight, wins. \
-Training against that exploiter ({setup}) brings it down fastest.
+"Can it be beaten?" is the exact chance that the best possible opponent, who knows every weight, \
+wins. Training against that exploiter ({exploit}) brings it down fastest.
 
 Both plots run over the games so far, on a logarithmic scale."""
 
 
 def about(keymap: Keymap) -> str:
-    return _ABOUT.format(setup=keymap.name(keys.SETUP))
+    return _ABOUT.format(exploit=keymap.name(keys.EXPLOIT))
+
+
+def settings(lab: LabController) -> str:
+    """The brain, unless it is the usual one, and the rewards."""
+    win, draw, loss = lab.rewards.win, lab.rewards.draw, lab.rewards.loss
+    lost = f"costs {-loss}" if loss < 0 else f"earns {loss}"
+    if lab.name == DEFAULT_BRAIN:
+        return f"A win earns {win}, a draw {draw}; a loss {lost}"
+    return f"Brain {lab.name}: a win earns {win}, a draw {draw}; a loss {lost}"
 
 
 def status(lab: LabController, keymap: Keymap) -> tuple[str, str]:
     """The words and their style."""
     partner, outcome = PARTNERS[lab.partner], lab.match.outcome
-    train, slow, beat = map(keymap.name, (keys.TRAIN, keys.SLOW, keys.BEAT))
+    train, slow, beat, exploit = map(keymap.name, (keys.TRAIN, keys.SLOW, keys.BEAT, keys.EXPLOIT))
     if lab.trouble:
         return f"Not kept: {lab.trouble}.", "bold $error"
     if lab.undoable:
@@ -62,10 +73,11 @@ def status(lab: LabController, keymap: Keymap) -> tuple[str, str]:
     side = GAME.sides[lab.person]
     stuck = lab.in_training.games > _LONG_TRAINING and max(lab.history.risks[-1]) > 0.5
     if not outcome and stuck and lab.partner != "exploiter":
-        advice = f"{beat} shows how, and {keymap.name(keys.SETUP)} offers the exploiter."
+        advice = f"{beat} shows how; {exploit} trains on the exploiter."
         return f"Your move, as {side}. Still beatable: {advice}", ""
     if not outcome:
-        return f"Your move, as {side}. Or press {train}, and watch them learn.", ""
+        fastest = "" if lab.partner == "exploiter" else f"; with {exploit} they learn fastest"
+        return f"Your move, as {side}. Or press {train}, and watch them learn{fastest}.", ""
     # The person has already changed sides.
     result = "The learner wins" if outcome.winner == lab.person else "You win"
     again = f"{keymap.name(keys.NEXT_GAME)} plays again, as {side}."
@@ -94,13 +106,16 @@ def counts(lab: LabController, width: int, height: int) -> Content:
         for name, number in zip(names, (count.won, count.drawn, count.lost), strict=True):
             share = f"{number / count.games:.0%}" if count.games else ""
             figures = Content(f"{number:,}")
-            left = fit(f" {name}", 9, "$muted") + fit(share, 4, "$muted", right=True)
+            left = fit(f" {name}", 9, "$muted")
+            if width - len(f"{count.games:,}") > _SHARE_END:
+                left += fit(share, 4, "$muted", right=True)
             lines.append(spread(left, figures, width))
         return lines
 
-    lines = [
-        *table("Games with you", ("it won", "drawn", "you won"), lab.with_person),
-        *([Content()] if height > 8 else []),
-        *table("Training", result_names(lab), lab.in_training),
-    ]
-    return Content("\n").join(lines)
+    with_person = table("With you", ("it won", "drawn", "you won"), lab.with_person)
+    training = table("Training", result_names(lab), lab.in_training)
+    if height < len(with_person) + len(training):
+        del with_person[2]  # The draws, which are what the rest leave.
+    elif height > len(with_person) + len(training):
+        with_person.append(Content())
+    return Content("\n").join([*with_person, *training])
