@@ -11,6 +11,8 @@ import inarow
 from inarow.registry import AGENTS, GAMES
 from inarow_saves import Record, Seat
 from inarow_saves.series import to_continue
+from inarow_tui.analysis.screen import BoardScreen
+from inarow_tui.analysis.sheet import Sheet
 from inarow_tui.match.setup import Setup
 from tests.test_docs import ROOT, blocks
 from tests.tui.user import inarow as command
@@ -170,3 +172,13 @@ def test_a_plug_in_game_and_agent_enter_the_arena(installed):
     status, out, _ = command("arena", "clobber", "cramp", "easy", "--rounds", 4, "--json")
     (pair,) = json.loads(out)["pairs"]
     assert (status, pair["wins"] + pair["draws"] + pair["losses"]) == (0, 4)
+
+
+async def test_a_plug_in_without_boards_is_analysed_and_copied(installed, open_app):
+    sheet = Sheet.of(inarow.Match(inarow.load_game("twice"), "on on stay"))
+    async with open_app(lambda app: app.push_screen(BoardScreen(sheet))) as user:
+        await user.sees("For Second: ")
+        await user.press("t")
+        await user.sees("cannot be set up by stones")
+        await user.press("c", "enter")
+        assert user.app.clipboard == "on on stay"
