@@ -18,6 +18,14 @@ def _start_collecting() -> None:
     gc.enable()
 
 
+def raise_frame_rate() -> None:
+    """After each frame Textual waits one or two more, and a key that comes then must wait too.
+
+    Textual reads this as it is imported.
+    """
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+
+
 def launch(
     opening: "Callable[[InarowApp], object] | None" = None,
     engine: "Engine | None" = None,
@@ -29,8 +37,7 @@ def launch(
         sys.exit("Error: the app needs a terminal (over SSH, use ssh -t); see inarow --help")
     if visit:  # A visitor has no shell to be suspended to.
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)
-    # After each frame Textual waits one or two more, and a key that comes then must wait too.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
+    raise_frame_rate()
     try:
         # What is made for the first frame stays alive, so collecting then only delays the screen.
         gc.disable()

@@ -46,6 +46,7 @@ class Host:
 
     def start(self):
         command = [*INAROW, "serve", "--host", "127.0.0.1", "--port", "0", "--engines", "1"]
+        command += ["--max-visitors", "9"]  # So few that the parent does not rehearse.
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *map(str, self._flags)],
@@ -81,14 +82,19 @@ class Host:
             return []
         return psutil.Process(self.process.pid).children(recursive=True)
 
+    def parent(self):
+        """The warm process that the apps are forked from, if there is one."""
+        return next((process for process, folder in self._forked() if folder == "/"), None)
+
     def apps(self):
         """The visitors' processes."""
-        found = []
+        return [process for process, folder in self._forked() if folder != "/"]
+
+    def _forked(self):
         for child in self.children():
             with suppress(psutil.NoSuchProcess):
-                if "inarow_tui.ssh.visit" in " ".join(child.cmdline()):
-                    found.append(child)
-        return found
+                if "inarow_tui.ssh.warm_parent" in " ".join(child.cmdline()):
+                    yield child, child.cwd()
 
     def key(self, name):
         """The file of the private key called `name`, made when first asked for."""

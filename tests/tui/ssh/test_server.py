@@ -1,6 +1,6 @@
 import asyncio
-import json
 import os
+import re
 import signal
 import socket
 import stat
@@ -12,7 +12,7 @@ import asyncssh
 import pytest
 
 from inarow import InarowError
-from inarow_tui.ssh.environment import environment
+from inarow_tui.ssh.environment import client_encoding, client_environment
 from inarow_tui.ssh.home import Home
 from inarow_tui.ssh.limits import MAX_COLUMNS, MAX_ROWS, Limits
 from inarow_tui.ssh.login import origin
@@ -22,12 +22,20 @@ from inarow_tui.ssh.session import ONLY_THE_APP
 from tests.terminal import INAROW, survivors
 from tests.tui.ssh.harness import HOME_SCREEN, Host
 
+FAILING_LAUNCH = """
+import os, random, inarow_tui.launch
+
+def launch(most_games, **_):
+    raise RuntimeError(f"{most_games} {'PYTHONINSPECT' in os.environ} {random.random()}")
+
+inarow_tui.launch.launch = launch
+"""
+
 
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
-    with Host(
-        tmp_path_factory.mktemp("host"), "--max-games", 7, env={"SERVER_SECRET": "1"}
-    ) as running:
+    flags = "--max-visitors", 20  # Enough for the parent to rehearse.
+    with Host(tmp_path_factory.mktemp("host"), *flags, env={"SERVER_SECRET": "1"}) as running:
         yield running
 
 
@@ -100,9 +108,8 @@ def test_the_size_colours_and_mouse_are_each_visitors_own_and_the_environment_is
     plain.wait(HOME_SCREEN)
     assert b"38;2;" in rich.output and b"38;2;" not in plain.output
     app = app_of(host, "rich")
-    assert not {"PYTHONINSPECT", "SERVER_SECRET", "PATH"} & set(app.environ())
-    assert app.environ()["INAROW_HOME"] == app.cwd()
-    assert json.loads(app.environ()["INAROW_VISIT"])["most_games"] == 7
+    assert not {"SERVER_SECRET", "PATH"} & set(app.environ())
+    assert any(file.path.startswith(app.cwd()) for file in app.open_files())
     column, _ = plain.find(HOME_SCREEN)
     plain.resize(140, 40)
     plain.wait(lambda text: HOME_SCREEN in text and plain.find(HOME_SCREEN)[0] > column + 10)
@@ -110,6 +117,45 @@ def test_the_size_colours_and_mouse_are_each_visitors_own_and_the_environment_is
     before = rich.text
     rich.click(*rich.find(HOME_SCREEN))
     rich.wait(lambda text: text != before)
+
+
+def test_a_rehearsal_leaves_no_trace_in_plainer_terminals(host):
+    sixteen = host.ssh("sixteen", env={"TERM": "xterm"})
+    bare = host.ssh("bare", "-oSetEnv=NO_COLOR=1 LC_ALL=C")
+    for terminal in sixteen, bare:
+        terminal.wait(HOME_SCREEN)
+        terminal.press("n", "enter")
+        terminal.wait("to move")
+        assert not re.search(rb"[34]8;[25];", terminal.output)
+    colour = rb"\x1b\[(\d+;)*3[1-6][;m]"
+    assert re.search(colour, sixteen.output) and not re.search(colour, bare.output)
+    assert bare.output.isascii() and not sixteen.output.isascii()
+
+
+def test_the_parent_holds_nothing_of_the_servers_and_an_app_only_its_own(host):
+    host.visit("una")
+    parent, app = host.parent(), app_of(host, "una")
+    assert (parent.num_fds(), parent.num_threads()) == (3, 1)
+    assert os.getsid(app.pid) == app.pid
+    assert not app.net_connections("inet")
+
+
+def test_a_dead_parent_is_replaced_and_no_visit_ends_or_outlives_the_server(serve):
+    host = serve()
+    ada, cy = host.visit("ada"), host.visit("cy")
+    orphan, first = app_of(host, "ada"), host.parent()
+    first.kill()
+    host.visit("bo").press("ctrl+q")
+    host.wait(lambda: not host.parent().children())  # A zombie would count.
+    assert host.parent() != first
+    cy.press("ctrl+q")
+    assert cy.wait_for_exit() == 0
+    ada.press("n")
+    ada.wait("More options")
+    host.visit("di")
+    everyone = [orphan, *host.children()]
+    host.process.kill()
+    assert not survivors(everyone)
 
 
 def test_a_terminal_past_the_limit_is_refused_and_one_that_grows_is_held_to_it(host):
@@ -180,9 +226,20 @@ def test_a_traceback_shows_only_in_the_log(serve, tmp_path):
     (tmp_path / "textual.py").write_text("raise RuntimeError('broken \\x1b[31m')")
     broken = serve(env={"PYTHONPATH": str(tmp_path)})
     ada = broken.ssh("ada")
-    assert told(ada, "The app stopped unexpectedly")
+    assert told(ada, "The server could not start the app")
     assert b"Traceback" not in ada.output and str(tmp_path).encode() not in ada.output
     assert "RuntimeError: broken" in broken.log and "\x1b" not in broken.log
+
+
+def test_an_apps_own_traceback_reaches_the_log_with_its_admission(serve, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(FAILING_LAUNCH)
+    broken = serve("--max-games", 7, env={"PYTHONPATH": str(tmp_path)})
+    for name in "ada", "bo":
+        terminal = broken.ssh(name, "-oSetEnv=PYTHONINSPECT=1")
+        assert told(terminal, "The app stopped unexpectedly")
+        assert b"Traceback" not in terminal.output
+    draws = re.findall(r"RuntimeError: 7 False ([\d.]+)", broken.log)
+    assert len(set(draws)) == 2
 
 
 def test_a_flood_ends_only_the_flooders_visit_even_if_their_app_is_stuck(serve):
@@ -254,6 +311,20 @@ def test_a_slow_log_in_and_an_idle_visitor_are_told(serve):
         assert told(sessionless, "No session was started within 1.5 s.")
         while silent.recv(4096):
             pass
+
+
+def test_an_idle_visitor_is_warned_unless_their_offer_is_open(serve):
+    host = serve("--idle-time", 61)
+    ada = host.visit("ada")
+    ada.press("o")
+    ada.wait("You are ada")
+    ada.press("f")
+    ada.wait("w withdraw")
+    ada.settle()
+    before = len(ada.output)
+    host.visit("bo").wait("Are you still there?")
+    ada.settle()
+    assert b"still there" not in ada.output[before:]
 
 
 def test_authorized_keys_let_in_no_other_key_and_no_guest(serve, tmp_path):
@@ -349,10 +420,25 @@ def test_a_name_reaches_the_log_quoted(host):
 
 
 def test_the_clients_environment_is_checked():
-    values = environment("../../x", {b"COLORTERM": b"\x1b", b"LANG": b"C", b"NO_COLOR": b"yes"})
-    assert (values["TERM"], values["NO_COLOR"]) == ("xterm", "1")
-    assert values["PYTHONIOENCODING"].startswith("ascii") and "COLORTERM" not in values
-    assert environment("screen", {b"LANG": b"en_GB.UTF-8"})["PYTHONIOENCODING"] == "utf-8"
+    sent = {b"COLORTERM": b"\x1b", b"NO_COLOR": b"yes", b"INAROW_HOME": b"elsewhere"}
+    assert client_environment("../../x", sent) == {"TERM": "xterm", "NO_COLOR": "1"}
+    assert client_encoding({b"LANG": b"C"}) == "ascii"
+    assert client_encoding({b"LANG": b"en_GB.UTF-8"}) == client_encoding({}) == "utf-8"
+
+
+def test_the_limit_on_open_files_is_raised_for_a_full_house():
+    code = """
+import resource
+from inarow_tui.ssh.server import allow_open_files
+
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
+for visitors in 50, 150:
+    allow_open_files(visitors)
+    print(resource.getrlimit(resource.RLIMIT_NOFILE)[0])
+"""
+    done = run(sys.executable, "-Wignore", "-c", code)
+    assert done.stdout.split() == ["600", "1000"]
+    assert done.stderr == "150 visitors need 1200 open files, but the limit is 1000\n"
 
 
 def test_an_ipv6_network_counts_as_one_address():

@@ -5,19 +5,18 @@ import fcntl
 import os
 import signal
 import struct
-import sys
 import termios
 import tty
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 
+import msgspec
+
+from inarow_tui.ssh.admission import CLEAN_EXIT, Admission
+from inarow_tui.ssh.fork_server import Forked, ForkServer, read_tail
 from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 
-_COMMAND = sys.executable, "-P", "-c", "from inarow_tui.ssh.visit import main; main()"
 _CHUNK = 1 << 16
-_MAX_ERROR_BYTES = 4000
 
 
 class AppProcess:
@@ -28,34 +27,29 @@ class AppProcess:
         self._hold = hold
         self._loop = asyncio.get_running_loop()
         self._typed = bytearray()
-        self._process: asyncio.subprocess.Process | None = None
-        self.errors = b""
-        """The end of what it wrote to standard error, which the visitor never sees."""
+        self._process: Forked | None = None
+        """Set only while it runs, since its id may then go to another process."""
         # The slave stays open here too, so that the app's last bytes outlive it on any Unix.
         self._master, self._slave = os.openpty()
         os.set_blocking(self._master, False)
         tty.setraw(self._slave)  # Keys typed before the app is up are neither echoed nor signals.
 
-    async def start(self, folder: Path, env: dict[str, str], descriptors: Sequence[int]) -> None:
-        self._process = await asyncio.create_subprocess_exec(
-            *_COMMAND,
-            stdin=self._slave,
-            stdout=self._slave,
-            stderr=asyncio.subprocess.PIPE,
-            cwd=folder,
-            env=env,
-            pass_fds=descriptors,
-            umask=0o077,
-            start_new_session=True,
-            preexec_fn=partial(fcntl.ioctl, 0, termios.TIOCSCTTY, 0),
-        )
+    async def start(self, parent: ForkServer, told: Admission, sockets: Sequence[int]) -> None:
+        self._process = await parent.fork([self._slave, *sockets])
+        self._process.writer.write(msgspec.json.encode(told) + b"\n")
         self.listen(True)
 
-    async def wait(self) -> int:
-        assert self._process is not None and self._process.stderr is not None
-        while data := await self._process.stderr.read(_CHUNK):
-            self.errors = (self.errors + data)[-_MAX_ERROR_BYTES:]
-        return await self._process.wait()
+    async def wait(self) -> str | None:
+        """If it fails, the end of what it wrote to standard error, which the visitor never sees."""
+        process = self._process
+        assert process is not None
+        errors = await read_tail(process.reader)
+        self._process = None
+        process.writer.close()
+        # A server that is process 1, as in a container, inherits the apps of a dead parent.
+        with suppress(ChildProcessError):
+            os.waitpid(process.pid, 0)
+        return None if errors.endswith(CLEAN_EXIT) else errors
 
     def stop(self) -> None:
         """Ask it to save and exit, and kill it if it does not."""
@@ -110,6 +104,6 @@ class AppProcess:
         return bool(data)
 
     def _signal(self, number: int) -> None:
-        if self._process is not None and self._process.returncode is None:
+        if self._process is not None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, number)

@@ -20,16 +20,23 @@ _FROM_SERVER = (
 _TERM = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,63}")
 
 
-def environment(term: str, client: Mapping[bytes, bytes]) -> dict[str, str]:
-    """Of the client's words, only a well-formed `term` is passed on as it was sent."""
+def server_environment() -> dict[str, str]:
+    """The warm parent's, and so every app's."""
     values = {name: os.environ[name] for name in _FROM_SERVER if name in os.environ}
-    values["TERM"] = term if _TERM.fullmatch(term) else "xterm"
+    return values | {"PYTHONUTF8": "1"}
+
+
+def client_environment(term: str, client: Mapping[bytes, bytes]) -> dict[str, str]:
+    """Of the client's words, only a well-formed `term` is passed on as it was sent."""
+    values = {"TERM": term if _TERM.fullmatch(term) else "xterm"}
     if client.get(b"COLORTERM", b"").lower() in (b"truecolor", b"24bit"):
         values["COLORTERM"] = "truecolor"
     if client.get(b"NO_COLOR"):
         values["NO_COLOR"] = "1"
+    return values
+
+
+def client_encoding(client: Mapping[bytes, bytes]) -> str:
     # Many clients send no locale, and nearly all of those show UTF-8.
     locale = client.get(b"LC_ALL") or client.get(b"LC_CTYPE") or client.get(b"LANG") or b"utf"
-    values["PYTHONUTF8"] = "1"
-    values["PYTHONIOENCODING"] = "utf-8" if b"utf" in locale.lower() else "ascii:replace"
-    return values
+    return "utf-8" if b"utf" in locale.lower() else "ascii"

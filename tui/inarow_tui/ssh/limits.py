@@ -8,16 +8,20 @@ MAX_ARRIVALS = 200  # Connections that have no app yet, from all addresses toget
 MAX_UNSENT_BYTES = 1 << 22
 MAX_ENVIRONMENT_BYTES = 1 << 16
 MAX_KEYS_FILE_BYTES = 1 << 24
+MAX_ERROR_BYTES = 4000  # Of a traceback, in the log.
 KEEPALIVE_SECONDS = 15
 KEEPALIVES_MISSED = 3
 EXIT_SECONDS = 4.0  # Longer than an app gives itself to exit.
+START_SECONDS = 60.0  # For the warm parent to fork an app, even if it has yet to warm up.
+WAITING_SECONDS = 8 * 3600.0  # The idle time of someone with an open offer or an unfinished game.
+IDLE_WARNING_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
 class Limits:
     engines: int = 1
-    visitors: int = 64
-    per_address: int = 8
+    visitors: int = 150
+    per_address: int = 40
     known_keys: int = 10_000
     games: int = 1000
     login_time: float = 30.0

@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import logging
 import os
+import resource
 import signal
 import socket
 import time
@@ -15,7 +16,7 @@ import asyncssh
 from inarow_saves import data_folder
 from inarow_tui.ssh.authorized_keys import AuthorizedKeys
 from inarow_tui.ssh.home import Home, ServeError
-from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
+from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, MAX_ARRIVALS, Limits
 from inarow_tui.ssh.login import Login
 from inarow_tui.ssh.services import STOPPING, Services
 
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 _SENT_TOO_LATE = "socket.send() raised exception."
 _CHECK_SECONDS = 0.25
+_FILES_PER_VISITOR = 6  # The connection, the two ends of the pty, and three sockets.
+_SPARE_FILES = 100
 _WINDOW = 1 << 16  # What a client may send ahead of an app that is not reading.
 
 
@@ -52,6 +55,8 @@ class Server:
             stack.push_async_callback(self.services.lobby.close)
             key = self.services.home.host_key()
             listener = await self._listen(addresses, port, key)
+            await self.services.fork_server.start()
+            stack.push_async_callback(self.services.fork_server.close)
             self.services.pool.start()
             stack.push_async_callback(self.services.pool.close)
             stack.push_async_callback(self._see_out)
@@ -125,6 +130,20 @@ def addresses_of(host: str, may_be_public: bool) -> list[str]:
     return addresses
 
 
+def allow_open_files(visitors: int) -> None:
+    """The usual soft limit, of 256 or 1,024, is too low for a full house."""
+    wanted = _FILES_PER_VISITOR * visitors + MAX_ARRIVALS + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    with suppress(ValueError, OSError):  # The kernel may have a lower limit still.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+        soft = allowed
+    if soft < wanted:
+        log.warning("%d visitors need %d open files, but the limit is %d", visitors, wanted, soft)
+
+
 def start_log() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("inarow_tui").setLevel(logging.INFO)
@@ -137,6 +156,7 @@ async def serve(host: str, port: int, keys: Path | None, public: bool, limits: L
         raise ServeError("--public lets in anyone and --authorized-keys does not: give only one")
     addresses = addresses_of(host, public or keys is not None)
     authorized = None if keys is None else AuthorizedKeys(keys)
+    allow_open_files(limits.visitors)
     home = Home(data_folder() / "server", limits.known_keys)
     try:
         await Server(home, limits, authorized).run(addresses, port)

@@ -7,11 +7,13 @@ from contextlib import suppress
 from inarow.analysis.puzzles.collection import daily_solution
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.ssh.bans import Bans
+from inarow_tui.ssh.fork_server import ForkServer
 from inarow_tui.ssh.home import Home
 from inarow_tui.ssh.limits import Limits
 from inarow_tui.ssh.pool import Pool
 
 STOPPING = "The server is stopping."
+_CROWD = 10  # For fewer visitors, a rehearsal costs more than it saves.
 
 
 class Services:
@@ -26,6 +28,7 @@ class Services:
             daily_solution=daily_solution,
         )
         self.pool = Pool(limits.engines, self.lobby.engine_refusal)
+        self.fork_server = ForkServer(rehearse=limits.visitors >= _CROWD)
         self.banned: frozenset[str] = frozenset()
         self.stopping = asyncio.Event()
         self._visits: dict[asyncio.Task[None], Callable[[str], None]] = {}

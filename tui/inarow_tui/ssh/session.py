@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import socket
 import time
 from collections.abc import Awaitable, Callable
@@ -9,17 +10,18 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 import asyncssh
-import msgspec
 
 from inarow_tui.engine.link import MAX_LINE
+from inarow_tui.lobby.messages import News, encode
 from inarow_tui.lobby.server.rate_limit import TokenBucket
 from inarow_tui.lobby.server.visitor import Visitor
+from inarow_tui.ssh.admission import Admission
 from inarow_tui.ssh.app_process import AppProcess
 from inarow_tui.ssh.bans import BANNED, key_id
-from inarow_tui.ssh.environment import environment
+from inarow_tui.ssh.environment import client_encoding, client_environment
+from inarow_tui.ssh.idle import IdleWatch
 from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 from inarow_tui.ssh.services import Services
-from inarow_tui.ssh.visit import VARIABLE, Admission
 
 Service = Callable[[Visitor, asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
@@ -45,7 +47,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._key = key
         self._key_id = key_id(key.public_data) if key else None
         self._limits = limits = services.limits
-        self._heard = time.monotonic()
+        self._idle = IdleWatch(limits.idle_time, time.monotonic())
         self._input_limit = TokenBucket(limits.input_burst, limits.input_rate)
         self._stalled: float | None = None
         self._app: AppProcess | None = None
@@ -113,8 +115,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self.end(BANNED)
         elif self._stalled is not None and now - self._stalled > self._limits.stall_time:
             self.end(f"Your terminal took no output for {self._limits.stall_time:g} s.")
-        elif now - self._heard > self._limits.idle_time:
-            self.end(f"You were idle for {self._limits.idle_time:g} s.")
+        elif farewell := self._idle.check(now):
+            self.end(farewell)
 
     def end(self, farewell: str) -> None:
         """Stop the app, and then tell the visitor why."""
@@ -142,7 +144,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return self._services.refusal()
 
     def _spend(self, size: int) -> bool:
-        self._heard = time.monotonic()
+        self._idle.hear(time.monotonic())
         if not self._input_limit.spend(size):
             self.end(
                 f"You sent too much: the limit is {self._limits.input_burst} bytes at once, "
@@ -168,21 +170,15 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._leave(status)
 
     async def _run(self, visitor: Visitor, stack: AsyncExitStack) -> int:
-        serve_lobby = partial(self._services.lobby.serve, ping=self._ping)
         with (
             await self._connect(self._services.pool.serve, visitor, stack) as engine,
-            await self._connect(serve_lobby, visitor, stack) as lobby,
+            await self._connect(self._serve_lobby, visitor, stack) as lobby,
         ):
             app = AppProcess(self._show, self._hold)
             stack.callback(app.close)
             app.resize(*self._channel.get_terminal_size()[:2])
-            term = self._channel.get_terminal_type() or ""
-            env = environment(term, self._channel.get_environment_bytes())
-            ends = [engine.fileno(), lobby.fileno()]
-            admission = Admission(visitor.name, visitor.guest, self._limits.games, *ends)
-            env["INAROW_HOME"] = str(visitor.folder)
-            env[VARIABLE] = msgspec.json.encode(admission).decode()
-            await app.start(visitor.folder, env, ends)
+            sockets = engine.fileno(), lobby.fileno()
+            await app.start(self._services.fork_server, self._admission(visitor), sockets)
         self._app = app
         try:
             if self._farewell is None:
@@ -190,13 +186,32 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 app.type(bytes(self._early))
             else:
                 app.stop()
-            status = await app.wait()
+            errors = await app.wait()
         finally:
             self._app = None
-        if status and self._farewell is None:
-            log.error("an app ended with status %d: %a", status, app.errors.decode("latin-1"))
+        if errors is not None and self._farewell is None:
+            log.error("an app failed: %a", errors or "it was killed")
             self._farewell = "The app stopped unexpectedly. Connect again to carry on."
         return int(self._farewell is not None)
+
+    def _admission(self, visitor: Visitor) -> Admission:
+        sent = self._channel.get_environment_bytes()
+        return Admission(
+            name=visitor.name,
+            guest=visitor.guest,
+            most_games=self._limits.games,
+            folder=os.fsencode(visitor.folder),
+            variables=client_environment(self._channel.get_terminal_type() or "", sent),
+            encoding=client_encoding(sent),
+        )
+
+    async def _serve_lobby(
+        self, visitor: Visitor, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        lobby = self._services.lobby
+        self._idle.waiting = partial(lobby.is_waiting, visitor.id)
+        self._idle.warn = lambda words: writer.write(encode(News(alert=words)))
+        await lobby.serve(visitor, reader, writer, ping=self._ping)
 
     async def _connect(
         self, service: Service, visitor: Visitor, stack: AsyncExitStack

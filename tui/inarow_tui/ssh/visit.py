@@ -1,43 +1,54 @@
-"""The app as one visitor runs it. The server starts this on a pty, and describes the visit."""
+"""The app as one visitor runs it, in a process that has just been forked from the warm parent."""
 
 import asyncio
-import gc
+import fcntl
 import os
 import socket
+import sys
+import termios
 
 import msgspec
 
+from inarow_tui.engine.client import Engine
 from inarow_tui.engine.link import MAX_LINE, Link
+from inarow_tui.launch import launch
+from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.ssh.admission import Admission
 from inarow_tui.visit import Visit
 
-VARIABLE = "INAROW_VISIT"
+
+def run_visit(terminal: int, engine: int, lobby: int) -> None:
+    """The arguments are descriptors. Python itself has seeded `random` anew at the fork."""
+    _take_terminal(terminal)
+    os.write(2, b"%d\n" % os.getpid())
+    with open(2, "rb", closefd=False) as server:
+        told = msgspec.json.decode(server.readline(), type=Admission)
+    os.chdir(told.folder)
+    os.environ.update(told.variables, INAROW_HOME=os.fsdecode(told.folder))
+    screen = open(1, "w", encoding=told.encoding, errors="replace", closefd=False)  # noqa: SIM115
+    sys.stdout = sys.__stdout__ = screen  # type: ignore[misc]
+    launch(
+        engine=pool_engine(socket.socket(fileno=engine)),
+        visit=Visit(told.name, told.guest, LobbyClient(socket.socket(fileno=lobby))),
+        most_games=told.most_games,
+    )
 
 
-class Admission(msgspec.Struct, tag=True, frozen=True):
-    """What the server tells an app, as JSON in `VARIABLE`."""
+def pool_engine(line: socket.socket) -> Engine:
+    """The server's pool, as an engine. It has no process of its own to wait for."""
 
-    name: str
-    guest: bool
-    most_games: int
-    engine_fd: int
-    lobby_fd: int
+    async def link() -> Link:
+        reader, writer = await asyncio.open_connection(sock=line, limit=MAX_LINE)
+        # Closing would wait for a server that is stopped to take what is still unsent.
+        return Link(reader, writer, writer.transport.abort, lambda: asyncio.sleep(0))
 
-
-async def _link(line: socket.socket) -> Link:
-    """The line to the pool. It has no process of its own to wait for."""
-    reader, writer = await asyncio.open_connection(sock=line, limit=MAX_LINE)
-    # Closing would wait for a server that is stopped to take what is still unsent.
-    return Link(reader, writer, writer.transport.abort, lambda: asyncio.sleep(0))
+    return Engine(link, shared=True)
 
 
-def main() -> None:
-    gc.disable()  # As in `launch`, whose imports these are too.
-    from inarow_tui.engine.client import Engine
-    from inarow_tui.launch import launch
-    from inarow_tui.lobby.client import LobbyClient
-
-    told = msgspec.json.decode(os.environ.pop(VARIABLE), type=Admission)
-    line = socket.socket(fileno=told.engine_fd)
-    visit = Visit(told.name, told.guest, LobbyClient(socket.socket(fileno=told.lobby_fd)))
-    engine = Engine(lambda: _link(line), shared=True)
-    launch(engine=engine, visit=visit, most_games=told.most_games)
+def _take_terminal(terminal: int) -> None:
+    """In a session of its own, the app gets SIGHUP when the server's end closes."""
+    os.setsid()
+    fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+    os.dup2(terminal, 0)
+    os.dup2(terminal, 1)
+    os.close(terminal)

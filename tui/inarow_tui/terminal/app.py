@@ -14,6 +14,7 @@ from inarow_tui.terminal.clicks import ClickFilter, Target
 from inarow_tui.terminal.driver import driver_class
 from inarow_tui.terminal.keys import shortcut_name
 from inarow_tui.terminal.paste import PasteStalled
+from inarow_tui.terminal.stylesheet import CachedStylesheet
 
 _STALLED = "Waiting for the rest of a paste. Esc gives it up."
 _UNTIL_REMOVED = 365 * 24 * 3600
@@ -24,6 +25,7 @@ class TerminalApp(App[None]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(driver_class=driver_class(), **options)
+        self.stylesheet = CachedStylesheet(self.get_css_variables())
         self._clicks = ClickFilter(self._click_target)
         self._paste_notice: Notification | None = None
 

@@ -75,6 +75,11 @@ class Lobby:
         """Whether the visitor has an unfinished live game."""
         return self._tables.live_game_of(visitor_id) is not None
 
+    def is_waiting(self, visitor_id: str) -> bool:
+        """Whether the visitor has an open offer, or an unfinished game of any speed."""
+        offers = any(challenge.challenger.id == visitor_id for challenge in self._challenges)
+        return offers or bool(self._tables.unfinished_of(visitor_id))
+
     def engine_refusal(self, visitor_id: str, game: str = "", position: str = "") -> str:
         """Why no engine may work for the visitor now, or on this position. Empty if one may.
 
