@@ -20,7 +20,7 @@ from tests.benchmarks.app import report
 from tests.tui.ssh.harness import HOME_SCREEN
 
 PEOPLE = Record("connect4", Seat("Ada"), Seat("Bo"), ("4", "4"))
-AGAINST_HARD = Record("ultimate", Seat("Ada"), Seat("Hard", "hard"), ("55", "51"))
+AGAINST_HARD = Record("ultimate", Seat("Ada"), Seat("Hard", "hard"), ("MM,MM", "MM,TL"))
 COLUMNS = "123456712345671234"  # Nobody wins with these.
 SECONDS_A_MOVE = 4
 PATIENCE = 60
@@ -180,7 +180,10 @@ async def measure_crowd(host, visitors, seconds):
         browsers = visitors - 1 - 2 * tables - challengers
         await asyncio.gather(
             *(crowd.add_player(f"b{n}", PEOPLE, crowd.browsers) for n in range(browsers)),
-            *(crowd.add_player(f"c{n}", AGAINST_HARD, crowd.challengers) for n in range(challengers)),
+            *(
+                crowd.add_player(f"c{n}", AGAINST_HARD, crowd.challengers)
+                for n in range(challengers)
+            ),
             *(crowd.add_table(f"t{n}") for n in range(tables)),
         )
         await asyncio.sleep(1)

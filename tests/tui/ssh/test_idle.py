@@ -16,6 +16,7 @@ def watch_until_the_end(waits_until, keys=()):
         if farewell := watch.check(now):
             assert {words for _, words in warned} == {WARNING}
             return [second for second, _ in warned], now, farewell
+    pytest.fail("the visit never ended")
 
 
 @pytest.mark.parametrize(

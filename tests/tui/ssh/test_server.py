@@ -110,9 +110,9 @@ def test_the_size_colours_and_mouse_are_each_visitors_own_and_the_environment_is
     app = app_of(host, "rich")
     assert not {"SERVER_SECRET", "PATH"} & set(app.environ())
     assert any(file.path.startswith(app.cwd()) for file in app.open_files())
-    column, _ = plain.find(HOME_SCREEN)
+
     plain.resize(140, 40)
-    plain.wait(lambda text: HOME_SCREEN in text and plain.find(HOME_SCREEN)[0] > column + 10)
+    plain.wait(lambda text: "commands" in text and plain.find("commands")[0] > 120)
     rich.settle()
     before = rich.text
     rich.click(*rich.find(HOME_SCREEN))

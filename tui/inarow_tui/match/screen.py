@@ -33,6 +33,7 @@ class MatchScreen(Page):
     def __init__(self, controller: MatchController, wording: Wording[MatchController]) -> None:
         super().__init__()
         self.controller, self._wording = controller, wording
+        self._known_actions: Actions | None = None
         self._follow_settings()
         self.board = board_for(controller.match.game, self.app.look)
         self.board.choose = controller.play
@@ -105,7 +106,17 @@ class MatchScreen(Page):
         self._pointed = event.ply
         self._show()
 
+    def update_key_bar(self) -> None:
+        """The bar asks about each key at each frame, so the actions are worked out once for all."""
+        self._known_actions = self._actions()
+        try:
+            super().update_key_bar()
+        finally:
+            self._known_actions = None
+
     def _actions(self) -> Actions:
+        if self._known_actions is not None:
+            return self._known_actions
         actions = self.controller.actions()
         if self.controller.can_review and not self.controller.resigning:
             actions["review"] = self.controller.asking_first("review", self._review)

@@ -56,10 +56,10 @@ def rehearse() -> None:
 
 async def _visit() -> None:
     (engine, no_pool), (lobby, no_lobby) = socket.socketpair(), socket.socketpair()
-    with engine, no_pool, lobby, no_lobby, tempfile.TemporaryDirectory() as folder:
-        with Store(Path(folder)) as store:
-            app = InarowApp(store, pool_engine(engine), visit=Visit("", False, LobbyClient(lobby)))
-            await app.run_async(headless=True, size=(80, 24), auto_pilot=_look_around)
+    folder = tempfile.TemporaryDirectory()
+    with engine, no_pool, lobby, no_lobby, folder, Store(Path(folder.name)) as store:
+        app = InarowApp(store, pool_engine(engine), visit=Visit("", False, LobbyClient(lobby)))
+        await app.run_async(headless=True, size=(80, 24), auto_pilot=_look_around)
 
 
 async def _look_around(pilot: Pilot[object]) -> None:

@@ -16,7 +16,6 @@ from textual.drivers.linux_driver import LinuxDriver
 
 from inarow_tui.terminal.decoder import Decoder
 
-POLL_SECONDS = 0.1  # How soon the input thread notices that it should stop.
 GRACE_SECONDS = 3.0  # How long an app that was told to exit may take.
 
 _EXIT_SIGNALS = (
@@ -76,6 +75,8 @@ class UnixDriver(LinuxDriver):
         """Whether the terminal is ours: not before the start, while suspended or after the end."""
         self._raw_attributes: list[Any] | None = None
         self._leaving = threading.Lock()
+        self._stop_wanted, self._want_stop = os.pipe()
+        """A byte in this pipe stops the input thread, which therefore need not poll."""
         super().__init__(app, **options)
         # Textual draws on standard error, which may be a log.
         assert sys.__stdout__ is not None
@@ -113,7 +114,9 @@ class UnixDriver(LinuxDriver):
 
     def disable_input(self) -> None:
         if self._active:
+            os.write(self._want_stop, b".")
             super().disable_input()
+            os.read(self._stop_wanted, 1)
 
     def stop_application_mode(self) -> None:
         if self._active:
@@ -157,10 +160,13 @@ class UnixDriver(LinuxDriver):
     def run_input_thread(self) -> None:
         decoder = Decoder()
         heard = time.monotonic()
-        while not self.exit_event.is_set():
+        while True:
             patience = decoder.patience
-            left = POLL_SECONDS if patience is None else heard + patience - time.monotonic()
-            if select.select([self.fileno], [], [], min(max(left, 0), POLL_SECONDS))[0]:
+            left = None if patience is None else max(0, heard + patience - time.monotonic())
+            ready = select.select([self.fileno, self._stop_wanted], [], [], left)[0]
+            if self._stop_wanted in ready:
+                return
+            if ready:
                 try:
                     data = os.read(self.fileno, 4096)
                 except BlockingIOError:
@@ -172,7 +178,7 @@ class UnixDriver(LinuxDriver):
                     return
                 messages = decoder.feed(data)
                 heard = time.monotonic()
-            elif left <= 0:
+            elif left == 0:
                 messages = decoder.expire()
                 heard = time.monotonic()
             else:

@@ -14,6 +14,7 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
+from inarow_tui.terminal.compositor import SparingCompositor
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keybar import KeyBar, works
 from inarow_tui.ui.keymap import Keymap, declared
@@ -50,6 +51,7 @@ class Page(Screen[None]):
         # Known from the start, the size needs no second styling.
         sizes = size_classes(self.app.size)
         super().__init__(classes=" ".join(name for name, holds in sizes.items() if holds))
+        self._compositor = SparingCompositor()
         self._title = Line(id="title")
         self._status = Line(id="status")
         self._too_small = Line(id="too-small")
@@ -138,6 +140,9 @@ class Page(Screen[None]):
 
     def on_idle(self) -> None:
         """Whatever changes the offer repaints something, and so wakes the screen."""
+        self.update_key_bar()
+
+    def update_key_bar(self) -> None:
         self._key_bar.keep_up(self.app.keymap)
 
     def show_title(self) -> None:
