@@ -24,6 +24,7 @@ AGAINST_HARD = Record("ultimate", Seat("Ada"), Seat("Hard", "hard"), ("MM,MM", "
 COLUMNS = "123456712345671234"  # Nobody wins with these.
 SECONDS_A_MOVE = 4
 PATIENCE = 60
+LEFT, RIGHT = "\x1b[D", "\x1b[C"
 
 
 class Client(asyncssh.SSHClientSession):
@@ -140,7 +141,7 @@ class Crowd:
             else:
                 pair[ply % 2].channel.write(_arrow(step).encode())
             await asyncio.sleep(0.5)
-            pair[(ply + 1 + moving) % 2].channel.write(_arrow(step).encode())
+            pair[(ply + 1 + moving) % 2].channel.write(RIGHT.encode())  # Left would look back.
 
     async def press_keys(self, seconds):
         self.keys = []
@@ -152,7 +153,7 @@ class Crowd:
 
 
 def _arrow(step):
-    return "\x1b[D" if step % 2 else "\x1b[C"
+    return LEFT if step % 2 else RIGHT
 
 
 def p95(times):

@@ -1,12 +1,15 @@
 """A partial repaint sends just what Textual's own compositor would."""
 
 import random
+import re
 
 from textual._compositor import Compositor
 from textual.geometry import Region
 
 from inarow_saves import Store
 from inarow_tui.app import InarowApp
+
+WRITING_NOTHING = re.compile(r"\x1b\[[\d;]+H(\x1b\[[\d;]+m)*(?=\x1b\[[\d;]+H|\n|$)")
 
 
 async def test_any_part_of_a_match_under_a_notice_is_drawn_as_textual_draws_it(home, monkeypatch):
@@ -20,7 +23,8 @@ async def test_any_part_of_a_match_under_a_notice_is_drawn_as_textual_draws_it(h
 
             def repaint(regions):
                 compositor._dirty_regions = set(regions)
-                return compositor.render_partial_update().render_segments(pilot.app.console)
+                sent = compositor.render_partial_update().render_segments(pilot.app.console)
+                return WRITING_NOTHING.sub("", sent)
 
             def region():
                 x, y = chance.randrange(80), chance.randrange(24)
