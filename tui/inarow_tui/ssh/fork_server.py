@@ -108,7 +108,7 @@ async def _start_parent(arguments: list[str]) -> _Parent:
         process = await asyncio.create_subprocess_exec(
             *_COMMAND,
             *arguments,
-            stdin=theirs,
+            stdin=theirs.fileno(),
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.PIPE,
             cwd="/",
