@@ -75,10 +75,6 @@ class MatchController(Controller, ABC):
     def record_to_review(self) -> Record:
         """The game as the review should open it, which is about to happen."""
 
-    def asking_first(self, name: str, action: Callable[[], None]) -> Callable[[], None]:
-        """The action of this name, behind any question that should come before it."""
-        return action
-
     def refusal(self, action: str) -> str:
         """Why an action is not on offer. Empty if its key should simply do nothing."""
         return ""

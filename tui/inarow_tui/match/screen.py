@@ -119,7 +119,7 @@ class MatchScreen(Page):
             return self._known_actions
         actions = self.controller.actions()
         if self.controller.can_review and not self.controller.resigning:
-            actions["review"] = self.controller.asking_first("review", self._review)
+            actions["review"] = self._review
         return actions
 
     def _meaning(self, action: str) -> str:
