@@ -48,6 +48,7 @@ SCREENS = {
     "leaderboard": "lobby.leaderboard_screen:LeaderboardScreen",
     "lab": "lab.screen:LabScreen",
     "lab_form": "lab.forms:LabForm",
+    "tour": "lab.tour_screen:TourScreen",
     "tree": "lab.tree_screen:TreeScreen",
     "arena": "arena.screen:ArenaScreen",
     "standings": "arena.standings_screen:StandingsScreen",
