@@ -15,6 +15,8 @@ from inarow.score import Score
 
 _ENDGAME = 16
 """With no more empty cells than this, every reply is searched, so that a draw can be proven."""
+_ENDGAME_GUESSES = 3
+"""After so many plies it goes straight to the end, where three values prune better than many."""
 _FIRST_MOVES, _LATER_MOVES = 32, 16
 """How many of the leading moves are searched at the first ply, and at later ones."""
 _THREAT_PLIES = 2
@@ -59,6 +61,8 @@ class Solver(Agent):
                 width = _FIRST_MOVES if root.depth == 1 else _LATER_MOVES
                 if not endgame:
                     root.look_for_wins(_FIRST_MOVES, root.depth + _THREAT_PLIES)
+                elif root.depth >= _ENDGAME_GUESSES:
+                    root.depth = last - 1
                 if root.best.value > SURE and not (self.every_move or endgame):
                     root.depth += 1
                 # The first ply puts the moves in order, which takes a value for each.
