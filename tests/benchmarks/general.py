@@ -56,19 +56,23 @@ def level(name, game, seconds, seed):
 
 
 def mcts_bot(peer, seed):
-    """Its own clock is the wall's, so it gets the simulations that its last move's pace allows."""
-    sims = 200
+    """Its own clock is the wall's, so it gets the simulations that its last move's pace allows.
+
+    Time that a move leaves unused goes to the next ones.
+    """
+    sims, owed = 200, 0.0
 
     def choose(match):
-        nonlocal sims
+        nonlocal sims, owed
         state = peer.new_initial_state()
         for move in match.moves:
             state.apply_action(move)
         assert state.legal_actions() == list(match.game.moves(match.state))
         began = time.process_time()
         root = bot(peer, seed + len(match.moves), sims).mcts_search(state)
-        pace = root.explore_count / max(1e-4, time.process_time() - began)
-        sims = max(100, round(pace * SECONDS))
+        used = max(1e-4, time.process_time() - began)
+        owed = min(SECONDS, max(0.0, owed + SECONDS - used))
+        sims = max(100, round(root.explore_count / used * (SECONDS + owed)))
         return root.best_child().action
 
     return choose
