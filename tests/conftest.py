@@ -1,3 +1,4 @@
+import compileall
 import os
 import subprocess
 import sys
@@ -32,7 +33,12 @@ def reference_data():
 
 def pytest_sessionstart(session):
     """Compile once, before any test or worker, so that none of them waits for it."""
-    if not hasattr(session.config, "workerinput") and not all(map(is_ready, PACKAGES)):
+    if hasattr(session.config, "workerinput"):
+        return
+    # Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile the sources anew.
+    for folder in ("core", "saves", "tui"):
+        compileall.compile_dir(session.config.rootpath / folder, quiet=2)
+    if not all(map(is_ready, PACKAGES)):
         command = [sys.executable, "-m", "inarow.kernels"]
         for process in [subprocess.Popen([*command, p], stdin=subprocess.PIPE) for p in PACKAGES]:
             with process:
