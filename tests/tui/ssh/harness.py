@@ -46,7 +46,6 @@ class Host:
 
     def start(self):
         command = [*INAROW, "serve", "--host", "127.0.0.1", "--port", "0", "--engines", "1"]
-        command += ["--max-visitors", "9"]  # So few that the parent does not rehearse.
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *map(str, self._flags)],

@@ -34,8 +34,7 @@ inarow_tui.launch.launch = launch
 
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
-    flags = "--max-visitors", 20  # Enough for the parent to rehearse.
-    with Host(tmp_path_factory.mktemp("host"), *flags, env={"SERVER_SECRET": "1"}) as running:
+    with Host(tmp_path_factory.mktemp("host"), env={"SERVER_SECRET": "1"}) as running:
         yield running
 
 
@@ -119,7 +118,7 @@ def test_the_size_colours_and_mouse_are_each_visitors_own_and_the_environment_is
     rich.wait(lambda text: text != before)
 
 
-def test_a_rehearsal_leaves_no_trace_in_plainer_terminals(host):
+def test_plainer_terminals_get_their_own_colours_and_symbols_from_the_same_parent(host):
     sixteen = host.ssh("sixteen", env={"TERM": "xterm"})
     bare = host.ssh("bare", "-oSetEnv=NO_COLOR=1 LC_ALL=C")
     for terminal in sixteen, bare:

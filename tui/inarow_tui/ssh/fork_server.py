@@ -39,8 +39,7 @@ class _Parent:
 class ForkServer:
     """The parent is started by exec, so it has nothing of the server's memory."""
 
-    def __init__(self, rehearse: bool) -> None:
-        self._arguments = ["--rehearse"] if rehearse else []
+    def __init__(self) -> None:
         self._parent: _Parent | None = None
         self._watcher: asyncio.Task[None] | None = None
         self._turn = asyncio.Lock()
@@ -75,7 +74,7 @@ class ForkServer:
         if self._closed:
             raise OSError("the server is stopping")
         if self._parent is None or self._parent.process.returncode is not None:
-            self._parent = await _start_parent(self._arguments)
+            self._parent = await _start_parent()
             self._watcher = asyncio.create_task(self._watch(self._parent))
         return self._parent
 
@@ -102,12 +101,11 @@ async def read_tail(reader: asyncio.StreamReader) -> str:
     return tail.decode("latin-1")
 
 
-async def _start_parent(arguments: list[str]) -> _Parent:
+async def _start_parent() -> _Parent:
     ours, theirs = socket.socketpair()
     with theirs:
         process = await asyncio.create_subprocess_exec(
             *_COMMAND,
-            *arguments,
             stdin=theirs.fileno(),
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.PIPE,

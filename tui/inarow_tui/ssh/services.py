@@ -13,7 +13,6 @@ from inarow_tui.ssh.limits import Limits
 from inarow_tui.ssh.pool import Pool
 
 STOPPING = "The server is stopping."
-_CROWD = 10  # For fewer visitors, a rehearsal costs more than it saves.
 
 
 class Services:
@@ -28,7 +27,7 @@ class Services:
             daily_solution=daily_solution,
         )
         self.pool = Pool(limits.engines, self.lobby.engine_refusal)
-        self.fork_server = ForkServer(rehearse=limits.visitors >= _CROWD)
+        self.fork_server = ForkServer()
         self.banned: frozenset[str] = frozenset()
         self.stopping = asyncio.Event()
         self._visits: dict[asyncio.Task[None], Callable[[str], None]] = {}

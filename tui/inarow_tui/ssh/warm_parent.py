@@ -21,14 +21,11 @@ _DESCRIPTORS = 4
 
 def main() -> None:
     """Serve until the server's end of the socket closes."""
-    gc.disable()
+    gc.disable()  # Freeing leaves gaps in the pages, which the apps would fill and so unshare.
     raise_frame_rate()
-    from inarow_tui.ssh.warm_up import load, rehearse
+    from inarow_tui.ssh.warm_up import warm_up
 
-    load()
-    if "--rehearse" in sys.argv:
-        rehearse()
-    gc.collect()
+    warm_up()
     gc.freeze()  # A collection writes to each object that it looks at, which unshares its page.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The system then leaves no zombies.
     requests = socket.socket(fileno=sys.stdin.fileno())

@@ -14,7 +14,6 @@ from inarow_tui.terminal.clicks import ClickFilter, Target
 from inarow_tui.terminal.driver import driver_class
 from inarow_tui.terminal.keys import shortcut_name
 from inarow_tui.terminal.paste import PasteStalled
-from inarow_tui.terminal.stylesheet import CachedStylesheet
 
 _STALLED = "Waiting for the rest of a paste. Esc gives it up."
 _UNTIL_REMOVED = 365 * 24 * 3600
@@ -25,7 +24,6 @@ class TerminalApp(App[None]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(driver_class=driver_class(), **options)
-        self.stylesheet = CachedStylesheet(self.get_css_variables())
         self._clicks = ClickFilter(self._click_target)
         self._paste_notice: Notification | None = None
 
