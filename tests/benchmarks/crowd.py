@@ -1,8 +1,8 @@
 """The `crowd` part of `serve`: asyncssh clients in one process, each pressing a key a second.
 
-All are in a match. A third play timed Connect Four in the lobby, where every fourth second brings
-a move, and one in fifteen plays Ultimate against `hard`. The rest move the cursor in a match of
-two people, and it is their keys that are timed, since nothing else repaints their screens.
+All are in a match. By default a third play timed Connect Four in the lobby, with a move every
+four seconds, and one in fifteen plays Ultimate against `hard`. The rest move the cursor in a
+match of two people. Their keys are the ones timed, since nothing else repaints their screens.
 """
 
 import asyncio
@@ -168,9 +168,9 @@ def cpu_seconds(processes):
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-async def measure_crowd(host, visitors, seconds):
+async def measure_crowd(host, visitors, tables, seconds):
     print(f"Key to repaint, a key a second each for {seconds} s")
-    tables, challengers = max(1, visitors // 6), visitors // 15
+    tables, challengers = tables or max(1, visitors // 6), visitors // 15
     async with AsyncExitStack() as stack:
         crowd = Crowd(host, stack)
         await crowd.add_player("lone", PEOPLE, crowd.browsers)

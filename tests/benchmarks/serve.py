@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.serve [start] [crowd] [churn] [--visitors N] [--seconds N] [--visits N]
 
-Without a part's name it runs `start` and `crowd`, in under two minutes.
+Without a part's name it runs `start` and `crowd`.
 """
 
 import argparse
@@ -64,7 +64,7 @@ def start(host, options):
 
 
 def crowd(host, options):
-    asyncio.run(measure_crowd(host, options.visitors, options.seconds))
+    asyncio.run(measure_crowd(host, options.visitors, options.tables, options.seconds))
 
 
 def churn(host, options):
@@ -96,6 +96,7 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}")
     parser.add_argument("--starts", type=int, default=7)
     parser.add_argument("--visitors", type=int, default=150)
+    parser.add_argument("--tables", type=int, help="lobby games; by default, one for six visitors")
     parser.add_argument("--seconds", type=int, default=15)
     parser.add_argument("--visits", type=int, default=200)
     parser.add_argument("--engines", type=int, default=min(psutil.cpu_count(), 4))
