@@ -87,9 +87,13 @@ def _import_file(
 ) -> "ImportReport":
     from inarow_saves import import_games
     from inarow_saves.text.reading import read_games
-    from inarow_tui.cli.source import label, noting_rejections, text_of
+    from inarow_tui.cli.source import STANDARD_INPUT, label, noting_rejections, text_of
 
-    text, title = text_of(name), Path(label(name)).name
+    title = Path(label(name)).name
+    is_typed = name == STANDARD_INPUT and sys.stdin.isatty()
+    # A pipe may be slow to give its text. A bar would be drawn over text that is being typed.
+    with progress_bar(f"{title}: reading", None, wanted=not is_typed):
+        text = text_of(name)
     with progress_bar(title, text.count("\n") or None) as bar:
 
         def show(report: "ImportReport") -> None:
