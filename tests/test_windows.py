@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 WITHOUT_UNIX = """
-import asyncio, importlib, os, pkgutil, signal, sys
+import asyncio, builtins, importlib, os, pkgutil, signal, sys, types
 
 for name in "fcntl termios pty tty resource pwd grp".split():
     sys.modules[name] = None
@@ -12,6 +12,17 @@ for name in "killpg getsid nice openpty sched_getaffinity".split():
     vars(os).pop(name, None)
 for name in "SIGHUP SIGKILL SIGWINCH SIGPIPE pthread_sigmask".split():
     vars(signal).pop(name, None)
+
+# Only our own modules are told that this is Windows: the libraries would look for its DLLs.
+windows = types.SimpleNamespace(**vars(sys) | {"platform": "win32"})
+plain_import = builtins.__import__
+
+def import_as_on_windows(name, globals=None, *rest, **more):
+    if name == "sys" and (globals or {}).get("__name__", "").startswith("inarow"):
+        return windows
+    return plain_import(name, globals, *rest, **more)
+
+builtins.__import__ = import_as_on_windows
 
 def load(name):
     module = importlib.import_module(name)

@@ -137,7 +137,9 @@ async def test_the_rules_are_under_the_question_mark(open_app):
     async with open_app(match("ultimate:tiebreak=boards")) as user:
         await user.press("?")
         await user.sees("Nine small grids")
-        assert "more grids" in " ".join(user.text.replace("│", " ").split())
+        await user.press(*["down"] * 12)
+        rules = " ".join(line.split("│")[1] for line in user.text.split("\n") if "│" in line)
+        assert "whoever has won more grids wins" in " ".join(rules.split())
         await user.press("escape")
         await user.sees("Ada to move")
 

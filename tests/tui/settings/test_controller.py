@@ -30,15 +30,21 @@ def test_a_key_is_replaced_added_reset_and_kept(keys, store):
     ("binding", "key", "notice"),
     [
         (TRAIN, "u", 'u is taken by "undo".'),
-        (UNDO, "t", 't is taken by "retry: try your mistakes again" in Review.'),
         (TRAIN, "j", 'j is taken by "move down".'),
-        (LEFT, "b", 'b is taken by "analysis board: Who wins here, and why" in Home.'),
         (UNDO, "ctrl+c", "Ctrl+C cannot be rebound."),
     ],
 )
 def test_a_key_that_cannot_be_had_is_refused_with_the_cause(keys, binding, key, notice):
     bind(keys, binding, key)
     assert (keys.notice, keys.keymap.rebound, keys.waiting) == (notice, {}, binding)
+
+
+@pytest.mark.parametrize("binding", [UNDO, LEFT], ids=["a screen's", "a control's"])
+def test_a_key_that_one_feature_has_taken_is_refused_with_its_name(store, binding):
+    actions = Actions({"match": [UNDO], "lab": [UNDO, TRAIN]}, [LEFT])
+    keys = KeysController(store, Keymap(), actions)
+    bind(keys, binding, "t")
+    assert (keys.notice, keys.keymap.rebound) == ('t is taken by "train, on or off" in Lab.', {})
 
 
 def test_actions_that_never_meet_may_share_a_key(keys):
