@@ -35,7 +35,7 @@ EXAMPLES = Path(__file__).parents[2] / "saves/examples"
 KEYS = [
     *("up", "down", "left", "right", "enter", "space") * 4,
     *"123456789" * 2,
-    *"abcdefghijklmnoprstuvwxyCNU[].+-?é囲",
+    *"abcdefghijklmnoprstuvwxyCNRSU0[]{}.+-=?é囲",
     *(
         "tab",
         "shift+tab",
@@ -48,6 +48,8 @@ KEYS = [
         "f2",
         "f3",
         "slash",
+        "delete",
+        "ctrl+o",
         "ctrl+p",
     ),
 ]
@@ -86,7 +88,7 @@ def act(app, chance):
     if roll < 0.7 or at_home:
         keys = [key for key, active in app.screen.active_bindings.items() if active.binding.show]
         key = chance.choice(keys if keys and chance.random() < 0.3 else KEYS)
-        key = chance.choice("bbeennnnrggllaasco?" + "o" * 5 * bool(app.visit)) if at_home else key
+        key = chance.choice("bbeennnnpprggllaasco?" + "o" * 5 * bool(app.visit)) if at_home else key
         key = "escape" if isinstance(app.screen, HelpScreen) and roll < 0.2 else key
         if key == "escape" and chance.random() < 0.4:
             return

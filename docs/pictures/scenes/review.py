@@ -37,6 +37,11 @@ async def ultimate(stage):
     await user.press("space")
 
 
+async def gomoku(stage):
+    user = await _reviewed(stage, "gomoku", "h8 h9 i8 a1 j8 g8 k8 i9 l8", ("hard", "human:name=Bo"))
+    await user.press("space")
+
+
 async def side_lines(stage):
     user = await _reviewed(stage, moves=TRAP, players=("hard", "human:name=Bo"))
     await user.press("n", *"3445", "left_square_bracket", *"62", "m", *"Try", "enter")

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from rich.color import ColorType
 from rich.style import Style
+from textual.color import Color
 from textual.geometry import Size
 
 from inarow import load_game
@@ -17,7 +18,9 @@ from inarow_tui.boards import Picture, board_for, cell_of
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.labels import fitting
 from inarow_tui.boards.listed import ListBoard
+from inarow_tui.boards.palette import palette_for
 from inarow_tui.boards.spots import spellings
+from inarow_tui.terminal.colours import contrast
 from inarow_tui.terminal.look import Look
 from tests.core.toys import Nim
 from tests.tui.boards.table import (
@@ -229,3 +232,20 @@ def test_ultimate_spreads_into_rows_too_few_for_larger_marks(size):
     whole = places[0].union(places[80])
     assert size.region.contains_region(whole)
     assert whole.height >= size.height - 2
+
+
+def test_many_losing_moves_do_not_flood_a_large_board():
+    game = load_game("gomoku")
+    picture = after(game, "h8")
+    best, *losers = game.moves(picture.state)
+    scores = {best: Score(0.0), **dict.fromkeys(losers, Score.loss(2))}
+    board = board_for(game, LOOKS[0])
+    board.show(replace(picture, scores=scores))
+    assert [spot.heat for spot in board.spots().values() if spot.heat is not None] == [4]
+
+
+@pytest.mark.parametrize("theme", ["dark", "light", "colour-blind-dark", "colour-blind-light"])
+@pytest.mark.parametrize("depth", ["truecolor", "256"])
+def test_the_sides_discs_differ_in_lightness(theme, depth):
+    discs = palette_for(Look(dark="dark" in theme, depth=depth, theme=theme)).discs
+    assert contrast(*map(Color.parse, discs)) > 2

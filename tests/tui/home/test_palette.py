@@ -3,7 +3,7 @@ import types
 from inarow_tui.home.entries import ENTRIES
 from inarow_tui.home.palette import commands
 from inarow_tui.terminal.settings import Settings
-from tests.tui.user import match
+from tests.tui.user import match, until
 
 
 async def run(user, words, title):
@@ -35,3 +35,14 @@ async def test_it_offers_what_works_now_and_a_visitor_no_screenshot(open_app):
         user.app.visit = None
     assert "Save a screenshot" not in titles
     assert {f"Go to: {entry.description.capitalize()}" for entry in ENTRIES} <= titles
+
+
+async def test_the_chosen_line_stands_out_without_colour(open_app, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with open_app(match("connect4", moves="445")) as user:
+        await user.press("ctrl+p")
+        await user.sees("Undo")
+        lines = user.app.screen.query_one("CommandList")
+        await until(lambda: lines.highlighted == 0)
+        marked = [any(part.style.underline for part in lines.render_line(y)) for y in (0, 1)]
+    assert marked == [True, False]

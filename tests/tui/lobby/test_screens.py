@@ -135,7 +135,7 @@ async def test_a_challenge_and_a_turn_ring_on_any_screen_and_home_counts_the_tur
         await bo.offer(pace=Pace(days=1), to="Ada")
         await user.sees("Bo challenges you")
         await user.press("ctrl+o")
-        await user.click("challenges you, 1 day")
+        await user.click("asks you, 1 day")
         await user.sees("24 h left")
         await user.press("escape", "escape")
         await user.sees("Bell")

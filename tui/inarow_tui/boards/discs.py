@@ -1,7 +1,8 @@
 """One cell of Connect Four: a round hole in the frame, and what shows through it.
 
-Cells are an odd number of characters wide, so that a sign can stand in the very middle. The first
-side's disc is glossy and the second's is grooved; with no frame, they are solid and hollow.
+Cells are an odd number of characters wide, so that a sign can stand in the very middle. The sides'
+discs differ in lightness as well as hue. With few colours the second side's are also grooved,
+and with no frame they are hollow.
 """
 
 from functools import lru_cache
@@ -20,7 +21,6 @@ _ASCII_DISCS = {
     3: ((".###.", "#####", "'###'"), (".---.", "(   )", "'---'")),
 }
 _HOLLOW_DISCS = {2: ("▗▀▀▀▖", "▝▄▄▄▘"), 3: (" ▄▀▀▀▄ ", "▐▌   ▐▌", " ▀▄▄▄▀ ")}
-_SMALL_GROOVES = {3: ("○",), 4: ("╭─╮", "╰─╯")}
 
 
 def disc_tokens(palette: Palette) -> str:
@@ -111,13 +111,12 @@ def _draw_face(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None
                 mix(body, edge, 0.7 * depth) if depth > 0 else mix(body, "#ffffff", -0.16 * depth)
             )
             tile.fill(Region(0, y, size.width, 1), tone)
-    if side is Player.FIRST:
-        if palette.blends and size.height >= 5:
+        if size.height >= 5:
             tile.stamp(area, shapes.gloss(*size, radius), mix(body, "#ffffff", 0.42))
-    elif size.height >= 5:
+    elif side is Player.SECOND and size.height >= 5:
         tile.stamp(area, shapes.ring(*size, 0.66 * radius, max(0.8, 0.12 * radius)), edge)
-    elif size.height > 2:
-        tile.centre(area, _SMALL_GROOVES[size.height], edge, bold=True)
+    elif side is Player.SECOND and size.height == 3:
+        tile.centre(area, ["○"], edge, bold=True)
 
 
 def _draw_plain_disc(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None:
@@ -148,7 +147,8 @@ def _draw_stud(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None
         tile.corners(size.region, "****" if spot.winning else "()()", palette.text)
     elif palette.ascii:
         tile.centre(size.region, ["***" if spot.winning else "(.)"], palette.text, bold=True)
-    elif size.height <= 3 or (size.height == 5 and not spot.winning):
+    elif size.height <= 6 or (palette.frame and not spot.winning):
+        # A small shape of blocks would look like a square hole.
         tile.centre(size.region, ["★" if spot.winning else "●"], ink, bold=True)
     else:
         shape, share = (shapes.diamond, 0.52) if spot.winning else (shapes.disc, 0.2)

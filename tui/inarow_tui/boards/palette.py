@@ -140,14 +140,14 @@ def _true_colour(look: Look) -> Palette:
         frame_text="#dbe5ff",
         hole=paper,
         discs=discs,
-        disc_edges=(mix(discs[0], "#500018", 0.35), mix(discs[1], _groove(look), 0.42)),
+        disc_edges=(mix(discs[0], "#500018", 0.35), mix(discs[1], _shadow(look), 0.42)),
         disc_washes=tinted(discs, 0.2),
         faded_discs=tinted(discs, 0.6),
-        disc_studs=("#ffffff", "#ffffff" if look.colour_blind and not dark else "#33240a"),
+        disc_studs=("#ffffff", "#ffffff" if look.colour_blind and not dark else "#6b4200"),
     )
 
 
-def _groove(look: Look) -> str:
+def _shadow(look: Look) -> str:
     return "#6f7f9f" if look.colour_blind else "#b86a00"
 
 
@@ -231,7 +231,7 @@ def _sixteen(look: Look) -> Palette:
         marks=(first, "bright_cyan" if look.dark else "blue"),
         frame="blue",
         frame_base="blue",
-        frame_light="blue",
+        frame_light="bright_blue",
         frame_text="bright_white",
         hole="black" if look.dark else "white",
         discs=("red", "bright_white") if look.colour_blind else ("bright_red", "bright_yellow"),

@@ -14,7 +14,7 @@ _BEST_FEW = 3
 _FEW_MOVES = 9
 """Among this many moves or fewer, every proven score has its figure."""
 _MANY_MOVES = 81
-"""Among more moves than this, most are poor, and only the good estimates are coloured."""
+"""Among more moves than this, most are poor, and only the good ones are coloured."""
 _HEAT_STEPS = (0.5, 0.2, 0.08, 0.03)
 """How far an estimate may fall short of the best, and still have each heat above the coldest."""
 
@@ -123,7 +123,7 @@ def _mark_scores(
             continue
         score, best, spot = scores[move], scores[ranked[0]], spots[place]
         heat = heat_of(score, best)
-        if score.proven or heat > 2 or len(ranked) <= _MANY_MOVES:
+        if heat > 2 or len(ranked) <= _MANY_MOVES:
             spot = spot._replace(heat=heat)
         shown = rank < _BEST_FEW or (score.proven and len(ranked) <= _FEW_MOVES)
         if not spot.threat and (shown or not spot.labels):

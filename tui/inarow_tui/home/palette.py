@@ -95,6 +95,8 @@ class Palette(CommandPalette):
     Palette #--results { overlay: none; }
     Palette CommandList { max-height: 15; border: none; background: $background; }
     Palette CommandList > .option-list--option { text-style: none; }
+    /* With no tint to mark the chosen line. Textual drops `reverse` here. */
+    Palette CommandList:ansi > .option-list--option-highlighted { text-style: bold underline; }
     Palette > .command-palette--highlight { text-style: bold underline; }
     """
 

@@ -60,7 +60,7 @@ def _challenge_item(challenge: ChallengeListing) -> Item:
     yours = "sides by lot" if side is None else f"you play {game.sides[side.other]}"
     about = "; ".join([f"accepts: {pace}", yours, *rule_words(game)]) + "."
     if challenge.to:
-        right = f"challenges you, {pace.speed}"
+        right = f"asks you, {pace.speed}"
     else:
         right = f"{pace.speed} {f'rated {challenge.rating}' if pace.rated else 'casual'}"
     left, action = _line(challenge.name, challenge.game), f"accept({challenge.id!r})"

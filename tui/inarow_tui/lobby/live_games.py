@@ -126,9 +126,12 @@ class LiveGames(Widget, can_focus=True):
     def _draw(self, index: int, width: int, height: int) -> list[Content]:
         card, chosen = self._cards[index], self.has_focus and index == self._index
         heading = Content.styled(f" {card.heading} ", picked(self) if chosen else "bold")
-        board = _board(card, self.app.look, width, max(1, height - 2))
+        # No board is much taller than wide, and the words should stay close to it.
+        board = _board(card, self.app.look, width, max(1, min(height - 2, width // 2)))
         caption = Content.styled(card.caption, "$muted")
-        return [_centred(heading, width), *board, _centred(caption, width)]
+        lines = [_centred(heading, width), *board, _centred(caption, width)]
+        blank, spare = [fit("", width)], height - len(lines)
+        return blank * (spare // 2) + lines + blank * (spare - spare // 2)
 
     def _select(self, index: int) -> None:
         if self._cards and index % len(self._cards) != self._index:

@@ -74,7 +74,10 @@ class MatchScreen(Page):
 
     def _show(self) -> None:
         controller = self.controller
-        if (picture := replace(controller.picture(), pointed=self._cell())) != self.board.picture:
+        picture = replace(controller.picture(), pointed=self._cell())
+        if controller.record.finished:  # The lesson on the end card names cells.
+            picture = replace(picture, coordinates=True)
+        if picture != self.board.picture:
             self.board.show(picture, animate=controller.ply == self._ply + 1)
         self._ply = controller.ply
         self._panel.show()
