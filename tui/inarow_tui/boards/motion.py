@@ -11,6 +11,8 @@ from textual.widget import Widget
 LINE_SECONDS = 0.5
 """How long a light takes to run along a winning line."""
 _FRAME_SECONDS = 1 / 40
+_VISITOR_FRAME_SECONDS = 1 / 20
+"""On a server, repainting is what uses up the cores."""
 
 Part = TypeVar("Part")
 
@@ -26,7 +28,9 @@ class Motion:
         self.stop()
         if seconds:
             self._start, self._length = self.now(), seconds
-            self._timer = self._widget.set_interval(_FRAME_SECONDS, self._next_frame)
+            visiting = getattr(self._widget.app, "visit", None) is not None
+            interval = _VISITOR_FRAME_SECONDS if visiting else _FRAME_SECONDS
+            self._timer = self._widget.set_interval(interval, self._next_frame)
 
     def stop(self) -> None:
         if self._timer is not None:

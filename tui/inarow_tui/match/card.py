@@ -17,6 +17,7 @@ def name_line(token: Text, card: Card, width: int) -> Content:
 class PlayerCard(Line):
     def __init__(self, control: TimeControl | None) -> None:
         super().__init__(classes="box -timed" if control else "box")
+        self._edge: str | None = None
         self.clock = None
         if control:
             from inarow_tui.match.clock import Clock
@@ -28,7 +29,11 @@ class PlayerCard(Line):
             yield self.clock
 
     def describe(self, token: Text, card: Card) -> None:
-        self.set_class(card.active, "-active")
+        # A CSS class would have the whole stylesheet applied again at every move.
+        edge = self.app.theme_variables["accent"] if card.active else None
+        if edge != self._edge:
+            self._edge = edge
+            self.styles.border = ("round", edge) if edge else None
         style = "$accent" if card.active else "$muted"
         self.show(
             lambda width: name_line(token, card, width) + "\n" + fit(card.doing, width, style)

@@ -55,7 +55,12 @@ class MoveList(ScrollView, can_focus=False):
             if not self._rows or max(self._rows[-1]) >= side:
                 self._rows.append({})
             self._rows[-1][side] = number
-        self.virtual_size = Size(0, len(self._rows))
+        size = Size(0, len(self._rows))
+        if max(size.height, self.virtual_size.height) <= self.size.height:
+            # Nothing scrolls, so the screen is spared a new layout and a whole repaint.
+            self.set_reactive(MoveList.virtual_size, size)
+        else:
+            self.virtual_size = size
         self.refresh()
         self.call_after_refresh(self._reveal)
 
