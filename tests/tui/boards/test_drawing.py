@@ -12,6 +12,7 @@ from textual.geometry import Size
 from inarow import load_game
 from inarow.game import PLAYERS
 from inarow.games.connect4 import Connect4
+from inarow.games.square import PLACES
 from inarow.games.ultimate import Ultimate
 from inarow.score import Score
 from inarow_tui.boards import Picture, board_for, cell_of
@@ -249,3 +250,11 @@ def test_many_losing_moves_do_not_flood_a_large_board():
 def test_the_sides_discs_differ_in_lightness(theme, depth):
     discs = palette_for(Look(dark="dark" in theme, depth=depth, theme=theme)).discs
     assert contrast(*map(Color.parse, discs)) > 2
+
+
+@pytest.mark.parametrize(("depth", "size"), [("none", (54, 21)), ("truecolor", (98, 37))])
+@pytest.mark.parametrize("position", ["", "MM,TL"])
+def test_no_frame_hides_the_name_of_the_grid_below(depth, size, position):
+    game = Ultimate()
+    shown = text_of(paint(game, after(game, position, playable=True), Look(depth=depth), size))
+    assert all(name in shown for name in PLACES)

@@ -101,11 +101,14 @@ class GridsPainter:
                 self._draw_cells(grid, self._with_line_lit(cells, side), is_open=False)
             else:
                 self._draw_won(grid, cells, side, grid in winning, grid == flashing)
-        for grid in range(9):
-            self._draw_name(grid, palette.muted)
+        # Frames come before names, since a frame's foot runs through the name of the grid below.
         for grid in open_grids:
             self._draw_frame(grid, palette.accent)
-            self._draw_name(grid, palette.accent, solid=True)
+        if len(targets) == 1 and palette.tile:
+            self._draw_frame(targets[0], palette.marks[self.game.turn(state).other])
+        for grid in range(9):
+            is_open = grid in open_grids
+            self._draw_name(grid, palette.accent if is_open else palette.muted, solid=is_open)
         if len(targets) == 1:
             self._draw_target(targets[0])
 
@@ -195,8 +198,6 @@ class GridsPainter:
         paper = palette.ghosts[side] or palette.marks[side]
         if short:
             self.canvas.lip(area.grow((0, 1, 0, 1)), paper)
-        elif palette.tile:
-            self._draw_frame(grid, palette.marks[side])
         words = f" {'>' if palette.ascii else '▶'} {PLACES[grid]} "
         tab = Region(area.x - short, area.y - 1, len(words), 1)
         self.canvas.fill(tab, paper)
