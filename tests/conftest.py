@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import subprocess
 import sys
@@ -29,6 +30,18 @@ def reference_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("INAROW_REFERENCE_DATA does not name a folder")
     return Path(folder)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What the tests import lasts to the end, so the garbage collector need never go through it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()
 
 
 def pytest_sessionstart(session):

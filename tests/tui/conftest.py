@@ -8,7 +8,7 @@ from inarow_tui.app import InarowApp
 from inarow_tui.engine.client import Engine
 from inarow_tui.terminal.settings import Settings
 from tests.tui.ssh.harness import Host
-from tests.tui.user import User
+from tests.tui.user import OnDemandEngine, User
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def open_app(store):
     @contextlib.asynccontextmanager
     async def open_app(opening=None, size=(80, 24), **settings):
         Settings(**{"animate": False, **settings}).remember(store)
-        async with InarowApp(store, opening=opening).run_test(size=size) as pilot:
+        async with InarowApp(store, OnDemandEngine(), opening).run_test(size=size) as pilot:
             await pilot.pause()
             yield User(pilot)
 

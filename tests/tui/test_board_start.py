@@ -6,7 +6,7 @@ from inarow_saves import Record, format_record, read_text
 from inarow_saves.brains import load_brain
 from inarow_tui.match.setup import Setup
 from inarow_tui.review.screen import ReviewScreen
-from tests.tui.user import inarow, match, until
+from tests.tui.user import command, match, until
 
 BOARD = "xx./o../..."
 FORCED = "xx./.o./..."
@@ -14,13 +14,13 @@ FORCED = "xx./.o./..."
 
 def test_move_reads_boards_and_names_the_fault_in_one():
     lines = f"{FORCED}\n XX. / O.. / ... 5\nxx./.../...\n"
-    status, out, errors = inarow("move", "tictactoe", "master", stdin=lines)
+    status, out, errors = command("move", "tictactoe", "master", stdin=lines)
     assert (status, out) == (1, "3\n3\n\n")
     assert errors.startswith("Error: line 3: impossible board: it has 2 x and 0 o")
 
 
 def test_analyze_reads_a_line_that_begins_with_a_board():
-    status, out, errors = inarow("analyze", "-", "--json", stdin=f"{FORCED} 9 3\n")
+    status, out, errors = command("analyze", "-", "--json", stdin=f"{FORCED} 9 3\n")
     assert (status, errors) == (0, "")
     judged = [(move["side"], move["verdict"]) for move in json.loads(out)["moves"]]
     assert judged == [("second", "blunder"), ("first", "best")]

@@ -15,9 +15,8 @@ from inarow_tui.analysis.screen import BoardScreen
 from inarow_tui.analysis.sheet import Sheet
 from inarow_tui.match.setup import Setup
 from tests.test_docs import ROOT, blocks
-from tests.tui.user import inarow as command
+from tests.tui.user import command, match, until
 from tests.tui.user import inarow as run
-from tests.tui.user import match, until
 
 PAGE = ROOT / "docs" / "your-game.md"
 MORE = """
@@ -149,7 +148,7 @@ async def test_games_are_exported_imported_and_reviewed(
     installed, open_app, store, tmp_path, game, moves
 ):
     store.save(Setup(game).record(moves))
-    (tmp_path / "out.txt").write_text(run("export", "--all")[1])
+    (tmp_path / "out.txt").write_text(command("export", "--all")[1])
     elsewhere = os.environ | {"INAROW_HOME": str(tmp_path / "other")}
     assert run("import", tmp_path / "out.txt", env=elsewhere)[0] == 0
     assert run("export", "--all", env=elsewhere)[1] == (tmp_path / "out.txt").read_text()
@@ -165,11 +164,11 @@ def test_games_outlive_their_plug_in_but_are_not_continued(installed, store, gam
     store.save(Record(game, Seat("Ada"), Seat("Bo"), ("on",)))
     assert [record.game for record in store.games()] == [game, "tictactoe"]
     assert to_continue(store) == playable
-    assert f'[Game "{game}"]' in run("export", "--all")[1]
+    assert f'[Game "{game}"]' in command("export", "--all")[1]
 
 
 def test_a_plug_in_game_and_agent_enter_the_arena(installed):
-    status, out, _ = command("arena", "clobber", "cramp", "easy", "--rounds", 4, "--json")
+    status, out, _ = run("arena", "clobber", "cramp", "easy", "--rounds", 4, "--json")
     (pair,) = json.loads(out)["pairs"]
     assert (status, pair["wins"] + pair["draws"] + pair["losses"]) == (0, 4)
 

@@ -1,10 +1,14 @@
 """Working the app through Textual's pilot, by what is on the screen."""
 
 import asyncio
+import io
 import subprocess
 import sys
 import time
+from unittest.mock import patch
 
+from inarow_tui import cli
+from inarow_tui.engine.client import Engine
 from inarow_tui.match.opening import local_screen
 from inarow_tui.match.setup import Setup
 
@@ -23,11 +27,39 @@ def match(game, first="human:name=Ada", second="human:name=Bo", moves="", **more
 
 
 def inarow(*arguments, stdin=b"", **options):
-    """Run the command line, and return its status, output and errors."""
+    """Run the command line in a new process, and return its status, output and errors."""
     command = [sys.executable, "-m", "inarow_tui", *map(str, arguments)]
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
     done = subprocess.run(command, input=stdin, capture_output=True, timeout=120, **options)
     return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+class _Pipe(io.BytesIO):
+    def seekable(self):
+        return False
+
+
+def command(*arguments, stdin=b""):
+    """As `inarow`, but in this process, which costs far less."""
+    pipes = _Pipe(stdin.encode() if isinstance(stdin, str) else stdin), _Pipe(), _Pipe()
+    given, out, errors = (io.TextIOWrapper(pipe, "utf-8", write_through=True) for pipe in pipes)
+    argv, status = ["inarow", *map(str, arguments)], 0
+    with patch.multiple(sys, argv=argv, stdin=given, stdout=out, stderr=errors):
+        try:
+            cli.run()
+        except SystemExit as ending:
+            status = ending.code or 0
+    if isinstance(status, str):  # Python prints such a status as it exits.
+        print(status, file=errors)
+        status = 1
+    return status, out.buffer.getvalue().decode(), errors.buffer.getvalue().decode()
+
+
+class OnDemandEngine(Engine):
+    """Starts no process until it is asked something, which most tests of screens never do."""
+
+    def start(self):
+        pass
 
 
 class User:

@@ -8,7 +8,10 @@ from tests.core.toys import Endless, Maze, Nim
 
 @pytest.mark.parametrize("spec", [*game_names(), "ultimate:tiebreak=boards"])
 def test_every_shipped_game_conforms(spec):
-    assert check_game(load_game(spec), games=5) is None
+    game = load_game(spec)
+    # Every move of every position is checked, so one game on a large board is thousands of them.
+    is_large = len(game.moves(game.start())) > 50
+    assert check_game(game, games=1 if is_large else 5) is None
 
 
 @pytest.mark.parametrize("game", [Nim(), Maze(1), Endless()])

@@ -2,7 +2,7 @@ import json
 
 from inarow_saves import Record, Seat, Store
 from inarow_saves.reviews import load_review
-from tests.tui.user import inarow
+from tests.tui.user import command
 
 GAME = Record("tictactoe", Seat("[b]Ada"), Seat("Bo"), tuple("5213476"), "1-0")
 TEXT = """\
@@ -17,19 +17,19 @@ Tic-tac-toe: [b]Ada v Bo, 1-0
 def test_a_stored_game_is_judged_and_its_review_kept():
     with Store() as store:
         record = store.save(GAME)
-        status, out, errors = inarow("analyze", record.id)
+        status, out, errors = command("analyze", record.id)
         review = load_review(store, record)
     assert (status, errors, review.pending()) == (0, "", [])
     assert out.startswith(TEXT.replace("was 1", f"was {review.judgement(2).best + 1}"))
     assert "\nLesson 1: move 2, O 2?? (fork)\n  X can now win in 3 moves" in out
     assert out.endswith("Bo (O): accuracy 43%, inaccuracy 1, blunder 1\n")
-    assert inarow("analyze") == (0, out, "")
+    assert command("analyze") == (0, out, "")
 
 
 def test_each_game_of_a_file_is_a_line_of_json(tmp_path):
     path = tmp_path / "games.txt"
     path.write_text("5213476\n5\n")
-    status, out, errors = inarow("analyze", path, "--json", "--game", "tictactoe")
+    status, out, errors = command("analyze", path, "--json", "--game", "tictactoe")
     whole, begun = map(json.loads, out.splitlines())
     assert (status, errors, whole["turning_points"]) == (0, "", [2, 5])
     assert whole["second"]["verdicts"]["blunder"] == 1
@@ -48,12 +48,12 @@ def test_each_game_of_a_file_is_a_line_of_json(tmp_path):
 
 
 def test_a_missing_game_is_an_error_without_a_traceback():
-    status, out, errors = inarow("analyze", 99)
+    status, out, errors = command("analyze", 99)
     assert (status, out, errors.count("\n")) == (1, "", 1)
     assert errors.startswith("Error: ")
 
 
 def test_a_rejected_game_makes_the_status_1_and_the_rest_are_judged():
-    status, out, errors = inarow("analyze", "-", "--json", "--game", "tictactoe", stdin="55\n52\n")
+    status, out, errors = command("analyze", "-", "--json", "--game", "tictactoe", stdin="55\n52\n")
     assert (status, len(json.loads(out)["moves"])) == (1, 2)
     assert errors.startswith("Error: standard input: ")

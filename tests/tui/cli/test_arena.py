@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from inarow_saves import Store
-from tests.tui.user import inarow
+from tests.tui.user import command, inarow
 
 
 def bot(code):
@@ -54,7 +54,7 @@ def test_a_bot_is_told_the_moves():
 
 
 def test_a_learner_plays_with_its_stored_brain():
-    inarow("train", "--games", 3000, "--against", "random", "--seed", 1)
+    command("train", "--games", 3000, "--against", "random", "--seed", 1)
     report = arena("tictactoe", "learner", "learner:brain=new", "--rounds", 200, "--seed", 1)
     assert report["pairs"][0]["wins"] > 2 * report["pairs"][0]["losses"]
 
@@ -71,7 +71,7 @@ def test_a_learner_plays_with_its_stored_brain():
     ],
 )
 def test_a_mistake_is_named_before_any_game(arguments, cause):
-    status, out, errors = inarow("arena", "connect4", *arguments.split())
+    status, out, errors = command("arena", "connect4", *arguments.split())
     assert (status, out, errors.count("\n")) == (1, "", 1) and cause in errors
 
 
@@ -79,9 +79,9 @@ def test_a_mistake_is_named_before_any_game(arguments, cause):
 def test_a_signal_leaves_no_process_and_prints_what_is_finished(tmp_path, number):
     asked = tmp_path / "asked"
     sleeper = bot(f"import time; input() and open({str(asked)!r}, 'w'); time.sleep(60)")
-    command = [sys.executable, "-m", "inarow_tui", "arena", "tictactoe", "random", "easy", sleeper]
-    command += ["--jobs", "1", "--json"]
-    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, start_new_session=True) as process:
+    words = [sys.executable, "-m", "inarow_tui", "arena", "tictactoe", "random", "easy", sleeper]
+    words += ["--jobs", "1", "--json"]
+    with subprocess.Popen(words, stdout=PIPE, stderr=PIPE, start_new_session=True) as process:
         while not asked.exists():
             assert process.poll() is None
             time.sleep(0.02)

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from inarow_saves import Record, Seat, Store
 from inarow_tui.cli import commands
 from tests.terminal import Terminal
-from tests.tui.user import inarow
+from tests.tui.user import command, inarow
 
 MOVE = [sys.executable, "-m", "inarow_tui", "move", "tictactoe", "random"]
 
@@ -34,7 +34,7 @@ def test_a_bad_line_gets_an_empty_answer_and_the_rest_go_on():
 
 
 def test_a_seed_repeats_the_moves():
-    runs = [inarow("move", "ultimate", "random", "--seed", n, stdin="\n" * 9) for n in (1, 1, 2)]
+    runs = [command("move", "ultimate", "random", "--seed", n, stdin="\n" * 9) for n in (1, 1, 2)]
     assert runs[0] == runs[1] != runs[2]
 
 

@@ -1,4 +1,3 @@
-import io
 import json
 import sys
 
@@ -8,9 +7,9 @@ from inarow import InarowError, Match, load_game
 from inarow.registry import GAMES, files
 from inarow.registry.files import open_game_file
 from inarow_saves.text.reading import readings
-from inarow_tui.cli import run
 from inarow_tui.cli.start_match import plain_arguments
 from inarow_tui.history.wording import game_title
+from tests.tui.user import command
 
 NIM = """
 import inarow
@@ -49,26 +48,14 @@ def folder(tmp_path, monkeypatch):
     game_title.cache_clear()
 
 
-@pytest.fixture
-def inarow(monkeypatch, capsys):
-    def command(*words, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["inarow", *words])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as ending:
-            run()
-        assert not ending.value.code
-        return capsys.readouterr().out
-
-    return command
+def test_move_plays_a_game_from_a_file_with_its_options():
+    assert command("move", "./sticks.py:sticks=8", "master", stdin="1\n") == (0, "3\n", "")
 
 
-def test_move_plays_a_game_from_a_file_with_its_options(inarow):
-    assert inarow("move", "./sticks.py:sticks=8", "master", stdin="1\n") == "3\n"
-
-
-def test_the_arenas_workers_are_handed_the_game(inarow):
+def test_the_arenas_workers_are_handed_the_game():
     words = "arena", "sticks.py", "easy", "random", "--rounds", "2", "--jobs", "1", "--json"
-    assert "sticks.py" in json.dumps(json.loads(inarow(*words)))
+    status, out, _ = command(*words)
+    assert status == 0 and "sticks.py" in json.dumps(json.loads(out))
 
 
 async def test_the_engine_is_handed_the_game(engine):

@@ -2,11 +2,11 @@ import json
 
 from inarow import Match, load_game, solve
 from tests.bots import KAGGLE
-from tests.tui.user import inarow
+from tests.tui.user import command
 
 
 def grade(*arguments):
-    status, out, errors = inarow("grade", *arguments, "--jobs", 1, "--json")
+    status, out, errors = command("grade", *arguments, "--jobs", 1, "--json")
     assert (status, errors) == (0, "")
     return json.loads(out)
 

@@ -7,7 +7,7 @@ import pytest
 
 from inarow import Match, load_game
 from tests.core.toys import playout
-from tests.tui.user import inarow
+from tests.tui.user import command
 
 GAME = load_game("ultimate")
 RESULTS = {0: "Winner: X", 1: "Winner: O", None: "Draw"}
@@ -19,7 +19,7 @@ def moves_in(transcript):
 
 def test_the_reference_transcript_is_reproduced_byte_for_byte(reference_data):
     text = (reference_data / "superxo" / "thirty-rounds.txt").read_bytes().decode()
-    assert inarow("superxo", "-p", "-p", "-r", 30, stdin=moves_in(text)) == (0, text, "")
+    assert command("superxo", "-p", "-p", "-r", 30, stdin=moves_in(text)) == (0, text, "")
 
 
 def test_rounds_are_echoed_and_totalled_whatever_the_case_spaces_and_line_ends():
@@ -32,7 +32,7 @@ def test_rounds_are_echoed_and_totalled_whatever_the_case_spaces_and_line_ends()
     assert x and o and draws
     text = "\n".join([*lines, f"X won {x}", f"O won {o}", f"Draws {draws}", ""])
     typed = moves_in(text).lower().replace(",", " , ").replace("\n", " \r\n")
-    assert inarow("superxo", "--rounds", 12, "--player", "-p", stdin=typed) == (0, text, "")
+    assert command("superxo", "--rounds", 12, "--player", "-p", stdin=typed) == (0, text, "")
 
 
 @pytest.mark.parametrize(("sides", "ours"), [("-p -a 6 1", 0), ("--ai 7 0 -p", 1)])
@@ -41,8 +41,8 @@ def test_a_program_plays_a_round_move_by_move_without_textual_or_numba(sides, ou
         "import sys; sys.modules.update(textual=None, numba=None); import runpy;"
         "runpy.run_module('inarow_tui', run_name='__main__')"
     )
-    command = [sys.executable, "-c", code, "superxo", *sides.split()]
-    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+    words = [sys.executable, "-c", code, "superxo", *sides.split()]
+    with subprocess.Popen(words, stdin=PIPE, stdout=PIPE, text=True) as process:
         match = Match(GAME)
         while match.outcome is None:
             if match.turn == ours:
@@ -56,7 +56,7 @@ def test_a_program_plays_a_round_move_by_move_without_textual_or_numba(sides, ou
 
 def test_after_a_bad_move_the_same_side_moves_again_until_the_input_ends():
     typed = b"MM\n\xff\n\nMM,TL\nBR,BR\n" + b"x" * 200_000 + b"\nTL,MM\n"
-    status, out, errors = inarow("superxo", "-p", "-p", stdin=typed)
+    status, out, errors = command("superxo", "-p", "-p", stdin=typed)
     assert (status, out) == (1, "X,MM,TL\nO,TL,MM\n")
     assert [line[:7] for line in errors.splitlines()] == ["Error: "] * 6
     assert errors.endswith("the input ended with X to move\n")
@@ -75,11 +75,11 @@ def test_after_a_bad_move_the_same_side_moves_again_until_the_input_ends():
     ],
 )
 def test_bad_arguments_get_one_line_and_status_1(arguments, cause):
-    status, out, errors = inarow("superxo", *arguments.split())
+    status, out, errors = command("superxo", *arguments.split())
     assert (status, out, errors.count("\n")) == (1, "", 1)
     assert errors.startswith("Error: ") and cause in errors
 
 
 def test_help_lists_the_arguments_and_the_agents():
-    status, out, _ = inarow("superxo", "-h")
+    status, out, _ = command("superxo", "-h")
     assert status == 0 and "--ai N D" in out and "  600: " in out

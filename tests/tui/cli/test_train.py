@@ -9,7 +9,7 @@ from inarow import Player
 from inarow.learning import Brain
 from inarow_saves import Store
 from inarow_saves.brains import load_brain, save_brain
-from tests.tui.user import inarow
+from tests.tui.user import command
 
 
 def stored(name="default"):
@@ -18,16 +18,19 @@ def stored(name="default"):
 
 
 def test_a_trained_brain_can_be_exported_imported_forgotten_and_brought_back(tmp_path):
-    status, out, _ = inarow("train", "--games", 100, "--rewards", "5,0,-1", "--seed", 1)
+    status, out, _ = command("train", "--games", 100, "--rewards", "5,0,-1", "--seed", 1)
     assert status == 0
     assert "100 games" in out
     assert "(was 93.86%)" in out
-    assert inarow("brain", "export", tmp_path)[0] == 0
-    assert "--force" in inarow("brain", "export", tmp_path)[2]
-    inarow("brain", "import", tmp_path, "--brain", "[b]")
-    inarow("brain", "forget")
-    assert [line.split()[0] for line in inarow("brain", "list")[1].splitlines()] == ["Brain", "[b]"]
-    inarow("brain", "undo")
+    assert command("brain", "export", tmp_path)[0] == 0
+    assert "--force" in command("brain", "export", tmp_path)[2]
+    command("brain", "import", tmp_path, "--brain", "[b]")
+    command("brain", "forget")
+    assert [line.split()[0] for line in command("brain", "list")[1].splitlines()] == [
+        "Brain",
+        "[b]",
+    ]
+    command("brain", "undo")
     assert stored() == stored("[b]") != Brain()
 
 
@@ -36,7 +39,7 @@ def test_move_plays_by_the_stored_brain():
     brain.remember((0, 0), {cell: int(cell == 7) for cell in range(9)}, ())
     with Store() as store:
         save_brain(store, "default", brain)
-    assert inarow("move", "tictactoe", "learner", stdin="\n" * 5) == (0, "8\n" * 5, "")
+    assert command("move", "tictactoe", "learner", stdin="\n" * 5) == (0, "8\n" * 5, "")
 
 
 @pytest.mark.parametrize(
@@ -49,15 +52,15 @@ def test_move_plays_by_the_stored_brain():
     ],
 )
 def test_a_mistake_is_named(arguments, cause):
-    status, out, errors = inarow(*arguments.split())
+    status, out, errors = command(*arguments.split())
     assert (status, out) == (1, "")
     assert cause in errors
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_an_interrupted_run_keeps_its_checkpoint(how, status):
-    command = [sys.executable, "-m", "inarow_tui", "train", "--games", "1000000000"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    words = [sys.executable, "-m", "inarow_tui", "train", "--games", "1000000000"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
         while process.poll() is None and stored() == Brain():
             time.sleep(0.05)
         process.send_signal(how)

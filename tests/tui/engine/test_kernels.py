@@ -7,7 +7,7 @@ import pytest
 from inarow import Match, load_game
 from inarow.kernels.cache import VARIABLE
 from inarow_tui.engine.warmup import COMPILING, WEAKER
-from tests.tui.user import inarow, match, until
+from tests.tui.user import command, inarow, match, until
 
 
 @pytest.fixture
@@ -73,22 +73,22 @@ def test_without_numba_solve_is_still_exact_and_says_why_it_is_slow(no_numba):
 
 def test_solve_prints_each_position_with_its_exact_score():
     lines = "\n4455\n121212 -3\n4 4 5 5 3\n1212121\n48\n"
-    status, out, errors = inarow("solve", "connect4", stdin=lines)
+    status, out, errors = command("solve", "connect4", stdin=lines)
     assert (status, out) == (1, " 1\n4455 18\n121212 18\n4 4 5 5 3 -18\n\n\n")
     assert errors.splitlines()[0] == "Error: line 5: the game is over"
 
 
 def test_solve_scores_every_column():
-    assert inarow("solve", "connect4", "--all-moves", stdin="\n")[1] == " -2 -1 0 1 0 -1 -2\n"
+    assert command("solve", "connect4", "--all-moves", stdin="\n")[1] == " -2 -1 0 1 0 -1 -2\n"
 
 
 def test_solve_marks_moves_that_are_not_legal():
-    assert inarow("solve", "tictactoe", "--all-moves", stdin="1425\n")[1] == (
+    assert command("solve", "tictactoe", "--all-moves", stdin="1425\n")[1] == (
         "1425 - - 3 - - 0 -2 -2 -2\n"
     )
 
 
 def test_solve_says_when_a_position_is_out_of_reach():
-    status, out, errors = inarow("solve", "ultimate", "--time", 0.05, stdin="MM,MM\n")
+    status, out, errors = command("solve", "ultimate", "--time", 0.05, stdin="MM,MM\n")
     assert (status, out) == (1, "\n")
     assert "not solved within 0.05 s" in errors
