@@ -22,7 +22,7 @@ from inarow_tui.lobby.messages import (
 )
 from inarow_tui.lobby.pace import Pace
 from inarow_tui.ssh.visit import Visit
-from tests.tui.user import User, until
+from tests.tui.user import OnDemandEngine, User, until
 
 LONG = "Bartholomew-of-the-long-name-Esq"
 
@@ -34,7 +34,7 @@ def in_lobby(house):
         sock, visitor, served = await house.connect("ada")
         with Store(visitor.folder) as store:
             client = LobbyClient(sock, house.timer)
-            app = InarowApp(store, visit=Visit(visitor.name, False, client))
+            app = InarowApp(store, OnDemandEngine(), visit=Visit(visitor.name, False, client))
             async with app.run_test(notifications=True) as pilot:
                 user = User(pilot)
                 await user.press("o")
