@@ -80,8 +80,10 @@ class User:
 
     async def find(self, text):
         """The column and row at which `text` first stands."""
-        await self.sees(text)
-        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if text in line)
+        if text not in (shown := self.text):
+            await self.sees(text)
+            shown = self.text
+        y, line = next((y, line) for y, line in enumerate(shown.split("\n")) if text in line)
         return line.index(text), y
 
     async def hover(self, text):
