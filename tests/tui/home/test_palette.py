@@ -1,7 +1,7 @@
 import types
 
 from inarow_tui.home.entries import ENTRIES
-from inarow_tui.home.palette import commands
+from inarow_tui.home.palette import Palette, commands
 from inarow_tui.terminal.settings import Settings
 from tests.tui.user import match, until
 
@@ -46,3 +46,9 @@ async def test_the_chosen_line_stands_out_without_colour(open_app, monkeypatch):
         await until(lambda: lines.highlighted == 0)
         marked = [any(part.style.underline for part in lines.render_line(y)) for y in (0, 1)]
     assert marked == [True, False]
+
+
+async def test_the_app_can_end_while_the_palette_opens(open_app):
+    async with open_app() as user:
+        user.app.push_screen(Palette())
+    assert not user.app.return_code

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from textual import events
 from textual.binding import Binding
 from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
@@ -103,5 +104,8 @@ class Palette(CommandPalette):
     def __init__(self) -> None:
         super().__init__([_Commands], placeholder="Type an action, a screen or a theme")
 
-    def on_mount(self) -> None:
-        self.query_one(CommandInput).cursor_blink = False  # An idle screen sends nothing.
+    def on_mount(self, event: events.Mount) -> None:
+        if boxes := self.query(CommandInput):
+            boxes.first().cursor_blink = False  # An idle screen sends nothing.
+        else:  # The app is already closing, and Textual's own handler would look for the list.
+            event.prevent_default()
