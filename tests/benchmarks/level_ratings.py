@@ -19,9 +19,9 @@ GAMES = ("connect4", "ultimate", "tictactoe")
 MEDIUM = 1500
 LONGEST_STEP = 500
 """From `expert` to `master`. A clean sweep shows no more than that the step is long."""
-MOST_GAMES = 400
+MAX_GAMES = 400
 # Its every move takes 1.4 seconds, whatever the machine.
-MOST_GAMES_OF_ULTIMATE_MASTER = 10
+MAX_GAMES_OF_ULTIMATE_MASTER = 10
 LADDER_GAMES = 200
 LADDER = {"connect4": (184, 160.5, 151, 158.5, 200), "ultimate": (186.5, 182, 143.5, 171.5, 182)}
 """The points that each level took off the one below in `ladder GAME 200`."""
@@ -47,7 +47,7 @@ class Series:
         self.upper, lower = LEVELS[low + steps], LEVELS[low]
         self.tally = results.setdefault(game, {}).setdefault(f"{self.upper}/{lower}", [0, 0, 0])
         slow = game == "ultimate" and self.upper == "master"
-        self.most = MOST_GAMES_OF_ULTIMATE_MASTER // steps**2 if slow else MOST_GAMES
+        self.most = MAX_GAMES_OF_ULTIMATE_MASTER // steps**2 if slow else MAX_GAMES
         self.weight = steps**3
         self.cost = 0.0
         players, seed = [self.upper, lower], sum(self.tally)

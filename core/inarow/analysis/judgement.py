@@ -34,10 +34,24 @@ class Judgement:
     """The names of the cells that the advice speaks of."""
     line: tuple[Move, ...] = ()
     """From before this move: it and its refutation, or the better move and what it wins."""
+    instead: Move | None = None
+    """The move that the advice asks for in place of one that was not bad."""
+
+    @property
+    def recommended(self) -> Move:
+        """The move to mark as the right one, which may be the one played."""
+        if self.instead is not None:
+            return self.instead
+        return self.best if self.verdict.bad else self.move
 
     def with_remark(self, remark: Remark) -> Self:
         return replace(
-            self, advice=remark.advice, motif=remark.motif, cells=remark.cells, line=remark.line
+            self,
+            advice=remark.advice,
+            motif=remark.motif,
+            cells=remark.cells,
+            line=remark.line,
+            instead=remark.instead,
         )
 
 

@@ -13,7 +13,7 @@ from inarow.analysis.story import at_last_chance, at_winning_move, last_chance, 
 from inarow.analysis.verdict import SHORT, Verdict, cost, drop
 from inarow.game import PLAYERS, Game, Move, Player, State
 
-MOST_A_SIDE = 3
+MAX_LESSONS_A_SIDE = 3
 
 # A lesson's weight is the cost of its move, and those of these that apply.
 _NAMED, _LAST_CHANCE, _PRAISE, _DECISIVE = 8, 12, 20, 25
@@ -164,7 +164,7 @@ class _Planner:
         """The side's weightiest lessons, of which no two make the same point."""
         left = {ply: w for ply, w in self.weights.items() if self.judged[ply].side == side}
         chosen: list[int] = []
-        while left and len(chosen) < MOST_A_SIDE:
+        while left and len(chosen) < MAX_LESSONS_A_SIDE:
             lesson = self.judged[max(left, key=lambda ply: (ply in first, left[ply]))]
             del left[lesson.ply]
             if lesson.ply not in first and _is_padding(lesson, len(chosen), side == self.winner):

@@ -50,6 +50,8 @@ class Remark:
     line: tuple[Move, ...] = ()
     reason: str = ""
     """The same as a short phrase, where the motif has one."""
+    instead: Move | None = None
+    """The move that the advice asks for in place of one that was not bad."""
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:

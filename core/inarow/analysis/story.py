@@ -81,7 +81,8 @@ def at_last_chance(story: Story, choice: Choice, own: Remark) -> Remark:
         f"{position.say(story.stop)}. You were lost in theory, but {choice.opponent} would have "
         f"had to find another way.{end}"
     )
-    return rows.remark_on(lost, advice, lost.motif, (*finish.threats, story.stop))
+    remark = rows.remark_on(lost, advice, lost.motif, (*finish.threats, story.stop))
+    return replace(remark, instead=position.move_to(story.stop))
 
 
 def at_winning_move(story: Story, choice: Choice, own: Remark) -> Remark:

@@ -20,7 +20,7 @@ _DOUBT = 5.0
 """In points of `evaluate`, where a disc in the centre of Connect Four is worth 6."""
 _NETWORK_SIMS = 32
 _FEWEST_DISCS = 8
-_MOST_ULTIMATE_CELLS = 32
+_MAX_ULTIMATE_CELLS = 32
 """With more left, it takes long to prove which of the other moves win slowly."""
 
 
@@ -61,5 +61,5 @@ def plies_to_mine(match: Match) -> list[int]:
     """The positions to look at, each as the number of moves that lead to it."""
     plies = range(len(match.moves))
     if isinstance(match.game, Ultimate):
-        return [ply for ply in plies if cells_left(match.states[ply]) <= _MOST_ULTIMATE_CELLS]
+        return [ply for ply in plies if cells_left(match.states[ply]) <= _MAX_ULTIMATE_CELLS]
     return list(plies[_FEWEST_DISCS if isinstance(match.game, Connect4) else 1 :])

@@ -20,7 +20,7 @@ GAMES_IN_A_BATCH = 200
 _FEWEST_CHOICES = 3
 _SAVES = 0.3
 """The share of games that are searched for a `save` first."""
-_LONGEST_ULTIMATE_WIN, _MOST_CELLS_IN_A_SAVE = 5, 18
+_LONGEST_ULTIMATE_WIN, _MAX_CELLS_IN_A_SAVE = 5, 18
 """Past these, a plain search is slow to confirm a puzzle of Ultimate."""
 
 
@@ -74,7 +74,7 @@ class _Mine:
 
     def _save(self, ply: int) -> Puzzle | None:
         game, state = self._game, self._match.states[ply]
-        if game.name == "ultimate" and cells_left(state) > _MOST_CELLS_IN_A_SAVE:
+        if game.name == "ultimate" and cells_left(state) > _MAX_CELLS_IN_A_SAVE:
             return None
         if (right := self._lines.only_holder(state)) is None:
             return None

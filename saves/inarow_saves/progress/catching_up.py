@@ -11,7 +11,7 @@ from inarow_saves.progress.rated_games import OWN_GAMES, is_binding, level_of, s
 from inarow_saves.record import PERSON, Record
 from inarow_saves.store import Store
 
-MOST_OLD_GAMES = 50
+MAX_OLD_GAMES = 50
 """For each game. Earlier ones would hardly move the rating."""
 OLD_GAMES_DEVIATION = PROVISIONAL_DEVIATION + 30
 """Old games do not say whether they had help, so they leave a rating provisional."""
@@ -21,7 +21,7 @@ _SEEN = "ratings_seen"
 _NEW = "id > ? AND result != '*' AND assisted = 0"
 # Before version 3, a store did not keep how a game ended.
 _OLD_GAMES = f"""SELECT id FROM {OWN_GAMES} AND first_player != second_player
-    AND {_NEW} AND ended_by IS NULL ORDER BY played DESC LIMIT {MOST_OLD_GAMES}"""
+    AND {_NEW} AND ended_by IS NULL ORDER BY played DESC LIMIT {MAX_OLD_GAMES}"""
 _LOBBY_GAMES = f"""SELECT id FROM {OWN_GAMES} AND first_player = '{PERSON}'
     AND second_player = '{PERSON}' AND {_NEW} AND rated = 1 ORDER BY id"""
 

@@ -16,8 +16,8 @@ from inarow_saves.reviews import load_summaries
 from inarow_saves.selection import OUTCOMES
 from inarow_saves.store import Store
 
-MOST_RATINGS = 200
-MOST_REVIEWS = 50
+MAX_RATINGS = 200
+MAX_REVIEWS = 50
 _REVIEWS_SEARCHED = 2000
 _OWN = "owner IS NOT NULL AND imported = 0"
 
@@ -70,7 +70,7 @@ def load_report(store: Store, game: str) -> Report:
         FROM (SELECT game_id FROM summaries ORDER BY game_id DESC LIMIT {_REVIEWS_SEARCHED})
         CROSS JOIN games ON id = game_id
         WHERE game = ? AND owner IN (0, 1) AND imported = 0 AND result != '*'
-        ORDER BY id DESC LIMIT {MOST_REVIEWS}"""
+        ORDER BY id DESC LIMIT {MAX_REVIEWS}"""
     reviewed = list(database.read(query, [game]))
     summaries = load_summaries(store, [id for id, *_ in reviewed])
     accuracies = []
@@ -82,7 +82,7 @@ def load_report(store: Store, game: str) -> Report:
                 accuracies.append((accuracy, str(date)))
     return Report(
         game,
-        rating_history(database, game, MOST_RATINGS),
+        rating_history(database, game, MAX_RATINGS),
         count_results(database, game),
         puzzle_rating(store, game),
         accuracies,

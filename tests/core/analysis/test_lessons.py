@@ -29,6 +29,7 @@ def test_a_slow_loss_has_a_story_whose_last_chance_comes_before_theory():
     )
     assert review.lessons[:2] == [11, 12]
     assert {"c2", "e4"} <= set(review.judgement(11).cells)
+    assert CONNECT4.format_move(review.judgement(11).recommended) == "5"
     assert (review.judgement(3).motif, review.judgement(3).verdict) == ("opening", "inaccuracy")
 
 

@@ -135,7 +135,7 @@ def test_other_sizes_speak_of_their_own_rows():
     judged = last_move(load_game("connect4:width=8,height=7,connect=5"), "1 1 2 2 3 3 4 8")
     assert judged.advice.startswith("Red was threatening five in a row at e1.")
     wide = load_game("tictactoe:width=6,height=6,connect=4")
-    judged = review_game(Match(wide, "c3 a1 d3 a6")).judgement(4)
+    judged = review_game(Match(wide, "c1 c3 d1 a6")).judgement(4)
     assert (judged.motif, judged.line[0]) == ("fork", judged.move)
     assert "three in a row, open at both ends" in judged.advice
 

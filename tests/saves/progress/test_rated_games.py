@@ -6,7 +6,7 @@ from inarow import Player
 from inarow.level_ratings import first_rating
 from inarow_saves import Record, Seat, Store, format_record, import_games, read_text
 from inarow_saves.progress import rated_games
-from inarow_saves.progress.catching_up import MOST_OLD_GAMES, catch_up
+from inarow_saves.progress.catching_up import MAX_OLD_GAMES, catch_up
 from inarow_saves.progress.changes import count_results, current_rating
 from inarow_saves.progress.rated_games import game_at_stake, mark_rated, save_game
 from inarow_saves.progress.report import games_played, load_report
@@ -111,13 +111,13 @@ def test_an_import_is_never_at_stake_whatever_its_tags(store):
 
 
 def test_old_games_give_a_provisional_rating_once(store):
-    for number in range(MOST_OLD_GAMES + 5):
+    for number in range(MAX_OLD_GAMES + 5):
         store.save(game(moves=WON, result="1-0") if number % 2 else game("easy", "14141424", "0-1"))
     as_released(store)
     catch_up(store)
     store.set_setting("ratings_seen", "damaged")
     catch_up(store)
-    assert counted(store) == MOST_OLD_GAMES
+    assert counted(store) == MAX_OLD_GAMES
     assert rating(store).provisional
     assert abs(rating(store).value - START) < 150
 

@@ -41,7 +41,7 @@ async def test_the_trained_learner_loses_no_game_at_all():
 
 
 async def test_a_learner_that_can_still_lose_is_not_called_perfect(monkeypatch):
-    monkeypatch.setattr(tour_module, "MOST_GAMES", 40)
+    monkeypatch.setattr(tour_module, "MAX_GAMES", 40)
     tour = await trained(Trainer())
     assert tour.step is Step.TRY_AGAIN
     assert "not perfect" in guide(tour)[1]
@@ -57,7 +57,7 @@ async def test_the_tour_starts_over_if_the_engine_fails():
 
 
 async def test_the_tour_is_taken_by_mouse_and_stores_no_brain(open_app, store, monkeypatch):
-    monkeypatch.setattr(tour_module, "MOST_GAMES", 40)
+    monkeypatch.setattr(tour_module, "MAX_GAMES", 40)
     async with open_app(lambda app: app.push_screen(LabScreen())) as user:
         await user.click("Tour  g")
         await user.sees("Get three in a row")

@@ -22,7 +22,7 @@ from inarow_tui.ui.page import Page
 from inarow_tui.ui.showcase import showcase
 from inarow_tui.ui.text import centre
 
-_LEAST_WIDTH, _MOST_COLUMNS, _HEIGHT_FOR_TWO_ROWS = 33, 3, 30
+_LEAST_WIDTH, _MAX_COLUMNS, _HEIGHT_FOR_TWO_ROWS = 33, 3, 30
 _RECENT = 6
 _FIRST_GAME = "connect4"
 """The one that a newcomer sees, as in the set-up."""
@@ -85,7 +85,7 @@ class TileView(Widget, can_focus=True):
 
 def show_tiles(grid: Widget, tiles: Sequence[Tile], store: Store) -> None:
     """Fill `grid` with these tiles, and any room that is left with others."""
-    columns = max(1, min(_MOST_COLUMNS, grid.size.width // _LEAST_WIDTH))
+    columns = max(1, min(_MAX_COLUMNS, grid.size.width // _LEAST_WIDTH))
     rows = 2 if grid.size.height >= _HEIGHT_FOR_TWO_ROWS or len(tiles) > columns else 1
     shown = list(islice(chain(tiles, _spare_tiles(store)), columns * rows))
     grid.styles.grid_size_columns = math.ceil(len(shown) / rows)

@@ -16,7 +16,7 @@ from inarow_tui.lab.batches import batches
 from inarow_tui.lab.snapshot import GAME, Snapshot, openings
 
 PERSON, LEARNER = Player.FIRST, Player.SECOND
-MOST_GAMES = 100_000
+MAX_GAMES = 100_000
 """Training ends here even if the learner can still be beaten."""
 _LOW_RISK = 0.01
 
@@ -118,7 +118,7 @@ class TourController(Controller):
             self.risks.append(batch.risks)
             self._clear_board()
             self.unbeatable = batch.risks[LEARNER] < _LOW_RISK and not can_be_beaten(self.brain)
-            if self.unbeatable or self.games >= MOST_GAMES:
+            if self.unbeatable or self.games >= MAX_GAMES:
                 break
             self.match = Match(GAME, batch.sample)
             self.on_change()

@@ -10,7 +10,7 @@ from inarow_tui.ui.home_news import HomeNews, Tile
 from inarow_tui.ui.showcase import showcase
 
 _ENTRY = "home.lobby"
-_MOST_TILES = 6
+_MAX_TILES = 6
 
 
 def news(app: BaseApp) -> HomeNews:
@@ -19,7 +19,7 @@ def news(app: BaseApp) -> HomeNews:
     due = [game for game in summary.games if game.your_move or not game.pace.days]
     tiles = [
         *(_challenge_tile(c, f"{c.name} challenges you") for c in summary.invitations[:2]),
-        *(_game_tile(client, game) for game in due[:_MOST_TILES]),
+        *(_game_tile(client, game) for game in due[:_MAX_TILES]),
     ]
     # The first who waits is on view even on the smallest screen, unless a challenge is.
     waiting = [_challenge_tile(c, f"{c.name} is waiting") for c in summary.waiting[:2]]

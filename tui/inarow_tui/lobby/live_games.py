@@ -19,7 +19,7 @@ from inarow_tui.ui.showcase import showcase
 from inarow_tui.ui.text import fit, picked
 
 _LEAST_WIDTH, _LEAST_HEIGHT = 23, 13
-_MOST_COLUMNS, _MOST_ROWS = 4, 2
+_MAX_COLUMNS, _MAX_ROWS = 4, 2
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def _centred(words: Content, width: int) -> Content:
     return fit(words.pad_left(max(0, width - words.cell_length) // 2), width)
 
 
-@lru_cache(maxsize=2 * _MOST_COLUMNS * _MOST_ROWS)
+@lru_cache(maxsize=2 * _MAX_COLUMNS * _MAX_ROWS)
 def _board(card: Card, look: Look, width: int, height: int) -> list[Content]:
     if card.table is None:
         game = load_game(card.game)
@@ -94,8 +94,8 @@ class LiveGames(Widget, can_focus=True):
     def _grid(self) -> tuple[int, int]:
         """Columns and rows. A few games are drawn larger than many."""
         count = max(1, len(self._cards))
-        columns = max(1, min(_MOST_COLUMNS, self.size.width // _LEAST_WIDTH, count))
-        rows = max(1, min(_MOST_ROWS, self.size.height // _LEAST_HEIGHT, -(-count // columns)))
+        columns = max(1, min(_MAX_COLUMNS, self.size.width // _LEAST_WIDTH, count))
+        rows = max(1, min(_MAX_ROWS, self.size.height // _LEAST_HEIGHT, -(-count // columns)))
         return columns, rows
 
     def _page(self) -> range:

@@ -15,7 +15,7 @@ from inarow_tui.match.controller import Actions, MatchController
 if TYPE_CHECKING:
     from inarow.analysis.remark import Remark
 
-MOST_SECONDS = 2.0
+MAX_SECONDS = 2.0
 """For each look by the engine. Past that the move is played, as it is if the engine fails."""
 
 
@@ -78,7 +78,7 @@ class Guard:
         self._play(move, notice)
 
     async def _think(self, match: Match) -> Thought:
-        return await self._engine.think(match, review=True, time=MOST_SECONDS)
+        return await self._engine.think(match, review=True, time=MAX_SECONDS)
 
     async def _check(self, move: Move) -> None:
         from inarow.analysis.hints import walks_into_loss, warning

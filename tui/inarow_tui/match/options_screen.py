@@ -18,12 +18,12 @@ from inarow_tui.ui.keys import BACK, HELP
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.side_form import SideForm, option_values
 
-_MOST_NUMBERS = 16
+_MAX_NUMBERS = 16
 
 
 def _values(option: Option) -> dict[Any, str]:
     """Its named values, or else every whole number in a short range."""
-    if option.kind is int and option.high - option.low < _MOST_NUMBERS:
+    if option.kind is int and option.high - option.low < _MAX_NUMBERS:
         numbers = range(int(option.low), int(option.high) + 1)
         return option_values(option) or {number: str(number) for number in numbers}
     return option_values(option)

@@ -87,8 +87,7 @@ class LinesPage(StudyPage, Generic[C]):
             is_coachs = judged and playback.moves == judged.line
             return replace(picture, lit=judged.cells) if judged and is_coachs else picture
         if judged and controller.before_move:
-            better = judged.best if judged.verdict.bad else judged.move
-            return replace(picture, played=judged.move, better=better, lit=judged.cells)
+            return replace(picture, played=judged.move, better=judged.recommended, lit=judged.cells)
         scores = thought.scores if thought and self._scores else {}
         return replace(picture, scores=scores, lit=judged.cells if judged else ())
 

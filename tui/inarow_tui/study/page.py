@@ -11,7 +11,7 @@ from inarow_tui.boards import Picture, board_for
 from inarow_tui.study.coach_panel import CoachPanel
 from inarow_tui.ui.page import Page
 
-_MOST_COLUMNS = 12
+_MAX_COLUMNS = 12
 """At 80 cells, a board of more columns than this needs some of the panels' width."""
 
 
@@ -29,7 +29,7 @@ class StudyPage(Page):
     def stage(self, board: Widget, beside: Widget) -> Horizontal:
         game = self.board.game
         beside.add_class("beside")
-        beside.set_class(isinstance(game, LineGame) and game.width > _MOST_COLUMNS, "-slim")
+        beside.set_class(isinstance(game, LineGame) and game.width > _MAX_COLUMNS, "-slim")
         return Horizontal(board, beside, classes="stage study")
 
     @property

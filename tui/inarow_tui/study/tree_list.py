@@ -18,7 +18,7 @@ from inarow_tui.ui.text import fit, picked, strip_of
 Mark = tuple[str, str]
 """A sign to stand after a move, and its style."""
 
-_MOST_INDENTS = 4
+_MAX_INDENTS = 4
 _WIDEST_COLUMN = 18
 _MARK_CELLS = 3
 """Room is kept for a sign and a comment's star, so that no move shifts as it is judged."""
@@ -40,7 +40,7 @@ def _side_lines(nodes: list[Node], width: int) -> Iterator[list[_Cell]]:
         line = [first]
         while line[-1].children:
             line.append(line[-1].children[0])
-        indent = 1 + 2 * min(depth, _MOST_INDENTS)
+        indent = 1 + 2 * min(depth, _MAX_INDENTS)
         row: list[_Cell] = []
         for node in line:
             x = row[-1].x + row[-1].width if row else indent

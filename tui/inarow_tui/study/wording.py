@@ -20,7 +20,7 @@ TONES = {
     Verdict.BLUNDER: "$error",
     Verdict.MISSED_WIN: "$error",
 }
-_MOST_THREATS = 5
+_MAX_THREATS = 5
 """On one line. The board shows them all."""
 
 
@@ -109,6 +109,6 @@ def threat_words(game: Game, threats: Sequence[Threat]) -> str:
 def _cells(threats: list[Threat]) -> str:
     ordered = sorted(threats, key=lambda threat: not threat.playable)
     cells = [t.cell + " (now)" * (t.playable and t.odd is not None) for t in ordered]
-    if len(cells) > _MOST_THREATS:
-        cells[_MOST_THREATS - 1 :] = [f"and {len(cells) - _MOST_THREATS + 1} more"]
+    if len(cells) > _MAX_THREATS:
+        cells[_MAX_THREATS - 1 :] = [f"and {len(cells) - _MAX_THREATS + 1} more"]
     return " ".join(cells)

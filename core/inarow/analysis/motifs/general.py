@@ -10,7 +10,7 @@ from inarow.analysis.remark import Motif, Remark, distinct, listed, sentences
 from inarow.game import Game, Move, State
 from inarow.wording import plural
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 def winning_moves(game: Game, state: State) -> list[Move]:
@@ -141,7 +141,7 @@ def _how(game: Game, state: State, line: Sequence[Move]) -> Remark:
     """The end of a sentence on the forced win that `line` begins."""
     first, cells = _named(game, state, line[0]), cells_of(game, state, line[0])
     if wins := fork_wins(game, state, line[0]):
-        named = listed(map(game.format_move, wins), "or") if len(wins) <= _MOST_NAMED else ""
+        named = listed(map(game.format_move, wins), "or") if len(wins) <= _MAX_NAMED else ""
         ways = f", {named}," if named else ","
         text = f": {first} leaves more than one way to win{ways} and no reply stops them all"
         return Remark(text, Motif.FORK, cells)

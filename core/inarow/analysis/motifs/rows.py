@@ -13,7 +13,7 @@ from inarow.wording import plural
 
 _THEORY = 14
 """Plies. An opening move whose point lies further off is a matter of theory."""
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 def motifs_of(position: Position, line: Sequence[Move]) -> list[Motif]:
@@ -208,7 +208,7 @@ def _open_row(rest: Finish, them: str) -> Told | None:
         after = position.play(cell)
         if is_open_row(after, after.wins(rest.winner)[:2], rest.winner):
             starts.append(cell)
-    if rest.path[0] not in starts or len(starts) > _MOST_NAMED:
+    if rest.path[0] not in starts or len(starts) > _MAX_NAMED:
         return None
     text = (
         f"{them} can now play {listed(map(position.say, starts), 'or')} for "
@@ -237,7 +237,7 @@ def _remedy(choice: Choice, position: Position, needed: Sequence[int], also: str
         takes = [cell for cell in position.playable if cell in needed and position.holds(cell)]
         if takes and not position.holds(best):
             best = takes[0]
-    if best in takes and 1 < len(takes) <= _MOST_NAMED and choice.score.moves <= 2:
+    if best in takes and 1 < len(takes) <= _MAX_NAMED and choice.score.moves <= 2:
         return Told(f"Take {listed(map(position.say, takes), 'or')} first.", (*takes,))
     name = position.say(best)
     if best in takes:
