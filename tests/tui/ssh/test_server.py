@@ -144,7 +144,9 @@ def test_a_dead_parent_is_replaced_and_no_visit_ends_or_outlives_the_server(serv
     ada, cy = host.visit("ada"), host.visit("cy")
     orphan, first = app_of(host, "ada"), host.parent()
     first.kill()
-    host.visit("bo").press("ctrl+q")
+    bo = host.visit("bo")
+    bo.press("ctrl+q")
+    assert bo.wait_for_exit() == 0
     host.wait(lambda: not host.parent().children())  # A zombie would count.
     assert host.parent() != first
     cy.press("ctrl+q")
