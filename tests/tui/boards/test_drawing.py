@@ -258,3 +258,20 @@ def test_no_frame_hides_the_name_of_the_grid_below(depth, size, position):
     game = Ultimate()
     shown = text_of(paint(game, after(game, position, playable=True), Look(depth=depth), size))
     assert all(name in shown for name in PLACES)
+
+
+@pytest.mark.parametrize("size", [(30, 9), (44, 16), (54, 21), (160, 56)])
+@pytest.mark.parametrize(("spec", "moves"), [("connect4", "1212121"), ("tictactoe", "1 4 2 5 3")])
+def test_a_winning_line_still_shows_which_move_was_the_last(spec, moves, size):
+    won = after(game := load_game(spec), moves)
+    for look in LOOKS[:8]:
+        assert paint(game, won, look, size).rows != paint(game, Picture(won.state), look, size).rows
+
+
+@pytest.mark.parametrize("theme", ["dark", "light", "colour-blind-dark"])
+def test_at_256_colours_a_losing_move_leaves_its_hole_plainly_empty(theme):
+    game, look = Connect4(), Look(dark="dark" in theme, depth="256", theme=theme)
+    scores = dict.fromkeys(range(7), Score.loss(6))
+    canvas, palette = paint(game, Picture(game.start(), scores=scores), look), palette_for(look)
+    labels = [cell for row in canvas.rows for cell in row if cell.glyph == "L"]
+    assert [(cell.ink, cell.paper) for cell in labels] == [(palette.bad, None)] * 7

@@ -4,6 +4,7 @@ import pytest
 from textual.app import App
 
 from inarow.games.connect4 import Connect4
+from inarow.games.tictactoe import Gomoku
 from inarow_tui.boards import MiniBoard, miniature
 from inarow_tui.terminal.look import Look
 from tests.core.toys import Nim
@@ -43,3 +44,14 @@ async def test_the_widget_shows_what_it_was_last_given():
             board.show(*shown)
             await pilot.pause()
             assert board.render_line(0).text.count("●") == discs
+
+
+@pytest.mark.parametrize("depth", ["truecolor", "256", "16"])
+def test_a_low_box_holds_the_whole_of_gomoku(depth):
+    game, look = Gomoku(), Look(depth=depth)
+    shown = [
+        miniature(game, after(game, f"{corner} h8").state, look, 25, 8)
+        for corner in ("a1", "a15", "o1", "o15")
+    ]
+    for one, other in itertools.combinations(shown, 2):
+        assert not all(a.is_same(b) for a, b in zip(one, other, strict=True))

@@ -14,6 +14,8 @@ from tests.tui.boards.table import Table, after, every_game, paint, pictures, te
     ("game", "position", "keys", "chosen"),
     [
         (TicTacToe(), "", "left left k enter l j space 9", ["1", "5", "9"]),
+        (TicTacToe(), "5", "enter", ["2"]),
+        (Gomoku(), "h8 h9", "enter", ["g8"]),
         (Connect4(), "", "enter right right right right space 1 9 enter", list("47191")),
         (Gomoku(), "", "h 8 i 9 a 1 5 c 1 enter d 1 0", ["h8", "i9", "a15", "c1", "d10"]),
         (Gomoku(), "", "h h k enter 3 enter b escape 4 enter", ["f9", "f3", "b4"]),
@@ -29,6 +31,14 @@ async def test_keys_choose_moves(game, position, keys, chosen):
         await pilot.press(*keys.split())
         assert pilot.app.chosen == chosen
         assert pilot.app.missed == 0
+
+
+async def test_the_cursor_stays_on_the_cell_that_it_took():
+    async with Table(game := TicTacToe()).run_test() as pilot:
+        await pilot.press("enter")
+        pilot.app.board.show(after(game, "5 1", playable=True))
+        await pilot.press("enter")
+        assert pilot.app.chosen == ["5", "5"]
 
 
 async def test_the_number_pad_setting_puts_seven_on_top():

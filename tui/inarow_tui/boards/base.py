@@ -52,6 +52,8 @@ class Board(Widget, can_focus=True):
         self.picture = Picture(game.start())
         moves = game.moves(self.picture.state)
         self.cursor: Move = moves[len(moves) // 2]
+        self.chosen: Move | None = None
+        """The move that was last handed to `choose`."""
         self.motion = Motion(self, self.redraw)
         self._canvas: Canvas | None = None
         self._columns: list[BoardColumn] = []
@@ -107,7 +109,7 @@ class Board(Widget, can_focus=True):
             self.motion.stop()
             self.position_changed()
         if animate and self.look.animate and picture.last_move is not None and self.is_mounted:
-            self.motion.start(self.motion_seconds())
+            self.motion.start(self.motion_seconds(), self.look.frame_rate)
         self.redraw()
 
     @property
@@ -171,6 +173,7 @@ class Board(Widget, can_focus=True):
         self.redraw()
 
     def action_choose(self) -> None:
+        self.chosen = self.cursor
         self.choose(self.cursor)
 
     def action_digit(self, number: int) -> None:
@@ -178,6 +181,7 @@ class Board(Widget, can_focus=True):
         if (move := self.digit(number)) is not None:
             if move in self.places(self.size):
                 self.cursor = move
+            self.chosen = move
             self.choose(move)
         if self.picture is picture:
             self.redraw()

@@ -45,7 +45,8 @@ def disc_tile(spot: Spot, size: Size, palette: Palette) -> Canvas:
         _draw_stud(tile, spot, spot.side, palette)
     elif has_label(spot, palette) or spot.heat is not None:  # A bare tint could pass for a disc.
         inside = area.shrink((1, 1, 1, 1) if size.height > 2 else (0, 1, size.height - 1, 1))
-        write_label(tile, inside, spot, palette, palette.disc_inks)
+        tinted = _is_tinted(spot, palette)
+        write_label(tile, inside, spot, palette, palette.disc_inks, tinted)
     elif spot.ghost is not None:
         _draw_ghost(tile, spot.ghost, palette)
     elif not framed:
@@ -87,9 +88,14 @@ def _frame_colour(spot: Spot, palette: Palette) -> Ink:
     return palette.frame_light if spot.last or spot.winning or spot.open else palette.frame
 
 
+def _is_tinted(spot: Spot, palette: Palette) -> bool:
+    """Of 256 colours, even the faintest red in a hole passes for a disc."""
+    return palette.blends or spot.heat not in (0, 1)
+
+
 def _hole_colour(spot: Spot, palette: Palette) -> Ink:
     if spot.heat is not None and palette.heat:
-        return palette.heat[spot.heat]
+        return palette.heat[spot.heat] if _is_tinted(spot, palette) else None
     if spot.ghost is not None:
         return palette.disc_washes[spot.ghost]
     return None
@@ -138,22 +144,29 @@ def _draw_plain_disc(tile: Canvas, spot: Spot, side: Player, palette: Palette) -
 
 
 def _draw_stud(tile: Canvas, spot: Spot, side: Player, palette: Palette) -> None:
-    """A star on each disc of a winning line, or else a dot on the last one played."""
+    """A star on each disc of a winning line, and a dot on the last one played.
+
+    The disc that is both has its star in brackets, or if that is large, the dot in its star.
+    """
     if not (spot.winning or spot.last):
         return
     size = Size(tile.width, tile.height)
     ink = palette.disc_studs[side] or palette.discs[side]
     if size.height == 1:
-        tile.corners(size.region, "****" if spot.winning else "()()", palette.text)
+        tile.corners(size.region, "()()" if spot.last else "****", palette.text)
     elif palette.ascii:
-        tile.centre(size.region, ["***" if spot.winning else "(.)"], palette.text, bold=True)
+        stud = "(.)" if not spot.winning else "(*)" if spot.last else "***"
+        tile.centre(size.region, [stud], palette.text, bold=True)
     elif size.height <= 6 or (palette.frame and not spot.winning):
         # A small shape of blocks would look like a square hole.
-        tile.centre(size.region, ["★" if spot.winning else "●"], ink, bold=True)
+        stud = "●" if not spot.winning else "(★)" if spot.last else "★"
+        tile.centre(size.region, [stud], ink, bold=True)
     else:
         shape, share = (shapes.diamond, 0.52) if spot.winning else (shapes.disc, 0.2)
         cut_out = palette.frame is None and side is Player.FIRST
         tile.stamp(size.region, shape(*size, share * _radius(size)), None if cut_out else ink)
+        if spot.winning and spot.last:
+            tile.centre(size.region, ["●"], palette.discs[side], bold=True)
 
 
 def _draw_ghost(tile: Canvas, side: Player, palette: Palette) -> None:

@@ -40,12 +40,17 @@ def has_label(spot: Spot, palette: Palette) -> bool:
     return bool(spot.labels) and (spot.cursor or not spot.quiet or signed)
 
 
-def write_label(canvas: Canvas, area: Region, spot: Spot, palette: Palette, sides: Pair) -> None:
-    """The best move's label stands on a badge. Signs stand in for heat that has no colours."""
+def write_label(
+    canvas: Canvas, area: Region, spot: Spot, palette: Palette, sides: Pair, tinted: bool = True
+) -> None:
+    """The best move's label stands on a badge. Signs stand in for heat that has no colours.
+
+    `tinted` says whether the cell shows its heat, where the palette has any.
+    """
     hushed = spot.quiet and not spot.cursor and spot.heat is not None
     lines = [_HEAT_SIGNS[spot.heat or 0]] if hushed else fitting(spot.labels, *area.size)
     lines = [plain(line.translate(_ASCII_SIGNS) if palette.ascii else line) for line in lines]
-    ink = _ink(spot, palette, sides)
+    ink = _ink(spot, palette, sides, tinted)
     if spot.best and not hushed and not palette.heat:
         width, top = max(map(len, lines)), (area.height - len(lines)) // 2
         left = (area.width - width + 1) // 2
@@ -53,10 +58,10 @@ def write_label(canvas: Canvas, area: Region, spot: Spot, palette: Palette, side
     canvas.centre(area, lines, ink, bold=spot.best or spot.heat is None or bool(spot.highlight))
 
 
-def _ink(spot: Spot, palette: Palette, sides: Pair) -> Ink:
+def _ink(spot: Spot, palette: Palette, sides: Pair, tinted: bool) -> Ink:
     if len(spot.threat) == 1 and spot.highlight is None and spot.heat is None:
         return sides[spot.threat[0]]
-    if palette.heat:
+    if palette.heat and tinted:
         return palette.text
     if spot.highlight is Highlight.PLAYED or spot.heat in (0, 1):
         return palette.bad

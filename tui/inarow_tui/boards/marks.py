@@ -246,8 +246,8 @@ def _draw_signs(tile: Canvas, spot: Spot, pitch: Pitch, palette: Palette) -> Non
             tile.corners(area, "[][]", palette.text)
     elif spot.cursor and not pitch.short:
         tile.corners(area, "[][]" if palette.ascii else "┏┓┗┛", palette.text)
-    if palette.tile is None:
-        if spot.highlight:
-            draw_brackets(tile, area, spot.highlight, palette)
-        if spot.last and not (spot.cursor and area.height == 1):
-            tile.write(area.right - 1, 0, "*", palette.text, bold=True)
+    if palette.tile is None and spot.highlight:
+        draw_brackets(tile, area, spot.highlight, palette)
+    untold = palette.tile is None or spot.winning  # A line's tint hides that of the last move.
+    if spot.last and untold and not (spot.cursor and area.height == 1):
+        tile.write(area.right - 1, 0, "*", palette.text, bold=True)

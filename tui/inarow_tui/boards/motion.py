@@ -10,9 +10,6 @@ from textual.widget import Widget
 
 LINE_SECONDS = 0.5
 """How long a light takes to run along a winning line."""
-_FRAME_SECONDS = 1 / 40
-_VISITOR_FRAME_SECONDS = 1 / 20
-"""On a server, repainting is what uses up the cores."""
 
 Part = TypeVar("Part")
 
@@ -24,13 +21,11 @@ class Motion:
         self._timer: Timer | None = None
         self._start = self._length = 0.0
 
-    def start(self, seconds: float) -> None:
+    def start(self, seconds: float, frame_rate: int) -> None:
         self.stop()
         if seconds:
             self._start, self._length = self.now(), seconds
-            visiting = getattr(self._widget.app, "visit", None) is not None
-            interval = _VISITOR_FRAME_SECONDS if visiting else _FRAME_SECONDS
-            self._timer = self._widget.set_interval(interval, self._next_frame)
+            self._timer = self._widget.set_interval(1 / frame_rate, self._next_frame)
 
     def stop(self) -> None:
         if self._timer is not None:

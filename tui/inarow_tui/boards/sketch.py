@@ -1,7 +1,7 @@
 """Draws a miniature, at the largest scale that fits.
 
-A cell is a tile as on the large board, or one character, or in Ultimate half of one. Where none
-fits, the picture is cut down to the part round the last move.
+A cell is a tile as on the large board, or one character, or half of one. Where none fits, the
+picture is cut down to the part round the last move.
 """
 
 from collections.abc import Iterator
@@ -70,6 +70,14 @@ class _Sketch:
         yield self._characters(roomy=False)
         if self.grids and self.palette.tile:
             yield self._pixels()
+        elif self._has_inks() and columns <= size.width and rows <= 2 * size.height:
+            yield self._pixels()
+
+    def _has_inks(self) -> bool:
+        """Whether colour alone can tell all: the marks of the sides, with no words among them."""
+        first, second = self.palette.marks
+        plain_marks = not (self.gravity or self.grids or self.diagram.texts)
+        return plain_marks and first != second and not self.palette.ascii
 
     def _spot(self, place: Place) -> Spot:
         diagram = self.diagram
@@ -193,9 +201,13 @@ class _Sketch:
         pixels: dict[tuple[int, int], Ink] = {}
         for place, x, y in self._cells():
             side, winner = self._shown(place, x, y)
-            empty = palette.tile if winner is None else palette.washes[winner]
-            pixels[x + x // 3, y + y // 3] = empty if side is None else palette.marks[side]
-        canvas = Canvas(11, 6)
+            if self.grids:
+                at = x + x // 3, y + y // 3
+                empty = palette.tile if winner is None else palette.washes[winner]
+            else:
+                at, empty = (x, y), (palette.panel, palette.tile)[(x + y) % 2]
+            pixels[at] = empty if side is None else palette.marks[side]
+        canvas = Canvas(max(x for x, _ in pixels) + 1, max(y for _, y in pixels) // 2 + 1)
         for y, row in enumerate(canvas.rows):
             for x in range(canvas.width):
                 upper, lower = pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1))

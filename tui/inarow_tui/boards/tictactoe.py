@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from math import dist
 from string import ascii_lowercase
 
 from textual.binding import Binding
@@ -47,6 +48,15 @@ class TicTacToeBoard(CellBoard):
 
     def places(self, size: Size) -> dict[int, Region]:
         return dict(enumerate(self.areas(size).values()))
+
+    def position_changed(self) -> None:
+        """The cursor leaves a taken cell, unless it took it: a second Enter must play nothing."""
+        super().position_changed()
+        if self.legal and self.cursor not in self.legal and self.cursor != self.chosen:
+            self.cursor = min(sorted(self.legal), key=self._distance)
+
+    def _distance(self, move: int) -> float:
+        return dist(divmod(move, self.game.width), divmod(int(self.cursor), self.game.width))
 
     def step(self, dx: int, dy: int) -> int:
         width, height = self.game.width, self.game.height

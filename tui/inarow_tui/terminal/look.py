@@ -17,6 +17,13 @@ class Look:
     """Whether digits name cells with 7 8 9 on top."""
     theme: str = ""
     """One of `THEMES`. It counts only if it agrees with `dark`."""
+    remote: bool = False
+    """Whether the terminal is a visitor's."""
+
+    @property
+    def frame_rate(self) -> int:
+        """Of an animation, in a second. On a server, repainting is what uses up the cores."""
+        return 20 if self.remote else 40
 
     @property
     def theme_name(self) -> str:

@@ -62,7 +62,13 @@ class BaseApp(TerminalApp):
         depth = "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
         self.settings = settings
         self.look = Look(
-            settings.dark, depth, settings.ascii, settings.animate, settings.numpad, settings.theme
+            settings.dark,
+            depth,
+            settings.ascii,
+            settings.animate,
+            settings.numpad,
+            settings.theme,
+            remote=self.visit is not None,
         )
         self.animation_level = "full" if settings.animate else "none"
         theme = theme_for(self.look)
