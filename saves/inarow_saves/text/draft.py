@@ -62,6 +62,8 @@ class Draft:
     results: list[tuple[int, str]] = field(default_factory=list)
     sides: list[str] = field(default_factory=list)
     """Who is said to have made each move. Only a transcript says."""
+    one_move_each: bool = False
+    """Whether the form has no room for two moves in one piece of `moves`."""
     board: tuple[int, str] | None = None
     """One that stands before the moves, and not in a tag."""
     clocks: list[float] = field(default_factory=list)
@@ -73,7 +75,7 @@ class Draft:
     notation: str = ""
     """How the moves are spelt, if the form itself says."""
     is_bracketed: bool = False
-    """Whether the moves stood in a program's brackets, which do not say where counting starts."""
+    """Whether the moves are a program's, as in brackets, and so may be counted from 0 or 1."""
     ends_in_result: bool = False
     """Whether the last of the `results` stood among the moves."""
     fault: Rejection | None = None

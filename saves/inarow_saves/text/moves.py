@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from inarow import Game, InarowError, Match, Player
+from inarow.errors import quoted
 from inarow.game import Move
 from inarow_saves.record import UNFINISHED, Annotations
 from inarow_saves.text.boards import first_position, passes_through, position_of
@@ -77,6 +78,9 @@ class _Replay:
         for index, (self.line, text) in enumerate(draft.moves):
             self._follow(draft.marks.get(index, ()))
             read(text, index == len(draft.moves) - 1)
+            if draft.one_move_each and self.played > index + 1:
+                reason = f"{quoted(text)} is more than one move"
+                raise RejectedError(self.line, reason, index + 1)
         if self._parts:
             if self.notation is not OWN:
                 raise self._rejection("only half of it is there")

@@ -23,7 +23,7 @@ def read(source: Source, line: Line, draft: Draft) -> list[Draft] | None:
         _read_without_sides(source, draft)
     else:
         return None
-    draft.game = ULTIMATE
+    draft.game, draft.one_move_each = ULTIMATE, True
     return [draft]
 
 

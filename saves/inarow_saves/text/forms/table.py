@@ -1,18 +1,19 @@
-"""CSV with a header, which says what each column is."""
+"""CSV with a header, which says what each column is. Here a row is a game."""
 
-import csv
 import json
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from inarow_saves.record import clean_text
 from inarow_saves.text.draft import Draft
+from inarow_saves.text.forms import move_rows
 from inarow_saves.text.forms.base import Header, Source
 from inarow_saves.text.forms.fields import MOVES, POSITION, add_fields, is_known
 from inarow_saves.text.lines import Line, plain
 from inarow_saves.text.notations import ROW_COL
 from inarow_saves.text.rules import every_game, squash
-from inarow_saves.text.spreadsheet import from_cell
+from inarow_saves.text.spreadsheet import from_cell, split_row, whole_number
 
 _HEADING = re.compile(r"mov|pos|board|action|history|sequence|ply", re.IGNORECASE)
 _ONE_MOVE = re.compile(r"(?:move|ply|action)([0-9]{1,4})")
@@ -21,7 +22,9 @@ _UNUSED = re.compile(r"-*|nan|none|null|n/?a|-1", re.IGNORECASE)
 _MAX_ROW_LINES = 100
 
 
-def read(source: Source, line: Line, draft: Draft) -> list[Draft] | None:
+def read(source: Source, line: Line, draft: Draft) -> Iterable[Draft] | None:
+    if (games := move_rows.read(source, line, draft)) is not None:
+        return games
     if draft.tags:
         source.header = None
     elif _HEADING.search(line.text) and (header := _header(source, line)):
@@ -29,10 +32,10 @@ def read(source: Source, line: Line, draft: Draft) -> list[Draft] | None:
         source.header = header
         return []
     header = source.header
-    if header is None or len(_cells(line.raw, header.delimiter)) < 2:
+    if header is None or len(split_row(line.raw, header.delimiter)) < 2:
         return None
     names = header.names
-    cells = _fitted(_cells(_take_row(source, line), header.delimiter), names)
+    cells = _fitted(split_row(_take_row(source, line), header.delimiter), names)
     if cells is None:
         reason = f"the row has more cells than the header's {len(names)}; put the moves in quotes"
         draft.fail(line.number, reason)
@@ -41,19 +44,9 @@ def read(source: Source, line: Line, draft: Draft) -> list[Draft] | None:
     return [draft]
 
 
-def _cells(text: str, delimiter: str) -> list[str]:
-    if delimiter == " ":
-        return text.split()
-    try:
-        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        cells = text.split(delimiter)
-    return [cell.strip() for cell in cells]
-
-
 def _header(source: Source, line: Line) -> Header | None:
     for delimiter in ",;\t| ":
-        names = _cells(line.raw, delimiter)
+        names = split_row(line.raw, delimiter)
         while names and not names[-1]:
             names.pop()
         keys = [squash(name) for name in names]
@@ -73,7 +66,7 @@ def _is_title(source: Source, names: list[str], delimiter: str) -> bool:
     if any(squash(name) in titles for name in names if name):
         return True
     for row in islice(source.lines.ahead(), 1, 2):
-        cells = _cells(row.raw, delimiter)
+        cells = split_row(row.raw, delimiter)
         return len(cells) < 2 or any(cells[len(names) :])
     return False
 
@@ -114,13 +107,13 @@ def _add_row(source: Source, draft: Draft, number: int, row: list[tuple[str, str
     for name, value in row:
         key = squash(name)
         if ply := _ONE_MOVE.match(key):
-            spread[int(ply[1])] = _whole(plain(value))
+            spread[int(ply[1])] = whole_number(plain(value))
             draft.notation = ROW_COL.name if "rowcol" in key else ""
         elif key == "tags" and value.startswith("{"):
             _add_tags(draft, number, value)
             fields[key] = ""
         elif key in MOVES + POSITION:
-            fields[name] = _whole(value)
+            fields[name] = whole_number(value)
             if _ROUNDED.fullmatch(value):
                 reason = (
                     f"a spreadsheet has made the number {value} of the moves; keep them as text"
@@ -133,11 +126,6 @@ def _add_row(source: Source, draft: Draft, number: int, row: list[tuple[str, str
         # The star keeps a last move such as `1-0` from being taken for the result.
         fields["moves"] = ", ".join(moves) + " *"
     add_fields(source, draft, number, fields)
-
-
-def _whole(cell: str) -> str:
-    """A column of numbers with gaps in it is often written as `4.0`."""
-    return re.sub(r"^(-?[0-9]+)\.0+$", r"\1", cell)
 
 
 def _add_tags(draft: Draft, number: int, text: str) -> None:
