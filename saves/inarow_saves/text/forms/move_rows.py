@@ -108,9 +108,9 @@ def _holds_moves(layout: _Layout, rows: list[_Row]) -> bool:
         return False
     if any(key in _WHOLE_GAME and key not in layout.moves for key in layout.keys):
         return False  # As in `position,move`, where each row stands by itself.
-    if layout.moves in _GRIDS:
-        return len(layout.keys) > 2 or words[0][0].isdigit()  # Or else it is a bare transcript.
-    if layout.moves[0] not in _WHOLE_GAME:
+    if tuple(layout.keys) in _GRIDS and not words[0][0].isdigit():
+        return False  # A transcript under a title.
+    if layout.moves[-1] not in _WHOLE_GAME:
         return True
     # Under `position` or `moves` a short game looks like a move, so the rows must take turns.
     turns = [(layout.count(row), layout.value(row, _SIDES)) for row in rows]
