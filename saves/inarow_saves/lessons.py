@@ -36,7 +36,7 @@ def save_progress(store: Store, name: str, progress: LessonProgress) -> None:
 
 def _write(connection: sqlite3.Connection, name: str, progress: LessonProgress) -> None:
     connection.execute(
-        "INSERT INTO lessons (name, step, finished) VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE"
-        " SET step = excluded.step, finished = coalesce(excluded.finished, finished)",
+        "REPLACE INTO lessons (name, step, finished)"
+        " VALUES (?1, ?2, coalesce(?3, (SELECT finished FROM lessons WHERE name = ?1)))",
         [name, progress.steps, progress.finished],
     )

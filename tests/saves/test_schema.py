@@ -1,5 +1,6 @@
 """What the step to version 3 does to older stores, and what its triggers keep true."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -79,3 +80,12 @@ def test_the_owners_results_are_counted_from_an_index_alone(home):
         plan = str(connection.execute(f"EXPLAIN QUERY PLAN {query}").fetchall())
     assert "COVERING INDEX own_results" in plan
     assert "TEMP B-TREE" not in plan
+
+
+def test_no_query_needs_a_newer_sqlite_than_the_oldest_allowed():
+    """There it would be a syntax error, which is taken for damage to the file."""
+    newer = r"ON CONFLICT|RETURNING|\bOVER \(|FILTER \(|NULLS (FIRST|LAST)|\biif\(|DROP COLUMN"
+    root = Path(__file__).parents[2]
+    sources = [*root.glob("saves/**/*.py"), *root.glob("tui/**/*.py")]
+    assert sources
+    assert not [path.name for path in sources if re.search(newer, path.read_text("utf-8"))]
