@@ -8,7 +8,7 @@ from typing import ClassVar
 from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.agents.superxo_values import EVALUATIONS, Evaluation
 from inarow.game import Game, Move, State
-from inarow.games.ultimate import Ultimate
+from inarow.games.ultimate import TURN, Ultimate
 from inarow.spec import Option
 
 CHOICES = {number: f"{number}: {kind.words}" for number, kind in EVALUATIONS.items()}
@@ -47,7 +47,7 @@ class _Search:
             return _WIN + depth if outcome.winner == self.side else -_WIN - depth
         if outcome is not None:
             return 0
-        mover = game.turn(state)
+        mover = state[TURN]
         own_turn = mover == self.side
         if depth == 0:
             score = self.evaluation.score(state, mover)
