@@ -267,3 +267,8 @@ def is_exhaustible(game: Game) -> bool:
 def has_evaluation(game: Game) -> bool:
     """Whether the game has an `evaluate` of its own."""
     return type(game).evaluate is not Game.evaluate
+
+
+def has_shipped_rules(game: Game) -> bool:
+    """False for a plug-in, even one that subclasses a shipped game: it may change the rules."""
+    return type(game).__module__.startswith("inarow.games.")

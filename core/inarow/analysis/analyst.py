@@ -8,9 +8,8 @@ from typing import Protocol, runtime_checkable
 from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.agents.mcts import Mcts
 from inarow.agents.solver import Thorough
-from inarow.analysis.position import has_shipped_rules
 from inarow.analysis.review import Review
-from inarow.game import Game, Move, State, has_evaluation
+from inarow.game import Game, Move, State, has_evaluation, has_shipped_rules
 from inarow.kernels import compiled_agent, usable
 from inarow.match import Match
 from inarow.score import Score

@@ -1,7 +1,6 @@
 """Facts about the grids of Ultimate tic-tac-toe. A move is `9 * grid + cell`."""
 
-from inarow.analysis.position import has_shipped_rules
-from inarow.game import Game, Player
+from inarow.game import Game, Player, has_shipped_rules
 from inarow.games.square import CELLS_OF, LINES, PLACE_WORDS, has_line
 from inarow.games.ultimate import Grids, Ultimate, free_cells, marks
 

@@ -10,14 +10,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from inarow.game import PLAYERS, Game, Move, Player, State
+from inarow.game import PLAYERS, Game, Move, Player, State, has_shipped_rules
 from inarow.games.geometry import Geometry, Place
 from inarow.games.line_game import LineGame, number_word
-
-
-def has_shipped_rules(game: Game) -> bool:
-    """False for a plug-in, even one that subclasses a shipped game: it may change the rules."""
-    return type(game).__module__.startswith("inarow.games.")
 
 
 def _cells_in(cells: int) -> list[int]:

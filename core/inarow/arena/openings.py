@@ -1,7 +1,7 @@
 """Where a tournament's games begin."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import cycle, repeat
 from random import Random
@@ -11,9 +11,10 @@ from inarow.agent import Budget, Limits
 from inarow.agents.solver import Solver
 from inarow.arena.errors import ArenaError
 from inarow.errors import InarowError, quoted
-from inarow.game import Game, State, has_boards
+from inarow.game import Game, State
 from inarow.match import Match
 from inarow.registry import load_agent
+from inarow.symmetry import images
 
 PLIES, SMALL_PLIES = 4, 2
 ATTEMPTS = 40
@@ -85,12 +86,12 @@ def balanced(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
     """Even openings, none a repeat or a mirror image of another, until no more can be found."""
     plies = SMALL_PLIES if game.small else SOLVED_PLIES if _is_provable(game) else PLIES
     is_even = _judge_of_balance(game)
-    tried: set[Hashable] = set()
+    tried: set[frozenset[State]] = set()
     misses, found = 0, False
     while misses < MAX_MISSES:
         opening, state = _wander(game, random, plies)
         misses += 1
-        if (shape := _shape(game, state)) not in tried:
+        if (shape := images(Match(game, " ".join(opening)))) not in tried:
             tried.add(shape)
             if is_even(state):
                 misses, found = 0, True
@@ -118,18 +119,6 @@ def _judge_of_balance(game: Game) -> Callable[[State], bool]:
 
 def _is_provable(game: Game) -> bool:
     return game.small or (game.solved and game.cells <= SOLVED_CELLS)
-
-
-def _shape(game: Game, state: State) -> Hashable:
-    """The same for a position and for all its mirror images and turns."""
-    if not has_boards(game):
-        return cast(Hashable, state)
-    rows = game.format_board(state).partition(":")[0].split("/")
-    images = []
-    for _ in range(4):
-        rows = ["".join(column) for column in zip(*rows[::-1], strict=False)]
-        images += ["/".join(rows), "/".join(rows[::-1])]
-    return min(images)
 
 
 def _wander(game: Game, random: Random, plies: int) -> tuple[tuple[str, ...], State]:

@@ -27,7 +27,7 @@ async def test_a_slow_game_shuts_its_own_position_however_it_is_reached(house, m
     ada, _ = await house.game(moves, pace=Pace(days=1), game="connect4")
     await ada.until(lambda: ada.summary.games[0].moves == tuple(moves))
     board = "......./......./......./......./...o.../..oxx.."
-    for position in "4453", "5344", "445366", board:
+    for position in "4453", "5344", "445366", "4435", "443522", board:
         assert list(map(bool, refusals(house, ada, position))) == [moves == "4453"] * 2
     for position in "", "44", "4452":
         assert refusals(house, ada, position) == ("", "")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from inarow import Match
+from inarow.symmetry import images
 
 OPENING_MOVES = 2
 """So early, a slow game's position is that of too many other games to be shut."""
@@ -14,13 +15,16 @@ SLOW = (
 
 
 def refusal(playing_live: bool, slow_games: Iterable[Match], asked: Match | None) -> str:
-    """Why no help is given now, or nothing. A line that passes through a slow game is shut too."""
+    """Why no help is given now, or nothing.
+
+    A slow game's position is shut with its mirror images, and any line that goes through one.
+    """
     if playing_live:
         return LIVE
     if asked is None:
         return ""
     for game in slow_games:
         comparable = len(game.moves) > OPENING_MOVES and game.game.spec == asked.game.spec
-        if comparable and game.state in asked.states:
+        if comparable and not images(game).isdisjoint(asked.states):
             return SLOW
     return ""
