@@ -10,10 +10,12 @@ INACCURATE, MISTAKEN, BLUNDERED = 7, 13, 22
 _WORTHLESS = 50
 _BAD_ACCURACY = 75.0
 
+_ALL_BUT_LOST = -0.999
+"""A search gives less for a loss that it has seen, but with some defences left untried."""
 _FADE = 0.93
 """What is left of a proven result for each ply by which it lies ahead."""
 # Distances in plies.
-_AT_ONCE, _QUICK, SHORT, _IN_SIGHT = 2, 5, 8, 24
+_AT_ONCE, _QUICK, _SOON, SHORT, _IN_SIGHT = 2, 5, 6, 8, 24
 _DAWDLE = 6
 
 
@@ -58,7 +60,7 @@ def cost(score: Score, best: Score) -> float:
     if not score < best:
         return 0.0
     lost = _proven_cost(score, best) if score.proven and best.proven else drop(score, best)
-    if _loses_at_once(score) or _passes_quick_win(score, best):
+    if _loses_soon(score, best) or _passes_quick_win(score, best):
         return max(lost, INACCURATE)
     return lost
 
@@ -72,8 +74,10 @@ def _proven_cost(score: Score, best: Score) -> float:
     return min(lost, NOISE)
 
 
-def _loses_at_once(score: Score) -> bool:
-    return score.is_loss and score.plies <= _AT_ONCE
+def _loses_soon(score: Score, best: Score) -> bool:
+    """At once; or in three moves, where the search saw no end after the best move."""
+    fights_on = not best.proven and best.value > _ALL_BUT_LOST
+    return score.is_loss and score.plies <= (_SOON if fights_on else _AT_ONCE)
 
 
 def _passes_quick_win(score: Score, best: Score) -> bool:
