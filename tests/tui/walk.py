@@ -25,10 +25,10 @@ from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Accept, Challenge
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
-from inarow_tui.ssh.visit import Visit
 from inarow_tui.terminal.settings import Settings
 from inarow_tui.ui.help import HelpScreen
 from inarow_tui.ui.page import fits
+from inarow_tui.visit import Visit
 from tests.tui.user import until
 
 EXAMPLES = Path(__file__).parents[2] / "saves/examples"

@@ -5,9 +5,9 @@ import pytest
 from inarow import InarowError, TimeControl, load_game
 from inarow.arena import play_pairing
 from inarow_saves import read_file
-from inarow_tui.cli.arena_games import GamesFile, log_writer
-from inarow_tui.cli.arena_plan import Plan, read_openings
-from inarow_tui.cli.arena_report import Report
+from inarow_tui.cli.arena.files import GamesFile, log_writer
+from inarow_tui.cli.arena.plan import Plan, read_openings
+from inarow_tui.cli.arena.report import Report
 from tests.bots import FREE_CELL, shell
 
 GAME = load_game("tictactoe")

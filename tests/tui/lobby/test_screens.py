@@ -21,7 +21,7 @@ from inarow_tui.lobby.messages import (
     Watch,
 )
 from inarow_tui.lobby.pace import Pace
-from inarow_tui.ssh.visit import Visit
+from inarow_tui.visit import Visit
 from tests.tui.user import OnDemandEngine, User, until
 
 LONG = "Bartholomew-of-the-long-name-Esq"

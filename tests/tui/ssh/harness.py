@@ -92,7 +92,7 @@ class Host:
     def _forked(self):
         for child in self.children():
             with suppress(psutil.NoSuchProcess):
-                if "inarow_tui.ssh.warm_parent" in " ".join(child.cmdline()):
+                if "inarow_tui.ssh.apps.warm_parent" in " ".join(child.cmdline()):
                     yield child, child.cwd()
 
     def key(self, name):

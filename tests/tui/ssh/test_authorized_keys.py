@@ -9,8 +9,8 @@ import pytest
 from asyncssh.packet import MPInt, String
 
 from inarow import InarowError
-from inarow_tui.ssh import authorized_keys
-from inarow_tui.ssh.authorized_keys import AuthorizedKeys
+from inarow_tui.ssh.keys import authorized_keys
+from inarow_tui.ssh.keys.authorized_keys import AuthorizedKeys
 
 ADA, BO = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
 HERE = "127.0.0.1"

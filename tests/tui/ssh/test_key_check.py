@@ -7,8 +7,8 @@ import asyncssh
 import pytest
 
 from inarow_tui.ssh import login
-from inarow_tui.ssh.authorized_keys import AuthorizedKeys
 from inarow_tui.ssh.home import Home
+from inarow_tui.ssh.keys.authorized_keys import AuthorizedKeys
 from inarow_tui.ssh.limits import Limits
 from inarow_tui.ssh.server import Server
 

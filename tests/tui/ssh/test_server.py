@@ -12,7 +12,7 @@ import asyncssh
 import pytest
 
 from inarow import InarowError
-from inarow_tui.ssh.environment import client_encoding, client_environment
+from inarow_tui.ssh.apps.environment import client_encoding, client_environment
 from inarow_tui.ssh.home import Home
 from inarow_tui.ssh.limits import MAX_COLUMNS, MAX_ROWS, Limits
 from inarow_tui.ssh.login import origin

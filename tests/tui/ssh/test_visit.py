@@ -7,7 +7,7 @@ from inarow_saves import Record, Seat, Store
 from inarow_saves.brains import brain_names
 from inarow_tui.app import InarowApp
 from inarow_tui.lobby.client import LobbyClient
-from inarow_tui.ssh.visit import Visit
+from inarow_tui.visit import Visit
 from tests.tui.user import User
 
 GAME = Record("tictactoe", Seat("A"), Seat("B"), ("5",))

@@ -1,1 +1,1 @@
-"""The SSH server. Only `visit.py` and the lobby's client run in a visitor's own process."""
+"""The SSH server: log-in, sessions, and what they share."""

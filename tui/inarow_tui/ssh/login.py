@@ -9,8 +9,8 @@ import time
 
 import asyncssh
 
-from inarow_tui.ssh.authorized_keys import AuthorizedKeys
-from inarow_tui.ssh.key_check import KeyCheck, restriction
+from inarow_tui.ssh.keys.authorized_keys import AuthorizedKeys
+from inarow_tui.ssh.keys.key_check import KeyCheck, restriction
 from inarow_tui.ssh.limits import (
     EXIT_SECONDS,
     MAX_ARRIVALS,

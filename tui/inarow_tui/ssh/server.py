@@ -14,8 +14,8 @@ from pathlib import Path
 import asyncssh
 
 from inarow_saves import data_folder
-from inarow_tui.ssh.authorized_keys import AuthorizedKeys
 from inarow_tui.ssh.home import Home, ServeError
+from inarow_tui.ssh.keys.authorized_keys import AuthorizedKeys
 from inarow_tui.ssh.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, MAX_ARRIVALS, Limits
 from inarow_tui.ssh.login import Login
 from inarow_tui.ssh.services import STOPPING, Services

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from inarow.analysis.puzzles.collection import daily_solution
 from inarow_tui.lobby.server.lobby import Lobby
+from inarow_tui.ssh.apps.fork_server import ForkServer
 from inarow_tui.ssh.bans import Bans
-from inarow_tui.ssh.fork_server import ForkServer
 from inarow_tui.ssh.home import Home
 from inarow_tui.ssh.limits import Limits
 from inarow_tui.ssh.pool import Pool

@@ -15,10 +15,10 @@ from inarow_tui.engine.link import MAX_LINE
 from inarow_tui.lobby.messages import News, encode
 from inarow_tui.lobby.server.rate_limit import TokenBucket
 from inarow_tui.lobby.server.visitor import Visitor
-from inarow_tui.ssh.admission import Admission
-from inarow_tui.ssh.app_process import AppProcess
+from inarow_tui.ssh.apps.admission import Admission
+from inarow_tui.ssh.apps.app_process import AppProcess
+from inarow_tui.ssh.apps.environment import client_encoding, client_environment
 from inarow_tui.ssh.bans import BANNED, key_id
-from inarow_tui.ssh.environment import client_encoding, client_environment
 from inarow_tui.ssh.idle import IdleWatch
 from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 from inarow_tui.ssh.services import Services

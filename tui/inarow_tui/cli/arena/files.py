@@ -19,7 +19,7 @@ from inarow.errors import one_line
 from inarow.spec import is_program
 from inarow_saves import Record, Rejection, format_record, read_text
 from inarow_saves.text.decoding import bytes_of_file
-from inarow_tui.cli.arena_plan import Plan
+from inarow_tui.cli.arena.plan import Plan
 from inarow_tui.players.seats import record_of_result
 
 _EFFORT = {"seconds": float, "turns": int, "slowest": float, "startup": float}

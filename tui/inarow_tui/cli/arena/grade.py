@@ -10,7 +10,7 @@ import typer
 from inarow import Game, load_game
 from inarow.errors import one_line
 from inarow.wording import plural
-from inarow_tui.cli.arena_options import AsJson, Cluster, Jobs, MoveTime
+from inarow_tui.cli.arena.options import AsJson, Cluster, Jobs, MoveTime
 from inarow_tui.cli.long_run import interruption, progress_bar
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def grade(
 ) -> None:
     """Grade a player's moves against the solver, and show its worst."""
     from inarow.arena import check_players, grading
-    from inarow_tui.cli.arena_players import Loader, open_venue
+    from inarow_tui.cli.arena.players import Loader, open_venue
 
     rules = load_game(game)
     grading.check_gradable(rules, player)

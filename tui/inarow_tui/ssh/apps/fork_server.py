@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from inarow_tui.ssh.environment import server_environment
+from inarow_tui.ssh.apps.environment import server_environment
 from inarow_tui.ssh.limits import MAX_ERROR_BYTES, START_SECONDS
 
 log = logging.getLogger(__name__)
 
-_COMMAND = sys.executable, "-P", "-c", "from inarow_tui.ssh.warm_parent import main; main()"
+_COMMAND = sys.executable, "-P", "-c", "from inarow_tui.ssh.apps.warm_parent import main; main()"
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from contextlib import suppress
 
 import msgspec
 
-from inarow_tui.ssh.admission import CLEAN_EXIT, Admission
-from inarow_tui.ssh.fork_server import Forked, ForkServer, read_tail
+from inarow_tui.ssh.apps.admission import CLEAN_EXIT, Admission
+from inarow_tui.ssh.apps.fork_server import Forked, ForkServer, read_tail
 from inarow_tui.ssh.limits import EXIT_SECONDS, MAX_COLUMNS, MAX_ROWS
 
 _CHUNK = 1 << 16

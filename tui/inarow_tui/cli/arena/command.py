@@ -11,7 +11,7 @@ import typer
 
 from inarow import InarowError, TimeControl, load_game
 from inarow.errors import quoted
-from inarow_tui.cli.arena_options import AsJson, Cluster, Jobs, MoveTime
+from inarow_tui.cli.arena.options import AsJson, Cluster, Jobs, MoveTime
 from inarow_tui.cli.long_run import interruption, progress_bar
 from inarow_tui.cli.options import GameArgument, Seed
 
@@ -80,10 +80,10 @@ def arena(
     """Play a tournament, and print ratings and a cross table."""
     from inarow.arena import check_players
     from inarow.arena.runner import run
-    from inarow_tui.cli.arena_games import GamesFile, log_writer
-    from inarow_tui.cli.arena_plan import Plan
-    from inarow_tui.cli.arena_players import Loader, open_venue
-    from inarow_tui.cli.arena_report import Report
+    from inarow_tui.cli.arena.files import GamesFile, log_writer
+    from inarow_tui.cli.arena.plan import Plan
+    from inarow_tui.cli.arena.players import Loader, open_venue
+    from inarow_tui.cli.arena.report import Report
 
     if output and resume and output.resolve() != resume.resolve():
         raise InarowError("--resume adds to its own file, so leave out --output")

@@ -13,7 +13,7 @@ from inarow_tui.engine.client import Engine
 from inarow_tui.engine.link import MAX_LINE, Link
 from inarow_tui.launch import launch
 from inarow_tui.lobby.client import LobbyClient
-from inarow_tui.ssh.admission import Admission
+from inarow_tui.ssh.apps.admission import Admission
 from inarow_tui.visit import Visit
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from inarow.errors import quoted
-from inarow_tui.ssh.address_patterns import AddressPatterns
+from inarow_tui.ssh.keys.address_patterns import AddressPatterns
 
 _OPTION = re.compile(r'([^=,"]*)(?:="((?:\\"|[^"])*+)")?(?:,|$)')
 _EXPIRY = re.compile(

@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from inarow_tui.launch import raise_frame_rate
-from inarow_tui.ssh.admission import CLEAN_EXIT
+from inarow_tui.ssh.apps.admission import CLEAN_EXIT
 
 _DESCRIPTORS = 4
 
@@ -23,7 +23,7 @@ def main() -> None:
     """Serve until the server's end of the socket closes."""
     gc.disable()  # Freeing leaves gaps in the pages, which the apps would fill and so unshare.
     raise_frame_rate()
-    from inarow_tui.ssh.warm_up import warm_up
+    from inarow_tui.ssh.apps.warm_up import warm_up
 
     warm_up()
     gc.freeze()  # A collection writes to each object that it looks at, which unshares its page.
@@ -42,7 +42,7 @@ def main() -> None:
 
 def _be_app(server: int, terminal: int, engine: int, lobby: int) -> NoReturn:
     """It leaves by `_exit`, since tearing the interpreter down would copy every shared page."""
-    from inarow_tui.ssh.visit import run_visit
+    from inarow_tui.ssh.apps.visit import run_visit
 
     status = 1
     try:

@@ -6,7 +6,7 @@ import asyncssh
 from asyncssh.auth_keys import SSHAuthorizedKeys
 from asyncssh.public_key import SSHOpenSSHCertificate
 
-from inarow_tui.ssh.authorized_keys import AuthorizedKeys
+from inarow_tui.ssh.keys.authorized_keys import AuthorizedKeys
 
 
 class KeyCheck(SSHAuthorizedKeys):

@@ -16,7 +16,7 @@ from asyncssh.public_key import SSHOpenSSHCertificate
 
 from inarow.errors import quoted
 from inarow_tui.ssh.home import ServeError
-from inarow_tui.ssh.key_options import KeyOptions, parse_options
+from inarow_tui.ssh.keys.key_options import KeyOptions, parse_options
 from inarow_tui.ssh.limits import MAX_KEYS_FILE_BYTES
 
 log = logging.getLogger(__name__)

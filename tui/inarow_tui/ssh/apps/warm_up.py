@@ -24,7 +24,7 @@ _IMPORTED_LATE = (
     "inarow_tui.app",
     "inarow_tui.engine.connection",
     "inarow_tui.engine.quick_move",
-    "inarow_tui.ssh.visit",
+    "inarow_tui.ssh.apps.visit",
     "textual.layouts.factory",
 )
 

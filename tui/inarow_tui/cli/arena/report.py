@@ -9,7 +9,7 @@ from inarow.arena.duel import LLR_BOUND, MAX_ELO
 from inarow.arena.schedule import opponents
 from inarow.errors import one_line
 from inarow.wording import plural
-from inarow_tui.cli.arena_plan import Plan
+from inarow_tui.cli.arena.plan import Plan
 from inarow_tui.cli.columns import columns
 
 MAX_REASONS = 5

@@ -1,0 +1,1 @@
+"""`inarow arena` and `inarow grade`, the commands that put players to the test."""

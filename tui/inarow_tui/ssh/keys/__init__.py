@@ -1,0 +1,1 @@
+"""Who may come in under `--authorized-keys`, decided as sshd(8) decides it."""
