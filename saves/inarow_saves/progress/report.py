@@ -1,25 +1,22 @@
 """All that is known of the owner's progress in one game. No game is read to find it out."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 from inarow import LEVELS
 from inarow.level_ratings import FIRST_LEVEL, nearest_level
 from inarow.rating import Rating
-from inarow.spec import split_spec
-from inarow_saves.database import Database
 from inarow_saves.progress.changes import count_results, rating_history
+from inarow_saves.progress.own_games import results_by_opponent
 from inarow_saves.progress.rated_games import game_at_stake
 from inarow_saves.puzzles import puzzle_rating
 from inarow_saves.record import Record
 from inarow_saves.reviews import load_summaries
-from inarow_saves.selection import OUTCOMES
 from inarow_saves.store import Store
 
 MAX_RATINGS = 200
 MAX_REVIEWS = 50
 _REVIEWS_SEARCHED = 2000
-_OWN = "owner IS NOT NULL AND imported = 0"
 
 
 @dataclass(frozen=True)
@@ -53,17 +50,6 @@ class Report:
         return LEVELS[min(max(beaten) + 1, len(LEVELS) - 1)] if beaten else FIRST_LEVEL
 
 
-def games_played(database: Database) -> list[str]:
-    """The specs of the owner's games. Each is one seek in the index."""
-    query = f"SELECT game FROM games WHERE {_OWN} AND game > ? ORDER BY game LIMIT 1"
-    specs = [""]
-    while (rows := list(database.read(query, specs[-1:]))) and isinstance(rows[0][0], str):
-        if rows[0][0] in specs:  # It is not UTF-8, so it does not sort as it was read.
-            break
-        specs.append(rows[0][0])
-    return specs[1:]
-
-
 def load_report(store: Store, game: str) -> Report:
     database = store.database
     query = f"""SELECT id, owner, assisted, date
@@ -88,16 +74,6 @@ def load_report(store: Store, game: str) -> Report:
         accuracies,
         motifs,
         len(summaries),
-        _results(database, game),
+        results_by_opponent(database, game),
         game_at_stake(store, game),
     )
-
-
-def _results(database: Database, game: str) -> dict[str, Counter[str]]:
-    columns = "first_player, second_player, owner, result"
-    query = f"SELECT {columns}, count(*) FROM games WHERE {_OWN} AND game = ? GROUP BY {columns}"
-    results: dict[str, Counter[str]] = defaultdict(Counter)
-    for *players, owner, result, number in database.read(query, [game]):
-        if result in OUTCOMES and owner in (0, 1):
-            results[split_spec(str(players[1 - owner]))[0]][OUTCOMES[result][owner]] += number
-    return dict(results)

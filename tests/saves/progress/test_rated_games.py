@@ -8,8 +8,9 @@ from inarow_saves import Record, Seat, Store, format_record, import_games, read_
 from inarow_saves.progress import rated_games
 from inarow_saves.progress.catching_up import MAX_OLD_GAMES, catch_up
 from inarow_saves.progress.changes import count_results, current_rating
+from inarow_saves.progress.own_games import games_played
 from inarow_saves.progress.rated_games import game_at_stake, mark_rated, save_game
-from inarow_saves.progress.report import games_played, load_report
+from inarow_saves.progress.report import load_report
 
 WON = tuple("4455667")
 START = first_rating("connect4").value

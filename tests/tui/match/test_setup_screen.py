@@ -1,6 +1,7 @@
 import pytest
 
 from inarow import LEVELS, game_names, load_game
+from inarow_saves import import_games
 from inarow_tui.match.draft import Draft
 from inarow_tui.match.setup import Setup
 
@@ -86,3 +87,15 @@ def test_an_agent_that_cannot_play_the_chosen_game_gives_way_and_a_size_is_kept(
     draft.choose_game("gomoku")
     draft.choose_game("connect4")
     assert draft.setup().game == "connect4:width=9"
+
+
+async def test_the_record_is_that_of_progress_with_no_import_and_no_other_size(open_app, store):
+    won = Setup("connect4", "human:name=Ada", "easy").record("4455663")
+    store.save(won)
+    store.save(Setup("connect4:width=8", "human:name=Ada", "easy").record("4455663"))
+    import_games(store, [Setup("connect4", "human:name=Cy", "easy").record("14141424")])
+    assert store.select().count() == 3
+    async with open_app() as user:
+        await user.press("n")
+        await user.sees("1 won")
+        assert "lost" not in user.text

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections import Counter
+from functools import cache, partial
 
 from textual.content import Content
 
@@ -9,6 +10,7 @@ from inarow import LEVELS
 from inarow.registry import AGENTS
 from inarow.spec import split_spec
 from inarow_saves import Store
+from inarow_saves.progress.own_games import results_by_opponent
 from inarow_tui.match.draft import OTHER, Draft
 from inarow_tui.players.seats import HUMAN, seat_for
 from inarow_tui.ui.text import centre, count_words
@@ -22,7 +24,7 @@ _RESULTS = {"won": "$success", "drawn": "$muted", "lost": "$error"}
 class OpponentCards:
     def __init__(self, draft: Draft, store: Store) -> None:
         self._draft = draft
-        self._tally = store.select().tally()
+        self._results_in = cache(partial(results_by_opponent, store.database))
 
     def titles(self) -> dict[str, str]:
         titles = {level: level.title() for level in LEVELS} | {HUMAN: "Friend"}
@@ -43,8 +45,10 @@ class OpponentCards:
         return ", ".join(f"{results[result]} {result}" for result in _RESULTS if results[result])
 
     def _results(self, opponent: str) -> Counter[str]:
-        results = self._tally.get((self._draft.game.name, opponent)) if opponent in LEVELS else None
-        return results or Counter()
+        """The same figures as in Progress."""
+        if opponent not in LEVELS:
+            return Counter()
+        return self._results_in(self._draft.game.spec).get(opponent, Counter())
 
     def draw(self, opponent: str, width: int, height: int) -> list[Content]:
         """A sign and the record. With more room, the summary comes between them."""

@@ -13,7 +13,8 @@ from inarow.analysis.remark import Motif
 from inarow.level_ratings import LEVEL_RATINGS
 from inarow.wording import plural
 from inarow_saves.progress.catching_up import catch_up
-from inarow_saves.progress.report import games_played, load_report
+from inarow_saves.progress.own_games import games_played
+from inarow_saves.progress.report import load_report
 from inarow_tui import routes
 from inarow_tui.progress import wording
 from inarow_tui.progress.chart import Chart, Series
@@ -53,8 +54,8 @@ class ProgressScreen(Page):
         PRACTISE,
         *grouped(
             "choose a game",
-            replace(LEFT, description="previous game"),
-            replace(RIGHT, description="next game"),
+            replace(LEFT, description=" "),
+            replace(RIGHT, description="game"),
         ),
         *grouped("choose a motif", UP, DOWN),
         HELP,
