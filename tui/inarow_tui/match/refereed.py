@@ -1,0 +1,138 @@
+"""The keeping of a local game: its referee, its clocks and its place in the store."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+
+from inarow import IllegalMoveError, Player
+from inarow.game import Move
+from inarow_saves import Record, Store
+from inarow_saves.progress.rated_games import save_game
+from inarow_tui.controller import Timer
+from inarow_tui.match.controller import MatchController
+from inarow_tui.match.stopwatch import Stopwatch
+
+_LONGEST_TICK = 1.25
+"""A person's clock ticks every second. Any longer, and the app was stopped: that is free."""
+
+
+class RefereedMatch(MatchController):
+    """A move is saved before it is announced. A subclass calls `_load`, and sees to the players."""
+
+    def __init__(self, store: Store, timer: Timer | None = None) -> None:
+        super().__init__(timer)
+        self.thinking = False
+        """Whether a bot is at work on its move."""
+        self._store = store
+        self._stopwatch = Stopwatch(self.timer)
+        self._visible = True
+
+    @property
+    def draw_offer(self) -> Player | None:
+        return self._referee.offer
+
+    @property
+    def ticking(self) -> Player | None:
+        return self._referee.ticking
+
+    def remaining(self, side: Player) -> float | None:
+        return self._referee.remaining(side, self._now) if self.record.control else None
+
+    def close(self) -> None:
+        super().close()
+        self._save_clock()
+
+    def set_visible(self, visible: bool) -> None:
+        """Nobody loses time while the board is out of sight."""
+        if visible != self._visible:
+            self._visible = visible
+            self._start_or_stop_clock()
+            if self.can_move:
+                self.tick()
+            self.run_clock()
+
+    def tick(self) -> None:
+        self._referee.tick(self._now)
+        if self._referee.ending and not self.record.finished:
+            self._commit()
+        else:
+            if self.can_move:
+                self._allow_persons_time()
+                self._save_clock()
+            self.on_change()
+
+    def resign(self, side: Player) -> None:
+        self._tell_referee(lambda now: self._referee.resign(side, now), "Too late")
+
+    def offer_draw(self, side: Player) -> None:
+        self._tell_referee(lambda now: self._referee.offer_draw(side, now), "Not now")
+
+    def decline_draw(self, side: Player) -> None:
+        self._referee.decline_draw(side)
+        self._proceed(f"{self.record.seats[side].name} declines the draw.")
+
+    def record_to_review(self) -> Record:
+        self.mark_assisted()
+        return self.record
+
+    def mark_assisted(self) -> None:
+        """Call this before any help is shown. It leaves a finished game as it is."""
+        if self.playing and not self.record.assisted:
+            self.record = replace(self.record, assisted=True, rated=False)
+            self._save()
+
+    @property
+    def _now(self) -> float:
+        return self._stopwatch.now()
+
+    def _load(self, record: Record) -> None:
+        self._stopwatch.allow(0)
+        self._referee = record.referee(self._now)
+        self.record, self.match = record, self._referee.match
+        self._look_at(len(record.moves))
+
+    def _play(self, move: Move, notice: str) -> None:
+        self._tell_referee(lambda now: self._referee.play(move, now), "Not there", notice)
+
+    def _tell_referee(
+        self, tell: Callable[[float], object], refusal: str, notice: str = ""
+    ) -> None:
+        try:
+            tell(self._now)
+        except IllegalMoveError as error:
+            self.say(f"{refusal}: {error}.")
+            self.tick()  # The cause may be that the flag has fallen.
+        else:
+            self._commit(notice)
+
+    def _commit(self, notice: str = "") -> None:
+        """Save and show what the referee has just been told."""
+        self._save()
+        self._proceed(notice)
+
+    @abstractmethod
+    def _proceed(self, notice: str = "") -> None:
+        """Set going whatever the position calls for, and show it."""
+
+    def _save(self) -> None:
+        self.record = self.record.following(self._referee, self._now)
+        if self.record.moves or self.record.finished:
+            self.record = save_game(self._store, self.record)
+        elif self.record.id is not None:
+            self._store.remove(self.record)
+            self.record = replace(self.record, id=None, revision=0)
+
+    def _save_clock(self) -> None:
+        running = self.record.control and not self.record.finished
+        if running and round(self._referee.used(self._now), 3) != self.record.used:
+            self._save()
+
+    def _start_or_stop_clock(self) -> None:
+        if self._visible and (self.can_move or self.thinking):
+            self._referee.resume(self._now)
+        else:
+            self._referee.pause(self._now)
+
+    def _allow_persons_time(self) -> None:
+        self._stopwatch.allow(math.inf if self.ticking is None else _LONGEST_TICK)
