@@ -6,8 +6,9 @@ from textual.color import Color
 from inarow_tui import routes
 from inarow_tui.match.next_level import game_against, next_level
 from inarow_tui.match.setup import Setup
+from inarow_tui.review.recap import shortened
 from inarow_tui.ui.text import Line
-from tests.tui.user import match
+from tests.tui.user import match, until
 
 WON, LOST = "4455663", "14141424"
 
@@ -66,3 +67,28 @@ async def test_pointing_at_a_move_lights_its_cell(open_app):
         assert user.app.screen.board.picture.pointed == "d2"
         await user.hover("Ada")
         assert user.app.screen.board.picture.pointed is None
+
+
+@pytest.mark.parametrize(
+    ("room", "shown"),
+    [
+        (6, "It was lost. Red can now win in 2: c1 makes an open three. Take c1: it holds."),
+        (3, "It was lost. Red can now win in 2. Take c1: it holds."),
+        (2, "Red can now win in 2. Take c1: it holds."),
+        (1, "Take c1: it holds."),
+    ],
+)
+def test_a_lesson_that_is_too_long_keeps_its_advice(room, shown):
+    advice = "It was lost. Red can now win in 2: c1 makes an open three. Take c1: it holds."
+    assert " ".join(shortened(advice, 22, room)) == shown
+
+
+async def test_the_moves_give_way_to_a_tall_card_and_come_back(open_app, monkeypatch):
+    monkeypatch.setattr(
+        routes, "end_notes", lambda record, sides: [Line("note\n" * 10, classes="prose")]
+    )
+    async with open_app(match("connect4", moves=WON[:-1])) as user:
+        await user.press("3")
+        await until(lambda: "Review" in user.text and "─ Moves" not in user.text)
+        await user.press("space")
+        await user.sees("─ Moves")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from textual.containers import Vertical
 from textual.content import Content
+from textual.message import Message
 
 from inarow import Player
 from inarow_saves import Record
@@ -23,6 +24,9 @@ class EndCard(Vertical):
     """It is made for one result. Other features add to it through `routes.END_NOTES`."""
 
     app: BaseApp
+
+    class Grown(Message):
+        """Its height has changed, as when a note comes."""
 
     def __init__(self, wording: Wording[MatchController], board: Board) -> None:
         self.app.add_styles(Path(__file__).with_suffix(".tcss"))
@@ -45,6 +49,9 @@ class EndCard(Vertical):
             *self._buttons.values(),
             classes=f"box -{wording.mood()}",
         )
+
+    def on_resize(self) -> None:
+        self.post_message(self.Grown())
 
     def tells_of(self, record: Record) -> bool:
         """Whether this is still the same game. Its id may have come since, with a late save."""

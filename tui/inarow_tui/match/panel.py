@@ -17,6 +17,8 @@ from inarow_tui.ui.text import Line
 if TYPE_CHECKING:
     from inarow_tui.match.end_card import EndCard
 
+_LEAST_MOVE_ROWS = 3
+
 
 class SidePanel(Vertical):
     def __init__(
@@ -47,6 +49,7 @@ class SidePanel(Vertical):
             self._end.display = False
             self._end.remove()
             self._end = None
+            self._fit_moves()
         if record.finished and not self._end:
             from inarow_tui.match.end_card import EndCard
 
@@ -55,6 +58,13 @@ class SidePanel(Vertical):
         self.set_class(record.finished, "-over")
         if self._end:
             self._end.show(self._offered)
+
+    def _fit_moves(self) -> None:
+        """The moves give way to a card with a long lesson."""
+        card = self._end.outer_size.height if self._end else 0
+        self._moves.display = not card or self.size.height - card >= _LEAST_MOVE_ROWS
+
+    on_resize = on_end_card_grown = _fit_moves
 
     def _show_remark(self) -> None:
         """The coach's words, or else a rule for newcomers."""

@@ -14,6 +14,8 @@ from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.text import Line, fit, meter, spread
 
 _WORKERS = "recaps"
+_ROOM = 9
+"""The lines that the fullest card at 80x24 has for the sides' accuracy and the advice."""
 
 
 def stop_recaps(app: BaseApp) -> None:
@@ -78,13 +80,19 @@ class Recap(Line):
         for lesson in lessons_of(review, self._record)[:1]:
             heading = f"Move {lesson.ply}: {topic(lesson)}"
             lines.append(Content.styled(heading, f"bold {topic_tone(lesson)}"))
-            room = 8 if self.screen.has_class("-large") else 6 - len(self._sides)
+            room = _ROOM - len(self._sides)
             lines += map(Content, shortened(lesson.advice, max(width, 10), room))
         return lines
 
 
 def shortened(advice: str, width: int, room: int) -> list[str]:
-    """At most `room` lines: as many whole sentences as fit, or else the start of the first."""
-    while len(textwrap.wrap(advice, width)) > room and ". " in advice:
-        advice = advice.rpartition(". ")[0] + "."
-    return textwrap.wrap(advice, width, max_lines=room, placeholder="…")
+    """At most `room` lines. The last sentence says what to do, so what leads up to it goes first.
+
+    That loses its details, which follow a colon, and then whole sentences from the start.
+    """
+    *lead, last = advice.split(". ")
+    brief = [sentence.partition(": ")[0] for sentence in lead]
+    for kept in (lead, *(brief[start:] for start in range(len(brief)))):
+        if len(lines := textwrap.wrap(". ".join([*kept, last]), width)) <= room:
+            return lines
+    return textwrap.wrap(last, width, max_lines=room, placeholder="…")
