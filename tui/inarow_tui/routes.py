@@ -115,8 +115,12 @@ def _may_open(page: "Page", record: "Record") -> bool:
 
 
 def home_news(app: "BaseApp") -> "list[HomeNews]":
-    sources = ("lobby.home_news:news", *HOME_NEWS) if app.visit else HOME_NEWS
-    return [_load(source)(app) for source in sources]
+    return [_load(source)(app) for source in HOME_NEWS]
+
+
+def lobby_news(app: "BaseApp") -> "HomeNews | None":
+    """A visitor's. Unlike the rest, it changes while Home is on view."""
+    return _load("lobby.home_news:news")(app) if app.visit else None
 
 
 def join_lobby(app: "BaseApp") -> None:

@@ -12,6 +12,7 @@ from inarow_tui import routes
 from inarow_tui.home.entries import CONTINUE, ENTRIES, GROUPS, on_offer
 from inarow_tui.home.logo import Logo
 from inarow_tui.home.menu import Menu
+from inarow_tui.ui.home_news import HomeNews
 from inarow_tui.ui.keys import CHOOSE, HELP
 from inarow_tui.ui.page import Page
 
@@ -27,6 +28,7 @@ class HomeScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self._unfinished: Record | None = None
+        self._lobby_news: HomeNews | None = None
         self._menu = Menu()
         self._tiles = Widget(id="tiles")
 
@@ -39,7 +41,11 @@ class HomeScreen(Page):
 
     def on_mount(self) -> None:
         if self.app.visit:
-            self.app.visit.lobby.on_game = self._show_news
+            self.app.visit.lobby.on_game = self._hear_lobby
+
+    def _hear_lobby(self) -> None:
+        if self.is_active and routes.lobby_news(self.app) != self._lobby_news:
+            self._show_news()
 
     def on_screen_resume(self) -> None:
         self._unfinished = to_continue(self.app.store)
@@ -79,7 +85,8 @@ class HomeScreen(Page):
             return
         notes, urgent = self._own_notes(), ""
         tiles = [continue_tile(self._unfinished)] if self._unfinished else []
-        for news in routes.home_news(self.app):
+        self._lobby_news = routes.lobby_news(self.app)
+        for news in filter(None, [self._lobby_news, *routes.home_news(self.app)]):
             notes |= news.notes
             urgent = urgent or news.urgent
             tiles += news.tiles

@@ -63,7 +63,7 @@ class TileView(Widget, can_focus=True):
 
     def show(self, tile: Tile) -> None:
         shown, self._tile = self._tile, tile
-        if shown is None or replace(shown, open=tile.open) != tile:
+        if shown != tile:
             self.border_title = Content(tile.title)
             self.refresh()
 

@@ -11,6 +11,8 @@ from inarow_tui.ui.showcase import showcase
 
 _ENTRY = "home.lobby"
 _MAX_TILES = 6
+_CROWDS = (5, 10, 20, 50, 100, 200, 500)
+"""A crowd is counted roughly, or every arrival would repaint everyone's Home."""
 
 
 def news(app: BaseApp) -> HomeNews:
@@ -38,6 +40,8 @@ def _note(summary: Summary, due: int) -> str:
         return f"{waiting} waiting for a game"
     if summary.offers:
         return "Your offer is open"
+    if crowd := max((size for size in _CROWDS if size <= summary.others), default=0):
+        return f"{crowd}+ others here"
     return f"{plural(summary.others, 'other')} here" if summary.others else ""
 
 

@@ -14,7 +14,7 @@ class Tile:
 
     title: str
     caption: str
-    open: Callable[[Page], object]
+    open: Callable[[Page], object] = field(compare=False)
     game: Game
     state: State
     last_move: Move | None = None
