@@ -45,7 +45,7 @@ async def setup(stage):
 
 async def save(stage):
     stage.store.set_setting("lab.place", "~/brains")
-    await (await untrained(stage)).press("e")
+    await (await untrained(stage)).press("S")
 
 
 async def tree(stage):

@@ -22,7 +22,7 @@ async def test_a_tournament_is_set_up_run_kept_and_reviewed(open_app, store):
         await user.press("n")
         await user.press("question_mark")
         await user.sees("Elo ranks")
-        await user.press("escape", "k", "k")
+        await user.press("escape", "S", "S")
         await user.press("enter")
         await user.sees("accurate")
         await user.press("escape", "escape")

@@ -51,7 +51,7 @@ async def test_the_lab_is_whole_at_the_least_size(open_app, ascii):
         await user.press("x")
         await user.sees("Training against the exploiter")
         await user.sees("games 10")
-        await user.press("t", "c")
+        await user.press("t", "R")
         await user.sees("appear as they train")
 
 
@@ -81,7 +81,7 @@ async def test_saving_asks_before_replacing_and_loading_is_undone(
         await user.press("f2", "enter")
         await user.sees("are loaded")
         assert stored(store) == trained
-        await user.press("u", "e", "enter", "enter")
+        await user.press("u", "S", "enter", "enter")
         assert read_brain(tmp_path) == stored(store) == before
 
 
@@ -90,7 +90,7 @@ async def test_a_bad_file_is_refused_and_the_brain_stays(open_app, store, traine
         (tmp_path / f"MLplayer_{number}.txt").write_text("[/] nonsense\n")
     store.set_setting("lab.place", str(tmp_path))
     async with open_app(the_lab) as user:
-        await user.press("i", "enter")
+        await user.press("L", "enter")
         await user.sees("Nothing changed")
         assert stored(store) == trained
 

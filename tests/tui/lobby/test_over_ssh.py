@@ -29,7 +29,7 @@ def offer(terminal, key):
         terminal.wait(choice)
         terminal.click(*terminal.find(choice))
     terminal.press("enter")
-    terminal.wait("w withdraw")
+    terminal.wait("d withdraw")
 
 
 def test_two_visitors_play_a_whole_game_while_a_third_watches(serve):
@@ -72,7 +72,7 @@ def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     ada, bo = in_lobby(host, "ada"), in_lobby(host, "bo")
     offer(ada, "p")
     ada.wait("the code")
-    bo.press("c")
+    bo.press("J")
     bo.wait("Type the code")
     bo.press(*re.search(r"the code (\w+)\.", ada.text)[1].lower(), "enter")
     play([ada, bo], "1")
@@ -100,7 +100,7 @@ def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     bo.wait("Your move")
     bo.press("escape")
     bo.wait("Your game is waiting")
-    ada.wait("c claims the win")
-    ada.press("c")
+    ada.wait("W claims the win")
+    ada.press("W")
     ada.wait("bo left the game.")
     bo.wait("You lost against ada")

@@ -92,7 +92,7 @@ async def test_the_wait_for_an_absent_opponent_is_shown_once_a_second_and_then_n
     await house.timer.advance(59.5)
     assert "claim" not in match.actions() and shown[-1] == "Claim the win in 1 s."
     await house.timer.advance(100)
-    assert "claim" in match.actions() and shown[-1] == "c claims the win."
+    assert "claim" in match.actions() and shown[-1] == "W claims the win."
     assert len(shown) == len(set(shown)) == 61
 
 

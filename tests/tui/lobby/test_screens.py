@@ -124,8 +124,8 @@ async def test_a_table_has_keys_to_resign_and_to_claim_but_no_aids(house, in_lob
         bo.ask(Stand())
         await user.sees("Claim the win in 60 s.")
         await house.timer.advance(61)
-        await user.sees("c claims the win.")
-        await user.press("c")
+        await user.sees("W claims the win.")
+        await user.press("W")
         await user.sees("Bo left the game.")
 
 
@@ -183,3 +183,18 @@ async def test_what_is_typed_in_the_chat_is_no_move_and_a_move_can_be_taken_back
         await user.sees("Bo: [/]hi")
         await user.press("m")
         await until(lambda: "[/]hi" not in user.text)
+
+
+async def test_one_more_arrival_in_a_crowd_leaves_home_alone(house, in_lobby, monkeypatch):
+    for name in "bo", "cy", "di", "ed", "flo":
+        await house.enter(name)
+    async with in_lobby("escape") as user:
+        await user.sees("5+ others here")
+        asked = []
+        monkeypatch.setattr(routes, "home_news", lambda app: asked.append(app) or [])
+        gus = await house.enter("gus")
+        await until(lambda: user.app.visit.lobby.summary.others == 6)
+        await user.press()
+        assert not asked
+        await gus.offer()
+        await user.sees("1 waiting for a game")

@@ -320,7 +320,7 @@ def test_an_idle_visitor_is_warned_unless_their_offer_is_open(serve):
     ada.press("o")
     ada.wait("You are ada")
     ada.press("f")
-    ada.wait("w withdraw")
+    ada.wait("d withdraw")
     ada.settle()
     before = len(ada.output)
     host.visit("bo").wait("Are you still there?")

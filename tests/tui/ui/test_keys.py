@@ -13,7 +13,9 @@ from textual.dom import DOMNode
 import inarow_tui
 from inarow_tui import routes
 from inarow_tui.settings.actions import Actions
+from inarow_tui.ui import keys
 from inarow_tui.ui.keymap import Keymap, can_bind
+from inarow_tui.ui.keys import NO, YES
 from inarow_tui.ui.page import Page
 
 
@@ -52,6 +54,25 @@ def test_an_action_has_the_same_keys_everywhere_and_by_their_long_names(nodes):
         keys[binding.id].add(binding.key)
         assert all(map(can_bind, binding.key.split(","))), binding
     assert {id: found for id, found in keys.items() if len(found) > 1} == {}
+
+
+def test_a_shared_letter_means_the_same_on_every_screen(nodes):
+    shared = [b for b in vars(keys).values() if isinstance(b, Binding) and b not in (YES, NO)]
+    meanings = defaultdict(set)
+    for binding in shared:
+        for key in filter(lambda key: len(key) == 1, binding.key.split(",")):
+            meanings[key].add(binding.id)
+    assert set("hjkluiwevbcS") <= set(meanings)
+    strays = {
+        (key, binding.id)
+        for node in nodes
+        if node is not routes.screen_class("home")
+        for binding in shortcuts(node)
+        for key in binding.key.split(",")
+        if key in meanings and binding.id not in meanings[key]
+    }
+    alike = {("S", "lab.save"), ("k", "lines.up"), ("j", "lines.down")}
+    assert strays == alike, "these do the shared job, under an id that has more keys"
 
 
 def test_no_screen_or_widget_gives_one_key_to_two_actions(nodes):

@@ -11,7 +11,7 @@ from inarow_tui.ui.keys import grouped
 SET_UP = Binding("t", "set_up", "set up", id="board.set_up", tooltip="set up a position")
 NEW = Binding("n", "new", "new", id="board.new", tooltip="new board, or paste")
 EXPLORER = Binding("x", "explorer", "explorer", id="board.explorer", tooltip="explorer, or scores")
-SAVE = Binding("S", "file_away", "save", id="board.save", tooltip="add it to Past games")
+SAVE = replace(keys.SAVE, action="file_away", tooltip="add it to Past games")
 BINDINGS = [
     *lines.STEP,
     *lines.ENDS,
@@ -37,8 +37,8 @@ BINDINGS = [
 ANALYSE = Binding("a", "analyse", "analyse", id="editor.done", tooltip="analyse this board")
 BRUSH = Binding("s", "brush", "stone", id="editor.brush", tooltip="what a click places")
 GRID = Binding("g", "grid", "grid", id="editor.grid", tooltip="the grid to play in")
-CLEAR = Binding("n", "clear", "clear", id="editor.clear", tooltip="clear the board")
-MIRROR = Binding("r", "mirror", "mirror", id="editor.mirror", tooltip="swap left and right")
+CLEAR = Binding("r", "clear", "clear", id="editor.clear", tooltip="clear the board")
+MIRROR = Binding("m", "mirror", "mirror", id="editor.mirror", tooltip="swap left and right")
 PUT = grouped(
     "first, second side's stone",
     Binding("x", "put(0)", " ", id="editor.first", tooltip="first side's stone"),

@@ -1,5 +1,7 @@
 """A tournament as it runs: its progress, the cross table with ratings, and its games."""
 
+from dataclasses import replace
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Vertical
@@ -12,7 +14,7 @@ from inarow_tui.arena.controller import Position, TournamentController
 from inarow_tui.arena.game_view import GameView
 from inarow_tui.players.seats import result_words
 from inarow_tui.ui.confirm import ConfirmScreen
-from inarow_tui.ui.keys import BACK, CHOOSE, HELP
+from inarow_tui.ui.keys import BACK, CHOOSE, HELP, SAVE
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.side_form import player_label
@@ -28,9 +30,7 @@ ABOUT = (
     "The board follows a game in play. Afterwards it shows the one that is selected.\n\n"
     "The games are gone once you leave, unless you keep them."
 )
-KEEP = Binding(
-    "k", "keep", "keep the games", id="arena.keep", tooltip="keep all in Past games", priority=True
-)
+KEEP = replace(SAVE, action="keep", description="keep the games", tooltip="keep all in Past games")
 
 
 def _duration(seconds: float) -> str:

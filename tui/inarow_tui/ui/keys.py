@@ -4,6 +4,7 @@ A key is declared once, as a `Binding`. Its `id` names the action, and is what p
 `description` is the word on the key bar, and its `tooltip` the line in the help. Bindings of one
 `group` share a line there. A class's `BINDINGS` lists all of its keys, inherited ones too.
 
+A key that is here means nothing else on any screen, but for Home's menu and the answers y and n.
 A screen adapts a shared key with `dataclasses.replace`, which keeps the id and the keys. A key
 of one feature is declared in that feature, with an id such as `lab.train`.
 """
@@ -42,6 +43,7 @@ SCORES = Binding("e", "scores", "scores", id="scores", tooltip="show or hide sco
 REVIEW = Binding("v", "review", "review", id="review", tooltip="review the game")
 BOARD = Binding("b", "board", "board", id="board", tooltip="the analysis board")
 COPY = Binding("c", "copy", "copy", id="copy", tooltip="copy the game")
+SAVE = Binding("S", "save", "save", id="save", tooltip="save it")
 
 
 def grouped(words: str, *bindings: Binding) -> list[Binding]:
