@@ -7,6 +7,8 @@ import asyncio
 import sys
 from pathlib import Path
 
+from PIL import Image
+
 from docs.pictures.screens import mode_named, scenes, take
 
 PICTURES = {
@@ -24,8 +26,10 @@ def main():
     for name in sys.argv[1:] or PICTURES:
         scene, size = PICTURES[name]
         shots[name] = scenes([scene])[scene], mode_named(size)
-    for name, picture in asyncio.run(take(shots)).items():
-        picture.save(Path(__file__).with_name(f"{name}.png"), optimize=True)
+    folder = Path(__file__).parent
+    asyncio.run(take(shots, folder))
+    for path in (folder / f"{name}.png" for name in shots):
+        Image.open(path).copy().save(path, optimize=True)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ import re
 import tempfile
 from pathlib import Path
 
+from PIL import Image
+
 from docs.pictures.camera import contact_sheet, photograph
 from docs.pictures.stage import MODES, Mode, SharedEngine, Stage
 from inarow_tui.terminal.colours import THEMES
@@ -53,19 +55,18 @@ def mode_named(name):
     raise SystemExit(f"{name} is no size or theme, and none of {', '.join(MODES)}")
 
 
-async def take(shots):
-    """A picture for each name in `shots`, which gives its scene and its mode."""
-    engine, pictures = SharedEngine(), {}
+async def take(shots, folder):
+    """Save a picture for each name in `shots`, which gives its scene and its mode."""
+    engine = SharedEngine()
     try:
         for name, (scene, mode) in shots.items():
-            with tempfile.TemporaryDirectory() as folder:
-                async with Stage(folder, mode, engine) as stage:
+            with tempfile.TemporaryDirectory() as home:
+                async with Stage(home, mode, engine) as stage:
                     await scene(stage)
                     await stage.user.pilot.pause()
-                    pictures[name] = photograph(stage.user.app)
+                    photograph(stage.user.app).save(folder / f"{name}.png", compress_level=1)
     finally:
         await engine.finish()
-    return pictures
 
 
 def main():
@@ -80,13 +81,12 @@ def main():
     if not (chosen := scenes(options.scenes)):
         parser.error(f"no such scene; there are {', '.join(scenes())}")
     shots = {f"{name}-{how}": (chosen[name], modes[how]) for name in chosen for how in modes}
-    pictures = asyncio.run(take(shots))
     options.out.mkdir(parents=True, exist_ok=True)
-    for name, picture in pictures.items():
-        picture.save(options.out / f"{name}.png", compress_level=1)
-    names = list(pictures)
+    asyncio.run(take(shots, options.out))
+    names = list(shots)
     for number, start in enumerate(range(0, len(names), PER_SHEET), 1):
-        sheet = contact_sheet({name: pictures[name] for name in names[start : start + PER_SHEET]})
+        part = names[start : start + PER_SHEET]
+        sheet = contact_sheet({name: Image.open(options.out / f"{name}.png") for name in part})
         sheet.save(path := options.out / f"sheet-{number}.png", compress_level=1)
         print(path)
 

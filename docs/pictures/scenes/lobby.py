@@ -87,7 +87,7 @@ async def challenge(stage):
 
 async def person(stage):
     user = await busy(stage)
-    await user.click("Di   ")
+    await user.pilot.click("#people", offset=(3, 4))
     await user.sees("no score")
 
 
