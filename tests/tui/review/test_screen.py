@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from inarow_saves.reviews import load_summaries
@@ -130,3 +132,14 @@ async def test_the_game_and_the_position_can_be_copied(reviewing):
         assert user.app.clipboard == LOST[:-2]
         await user.press("c")
         assert '[Second "Bo"]' in user.app.clipboard
+
+
+async def test_the_smallest_screen_has_the_board_of_a_match_and_the_graph(
+    open_app, store, monkeypatch
+):
+    monkeypatch.setattr(Engine, "think", lambda *_, **__: asyncio.Event().wait())
+    record = store.save(Setup("connect4", "easy", "human:name=Bo").record("44"))
+    async with open_app(lambda app: app.push_screen(ReviewScreen(record))) as user:
+        screen = user.app.screen
+        assert screen.board.areas(screen.board.size)[0, 0].size == (7, 3)
+        assert screen.query_one(Graph).size.height == 3

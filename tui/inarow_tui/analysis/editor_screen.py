@@ -63,7 +63,7 @@ class EditorScreen(StudyPage):
         box = Vertical(*tools, Horizontal(clear, mirror, classes="buttons"), classes="box tools")
         box.border_title = "Set up"
         beside = Vertical(box, self.coach, Horizontal(analyse, classes="buttons"))
-        yield self.stage(self.board, beside)
+        yield self.stage(beside)
 
     def _label(self, words: str, key: Binding) -> Line:
         return Line(Content.assemble((f"{words}  ", "$muted"), (self.key(key), "bold $accent")))

@@ -65,7 +65,7 @@ class BoardScreen(LinesPage[BoardController]):
         self._beside = Vertical(self._score_table, self._explorer, self.coach, self.moves)
 
     def compose_body(self) -> ComposeResult:
-        yield self.stage(self.board, self._beside)
+        yield self.stage(self._beside)
 
     def heading(self) -> tuple[str, str]:
         controller = self.controller
@@ -131,7 +131,7 @@ class BoardScreen(LinesPage[BoardController]):
             said.append(Content("\n").join(self.verdict_facts()))
         said.append(Content("\n").join(self._position_words()))
         if is_empty(controller.record):
-            offers = {keys.SET_UP: "sets up a position.", keys.NEW: "changes the game, or pastes."}
+            offers = {keys.SET_UP: "sets up a position.", keys.NEW: "changes the game."}
             lines = [key_offer(self.app.keymap, *offer) for offer in offers.items()]
             said.append(Content("\n").join(lines))
         return said

@@ -133,7 +133,7 @@ class ExplorerTable(MoveTable):
         legal = {game.format_move(move): move for move in game.moves(position.state)}
         self._found = found = [results for results in found if results.move in legal]
         self._move_cells = max((len(results.move) for results in found), default=0)
-        self.border_subtitle = progress or ("games, share of points" if found else None)
+        self.border_subtitle = progress or ("games, points won" if found else None)
         self._heading.display = bool(found)
         self._heading.show(lambda width: self._headings(width - 1))
         self.fill([legal[results.move] for results in found], found, empty)

@@ -63,6 +63,11 @@ class Board(Widget, can_focus=True):
     def palette(self) -> Palette:
         return palette_for(self.look)
 
+    @property
+    def good_width(self) -> int:
+        """The columns that it is worth narrowing a panel for, on the smallest screen."""
+        return 0
+
     def draw(self, canvas: Canvas) -> None:
         """Paint the picture in the middle of a blank canvas."""
         raise NotImplementedError

@@ -69,6 +69,11 @@ class Connect4Board(CellBoard):
     def token(self, side: Player) -> Text:
         return Text(self.tokens()[side], Style(color=self.palette.disc_inks[side], bold=True))
 
+    @property
+    def good_width(self) -> int:
+        """For holes of three rows, the smallest that are round."""
+        return 7 * self.game.width + 2 * _RAIL if self.game.height <= 6 else 0
+
     def _layout(self, size: Size) -> _Layout:
         return _layout(size, self.game.width, self.game.height)
 

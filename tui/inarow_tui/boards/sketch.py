@@ -68,16 +68,17 @@ class _Sketch:
             yield self._small_discs()
         yield self._characters(roomy=True)
         yield self._characters(roomy=False)
-        if self.grids and self.palette.tile:
-            yield self._pixels()
-        elif self._has_inks() and columns <= size.width and rows <= 2 * size.height:
+        if self._suits_pixels(size):
             yield self._pixels()
 
-    def _has_inks(self) -> bool:
-        """Whether colour alone can tell all: the marks of the sides, with no words among them."""
-        first, second = self.palette.marks
-        plain_marks = not (self.gravity or self.grids or self.diagram.texts)
-        return plain_marks and first != second and not self.palette.ascii
+    def _suits_pixels(self, size: Size) -> bool:
+        """Whether colour alone can tell all. A part of a plain board reads better in characters."""
+        diagram, palette = self.diagram, self.palette
+        if self.grids:
+            return bool(palette.tile)
+        if self.gravity or diagram.texts or palette.ascii or len(set(palette.marks)) == 1:
+            return False
+        return diagram.width <= size.width and diagram.height <= 2 * size.height
 
     def _spot(self, place: Place) -> Spot:
         diagram = self.diagram

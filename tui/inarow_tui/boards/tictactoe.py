@@ -108,6 +108,10 @@ class LetteredBoard(TicTacToeBoard):
     ]
     _prompt = ""
 
+    @property
+    def good_width(self) -> int:
+        return 3 * self.game.width + 5
+
     def takes(self, character: str) -> bool:
         return character in _LETTERS[: self.game.width]
 

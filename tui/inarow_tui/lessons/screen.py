@@ -14,7 +14,7 @@ from inarow_tui.lessons import wording as words
 from inarow_tui.lessons.controller import LessonController
 from inarow_tui.lessons.course import Lesson, Verdict, next_lesson
 from inarow_tui.study.coach_panel import key_offer
-from inarow_tui.study.page import StudyPage
+from inarow_tui.study.page import PANEL_WIDTH, StudyPage
 from inarow_tui.study.wording import threat_words
 from inarow_tui.ui.keys import CHOOSE, HINT
 from inarow_tui.ui.page import Page
@@ -22,6 +22,7 @@ from inarow_tui.ui.text import Line, spread
 
 
 class LessonScreen(StudyPage):
+    NARROWEST_PANEL = PANEL_WIDTH
     BINDINGS = [*keys.BINDINGS]
 
     def __init__(self, controller: LessonController) -> None:
@@ -31,7 +32,7 @@ class LessonScreen(StudyPage):
         self._steps = Line(id="steps", classes="box")
 
     def compose_body(self) -> ComposeResult:
-        yield self.stage(self.board, Vertical(self._steps, self.coach))
+        yield self.stage(Vertical(self._steps, self.coach))
 
     def on_mount(self) -> None:
         self._steps.border_title = Content(self.lesson.title)

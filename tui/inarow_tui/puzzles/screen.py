@@ -37,7 +37,7 @@ class PuzzleScreen(StudyPage):
         self._standing, self._moves = Line(id="standing", classes="box"), MoveList()
 
     def compose_body(self) -> ComposeResult:
-        yield self.stage(self.board, Vertical(self._standing, self.coach, self._moves))
+        yield self.stage(Vertical(self._standing, self.coach, self._moves))
 
     def on_mount(self) -> None:
         self._standing.border_title = Content(words.heading(self.session))

@@ -31,7 +31,7 @@ class RetryScreen(StudyPage):
         self._moves = MoveList()
 
     def compose_body(self) -> ComposeResult:
-        yield self.stage(self.board, Vertical(self.coach, self._moves))
+        yield self.stage(Vertical(self.coach, self._moves))
 
     def on_mount(self) -> None:
         self.controller.on_change = self.show

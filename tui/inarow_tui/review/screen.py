@@ -60,7 +60,7 @@ class ReviewScreen(LinesPage[ReviewController]):
         self._beside = Vertical(self._summary, self.coach, self.moves, classes="-summary")
 
     def compose_body(self) -> ComposeResult:
-        yield self.stage(Vertical(self.board, self._graph), self._beside)
+        yield self.stage(self._beside, self._graph)
 
     def heading(self) -> tuple[str, str]:
         review = self.controller.review
@@ -78,7 +78,7 @@ class ReviewScreen(LinesPage[ReviewController]):
         super().show()
         self._beside.set_class(controller.on_summary, "-summary")
         tells_story = controller.on_summary and controller.ready and bool(review.story)
-        self._beside.set_class(controller.before_move or tells_story, "-lesson")
+        self._stage.set_class(controller.before_move or tells_story, "-lesson")
         self._summary.describe(self.tokens)
         lessons = [lesson.ply for lesson in controller.lessons]
         standings = map(review.standing, range(len(controller.match.moves) + 1))
@@ -103,7 +103,9 @@ class ReviewScreen(LinesPage[ReviewController]):
         if controller.on_summary:
             self.coach.show("Coach", [*self._opening_words(), self.threat_words()])
         elif number := controller.lesson_number:
-            title = f"Lesson {number} of {len(controller.lessons)} · move {controller.ply}"
+            title = f"Lesson {number} of {len(controller.lessons)}"
+            if not self._stage.has_class("-narrowed"):
+                title += f" · move {controller.ply}"
             self.coach.show(title, self.coach_words(), "$accent")
         else:
             super().show_coach()

@@ -1,36 +1,48 @@
 """The base of a screen that has a board, and the coach's panel beside it."""
 
-from textual.containers import Horizontal
+from typing import ClassVar
+
+from textual.containers import Grid
 from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
 from inarow import Game, Player
-from inarow.games.line_game import LineGame
 from inarow_tui.boards import Picture, board_for
 from inarow_tui.study.coach_panel import CoachPanel
 from inarow_tui.ui.page import Page
 
-_MAX_COLUMNS = 12
-"""At 80 cells, a board of more columns than this needs some of the panels' width."""
+PANEL_WIDTH = 36
+"""Under 120 columns. The styles give a wider terminal more."""
 
 
 class StudyPage(Page):
     """Its subclasses get this folder's styles. They lay `board` and `coach` out with `stage`."""
 
     BODY_CLASSES = "centred"
+    NARROWEST_PANEL: ClassVar[int] = 27
+    """The panels give way as far as this, if the board can then be drawn larger."""
 
     def __init__(self, game: Game) -> None:
         super().__init__()
         self.board, self.coach = board_for(game, self.app.look), CoachPanel()
         self.show_threats = False
         self._ply = -2
+        self._stage = Grid()
 
-    def stage(self, board: Widget, beside: Widget) -> Horizontal:
-        game = self.board.game
-        beside.add_class("beside")
-        beside.set_class(isinstance(game, LineGame) and game.width > _MAX_COLUMNS, "-slim")
-        return Horizontal(board, beside, classes="stage study")
+    def stage(self, beside: Widget, *more: Widget) -> Grid:
+        self._stage = Grid(self.board, beside.add_class("beside"), *more, classes="stage study")
+        self._fit_panels()
+        return self._stage
+
+    def on_resize(self) -> None:
+        self._fit_panels()
+
+    def _fit_panels(self) -> None:
+        left = self.app.size.width - self.board.good_width
+        narrowed = self.NARROWEST_PANEL <= left < PANEL_WIDTH
+        self._stage.set_class(narrowed, "-narrowed")
+        self._stage.styles.grid_columns = f"1fr {left}" if narrowed else None
 
     @property
     def tokens(self) -> list[Content]:

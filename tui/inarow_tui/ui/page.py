@@ -30,10 +30,11 @@ def fits(size: Size) -> bool:
 
 
 def size_classes(size: Size) -> dict[str, bool]:
-    """The classes by which a stylesheet gives a larger terminal more. They add up."""
+    """The classes by which a stylesheet fits a screen to its terminal. They add up."""
     wide, tall = size.width >= 120, size.height >= 36
     return {
         "-untitled": size.height < MINIMUM.height,
+        "-low": size.height < 27,
         "-wide": wide,
         "-tall": tall,
         "-large": wide and tall,
