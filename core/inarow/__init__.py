@@ -27,8 +27,9 @@ from inarow.spec import Option
 
 if TYPE_CHECKING:
     from inarow.analysis.analyst import review_game
+    from inarow.analysis.judgement import Judgement
     from inarow.analysis.remark import Motif
-    from inarow.analysis.review import Judgement, Review
+    from inarow.analysis.review import Review
     from inarow.analysis.solve import solve
     from inarow.analysis.verdict import Verdict
     from inarow.registry.conformance import check_game
@@ -78,7 +79,7 @@ __all__ = [
 defer(
     __name__,
     {
-        "Judgement": "analysis.review",
+        "Judgement": "analysis.judgement",
         "Motif": "analysis.remark",
         "Review": "analysis.review",
         "Verdict": "analysis.verdict",

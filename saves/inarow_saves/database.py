@@ -180,9 +180,8 @@ class Database:
                 if error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK:
                     return  # Killed while making the file: only a writer can roll that back.
                 raise
-            if size <= MAX_CHECKED_BYTES and reader.execute("PRAGMA quick_check(1)").fetchall() != [
-                ("ok",)
-            ]:
+            check = "PRAGMA quick_check(1)"
+            if size <= MAX_CHECKED_BYTES and reader.execute(check).fetchall() != [("ok",)]:
                 raise UnusableError(trouble.DAMAGED)
 
     def _prepare(self, connection: sqlite3.Connection, logged: bool) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from inarow import InarowError, Match, Thought, load_game
 from inarow.analysis.remark import Motif
-from inarow.analysis.verdict import Verdict, horizon
+from inarow.analysis.verdict import horizon, is_grave
 from inarow.packing import PackedThought, pack_thought, unpack_thought
 from inarow_saves.record import Record
 from inarow_saves.store import Store
@@ -55,9 +55,8 @@ def keep_mistakes(store: Store, record: Record, review: "Review") -> None:
 
 
 def _is_fair(judged: "Judgement") -> bool:
-    serious = judged.verdict.bad and judged.verdict is not Verdict.INACCURACY
     in_sight = horizon(judged.score, judged.best_score) <= _IN_SIGHT
-    return serious and in_sight and judged.motif is not Motif.OPENING
+    return is_grave(judged.verdict) and in_sight and judged.motif is not Motif.OPENING
 
 
 def due_mistakes(store: Store, game: str, today: date) -> list[Mistake]:

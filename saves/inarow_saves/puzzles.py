@@ -1,26 +1,22 @@
 """The `puzzle_attempts` table, and the puzzle rating that comes of it."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from enum import StrEnum
-from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
 
 from inarow.rating import Rating
 from inarow_saves.mistakes import reschedule
-from inarow_saves.ratings import OWNER, RatingChange, add_change
+from inarow_saves.ratings import OWNER, RatingChange, add_change, owner_rating
 from inarow_saves.store import Store
 
 NEWCOMER = Rating(1000)
 """Below the middle, so that the first puzzles are kind."""
 _COLUMNS = "id, game, puzzle, mode, day, rated_at, found, misses, hints, solved"
-_LATEST = (
-    "SELECT rating, deviation FROM ratings WHERE pool = ? AND player = ? ORDER BY id DESC LIMIT 1"
-)
 
 
 class Mode(StrEnum):
@@ -77,7 +73,7 @@ def attempts(store: Store, game: str, day: date | None = None) -> list[Attempt]:
 
 def puzzle_rating(store: Store, game: str) -> Rating | None:
     """None until a rated puzzle has been solved or missed."""
-    rating = _rating_in(store.database.read(_LATEST, [pool_of(game), OWNER]))
+    rating = owner_rating(store.database.read, pool_of(game))
     for attempt in store.backlog.waiting(_write).values():
         if attempt.game == game and attempt.solved is not None and attempt.rated_at:
             rating = (rating or NEWCOMER).after(Rating(attempt.rated_at, 0), attempt.score)
@@ -92,11 +88,6 @@ def streaks(history: Iterable[Attempt]) -> tuple[int, int]:
             running = running + 1 if attempt.solved else 0
             longest = max(longest, running)
     return running, longest
-
-
-def _rating_in(rows: Iterable[Sequence[Any]]) -> Rating | None:
-    sound = (row for row in rows if all(isinstance(number, float) for number in row))
-    return next((Rating(*row) for row in sound), None)
 
 
 def _write(connection: sqlite3.Connection, id: str, attempt: Attempt) -> None:
@@ -116,7 +107,7 @@ def _write(connection: sqlite3.Connection, id: str, attempt: Attempt) -> None:
         reschedule(connection, attempt.game, attempt.puzzle, solved, attempt.day)
     if attempt.rated_at:
         pool, score = pool_of(attempt.game), attempt.score
-        before = _rating_in(connection.execute(_LATEST, [pool, OWNER]).fetchall()) or NEWCOMER
+        before = owner_rating(connection.execute, pool) or NEWCOMER
         after = before.after(Rating(attempt.rated_at, 0), score)
         names = OWNER, pool, attempt.puzzle, str(attempt.rated_at)
         add_change(connection, RatingChange(*names, score, after, attempt.day.isoformat()))

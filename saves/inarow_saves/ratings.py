@@ -1,13 +1,19 @@
 """The `ratings` table: a row for each change of a rating."""
 
 import sqlite3
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from inarow import Player
 from inarow.rating import Rating
 from inarow_saves.database import Database
+from inarow_saves.record import Record
 
 OWNER = ""
 """The `player` who stands for the store's owner. On a server, a player is a visitor's id."""
+SOUND_ROWS = "player = ? AND pool = ? AND typeof(rating) = 'real' AND typeof(deviation) = 'real'"
+LATEST = f"SELECT rating, deviation, date FROM ratings WHERE {SOUND_ROWS} ORDER BY id DESC LIMIT ?"
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,13 @@ class RatingChange:
     date: str
 
 
+def score_of(record: Record, side: Player | None) -> float:
+    """The side's 1, 0.5 or 0 in a finished game."""
+    assert record.ending is not None
+    winner = record.ending.outcome.winner
+    return 0.5 if winner is None else float(winner == side)
+
+
 def add_change(connection: sqlite3.Connection, change: RatingChange) -> None:
     """Write the change, unless its source has been counted."""
     rating = change.rating.value, change.rating.deviation
@@ -34,6 +47,12 @@ def add_change(connection: sqlite3.Connection, change: RatingChange) -> None:
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [*names, change.score, *rating, change.date],
     )
+
+
+def owner_rating(read: Callable[[str, Sequence[Any]], Iterable[Any]], pool: str) -> Rating | None:
+    """The latest that is not damaged. `read` is `Database.read`, or a transaction's `execute`."""
+    rows = list(read(LATEST, [OWNER, pool, 1]))
+    return Rating(*rows[0][:2]) if rows else None
 
 
 def latest_ratings(database: Database) -> dict[tuple[str, str], tuple[Rating, int]]:

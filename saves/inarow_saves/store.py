@@ -148,7 +148,7 @@ class Store:
 
     def setting(self, key: str, default: Any = None) -> Any:
         """The value last given to `set_setting`, or `default` if it is missing or damaged."""
-        if key in (waiting := self.backlog.waiting(_write_setting)):
+        if key in (waiting := self.backlog.waiting(write_setting)):
             return json.loads(waiting[key])
         for (text,) in list(self.database.read("SELECT value FROM settings WHERE key = ?", [key])):
             try:
@@ -159,7 +159,7 @@ class Store:
 
     def set_setting(self, key: str, value: Any) -> None:
         """Keep `value`, which is anything that JSON can hold."""
-        self.backlog.put(_write_setting, key, json.dumps(value))
+        self.backlog.put(write_setting, key, json.dumps(value))
 
     def _waiting(self) -> list[Record]:
         """The unsaved games, the last played first, behind any saved game that was played since."""
@@ -179,5 +179,5 @@ class Store:
                 self._skipped = f"Saved game {row[0]} cannot be read, so it is left out."
 
 
-def _write_setting(connection: sqlite3.Connection, key: str, text: str) -> None:
+def write_setting(connection: sqlite3.Connection, key: str, text: str) -> None:
     connection.execute("REPLACE INTO settings VALUES (?, ?)", [key, text])

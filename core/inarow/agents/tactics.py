@@ -11,6 +11,7 @@ def _wins(game: Game, state: State, move: Move, side: Player) -> bool:
 
 
 def winning_moves(game: Game, state: State) -> list[Move]:
+    """Those with which the side to move wins at once."""
     side = game.turn(state)
     return [move for move in game.moves(state) if _wins(game, state, move, side)]
 

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from inarow.agent import Thought
+from inarow.agents.tactics import winning_moves
 from inarow.analysis import big_board
 from inarow.analysis.choice import Choice, as_good_as_best, best_of, line_of
 from inarow.analysis.finish import Finish
-from inarow.analysis.motifs import general, warn
+from inarow.analysis.motifs import warn
+from inarow.analysis.motifs.general import cells_of
 from inarow.analysis.position import Position
 from inarow.analysis.remark import Motif, Remark, listed
 from inarow.analysis.verdict import SHORT, verdict_on
@@ -46,7 +48,7 @@ def hint(game: Game, state: State, thought: Thought) -> Hint:
     if grids and big_board.is_free_choice(grids, state):
         near = [other for other in legal if other // 9 == move // 9]
         place = f"Look in {big_board.grid_name(move // 9)}."
-    cells = tuple(cell for other in near for cell in general.cells_of(game, state, other))
+    cells = tuple(cell for other in near for cell in cells_of(game, state, other))
     answer = f"Play {column}{game.format_move(move)}."
     return Hint(_idea(game, state, thought, move), place, answer, cells, move)
 
@@ -79,7 +81,7 @@ def _idea(game: Game, state: State, thought: Thought, move: Move) -> str:
     score, position = thought.scores.get(move), Position.of(game, state)
     if len(game.moves(state)) == 1:
         return "You have only one move."
-    if move in general.winning_moves(game, state):
+    if move in winning_moves(game, state):
         return "You can win at once."
     if position and position.wins(position.turn.other):
         return f"{game.sides[position.turn.other]} is threatening {position.goal}."

@@ -5,7 +5,6 @@ from typing import Self
 
 from inarow.agent import Thought
 from inarow.analysis.choice import Choice
-from inarow.analysis.choice import as_good_as_best as as_good_as_best
 from inarow.analysis.motifs import criticise
 from inarow.analysis.reasons import reason_for
 from inarow.analysis.remark import Motif, Remark

@@ -10,7 +10,7 @@ from inarow.analysis.motifs.general import cells_of
 from inarow.analysis.position import Position
 from inarow.analysis.remark import Motif, Remark, distinct
 from inarow.analysis.story import at_last_chance, at_winning_move, last_chance, story_of
-from inarow.analysis.verdict import SHORT, Verdict, cost, drop
+from inarow.analysis.verdict import SHORT, cost, drop, is_grave
 from inarow.game import PLAYERS, Game, Move, Player, State
 
 MAX_LESSONS_A_SIDE = 3
@@ -95,7 +95,7 @@ class _Planner:
         told = [p for p in own if p in self.weights and self.judged[p].motif is not Motif.OPENING]
         since = last_chance(self.choices, loser) or 0
         turns = (since, self.story.last_chance if self.story else None)
-        late = [p for p in told if p in turns or (p > since and _is_grave(self.judged[p]))]
+        late = [p for p in told if p in turns or (p > since and is_grave(self.judged[p].verdict))]
         decisive = max(late or told, key=self.weights.__getitem__, default=None)
         decisive = decisive or self._show_trap(own, since) or self._show_slip(own)
         if decisive:
@@ -194,15 +194,11 @@ def _weight(judged: Judgement) -> float:
     return lost + (_NAMED if judged.motif else 0)
 
 
-def _is_grave(judged: Judgement) -> bool:
-    return judged.verdict.bad and judged.verdict is not Verdict.INACCURACY
-
-
 def _is_padding(lesson: Judgement, others: int, won: bool) -> bool:
     """Whether it has too little to say beside so many other lessons."""
     if lesson.motif is Motif.OPENING:
         return won or others > (1 if lesson.score.is_loss else 0)
-    if _is_grave(lesson) or not lesson.verdict.bad:
+    if is_grave(lesson.verdict) or not lesson.verdict.bad:
         return False
     hopeless = lesson.best_score.is_loss and lesson.best_score.moves <= 3
     return others > 0 and (hopeless or lesson.motif is None)

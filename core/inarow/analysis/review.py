@@ -6,12 +6,9 @@ from statistics import fmean
 
 from inarow.agent import Thought
 from inarow.analysis.choice import Choice, best_of
-from inarow.analysis.choice import as_good_as_best as as_good_as_best
-from inarow.analysis.judgement import Judgement as Judgement
-from inarow.analysis.judgement import judge as judge
+from inarow.analysis.judgement import Judgement, judge
 from inarow.analysis.lessons import Course, plan
-from inarow.analysis.verdict import Verdict as Verdict
-from inarow.analysis.verdict import verdict_on
+from inarow.analysis.verdict import is_grave, verdict_on
 from inarow.errors import InarowError
 from inarow.game import Player
 from inarow.match import Match
@@ -122,8 +119,7 @@ class Review:
     @property
     def turning_points(self) -> list[int]:
         """The plies of the mistakes, blunders and missed wins, in order."""
-        bad = (judged for judged in self.judgements if judged.verdict.bad)
-        return [judged.ply for judged in bad if judged.verdict is not Verdict.INACCURACY]
+        return [judged.ply for judged in self.judgements if is_grave(judged.verdict)]
 
     @property
     def lessons(self) -> list[int]:

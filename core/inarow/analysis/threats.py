@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from inarow.agents.tactics import winning_moves
 from inarow.analysis.big_board import as_ultimate, taking_cells
-from inarow.analysis.motifs.general import cells_of, winning_moves
+from inarow.analysis.motifs.general import cells_of
 from inarow.analysis.position import Position
 from inarow.game import PLAYERS, Game, Player, State
 

@@ -45,6 +45,11 @@ _SIGNS = {
 }
 
 
+def is_grave(verdict: Verdict) -> bool:
+    """Whether it is a mistake, a blunder or a missed win."""
+    return verdict.bad and verdict is not Verdict.INACCURACY
+
+
 def drop(score: Score, best: Score) -> float:
     """The expected points, out of 100, that a move gives away."""
     return max(0.0, 50 * (best.value - score.value))

@@ -9,8 +9,8 @@ from typing import cast
 from inarow.agent import Agent, Budget, Limits, Stop
 from inarow.agents.solver import Solver
 from inarow.arena.errors import ArenaError
-from inarow.arena.players import Load, dismiss, is_set, load_entrant, reason, take_turn
-from inarow.arena.venue import Venue, run_jobs
+from inarow.arena.players import Load, dismiss, load_entrant, reason, take_turn
+from inarow.arena.venue import Venue, is_set, run_jobs
 from inarow.errors import InarowError
 from inarow.game import Game, Move, State
 from inarow.match import Match

@@ -13,7 +13,7 @@ from inarow.agents.external import OutsideAgent, load_bot
 from inarow.agents.external.outside import LATE_MARGIN
 from inarow.agents.external.program import LateError, StartError
 from inarow.arena.errors import ArenaError
-from inarow.arena.venue import Venue, run_jobs
+from inarow.arena.venue import Venue, is_set, run_jobs
 from inarow.errors import InarowError, one_line
 from inarow.game import Game, Move, State
 from inarow.registry import load_agent, load_game, resolve_agent
@@ -101,10 +101,6 @@ def take_turn(
     if not outside and seconds > limit + (WARM_UP_SECONDS if first else LATE_MARGIN):
         return Turn(None, seconds, starting, "ran out of time", late=True)
     return Turn(move, seconds, starting)
-
-
-def is_set(stop: Stop | None) -> bool:
-    return stop is not None and stop.is_set()
 
 
 def dismiss(agent: Agent) -> None:

@@ -30,6 +30,10 @@ class Venue:
     workers: Callable[[], int]
 
 
+def is_set(stop: Stop | None) -> bool:
+    return stop is not None and stop.is_set()
+
+
 def run_jobs(
     jobs: Iterable[Job[Answer]], venue: Venue, stop: Stop | None = None
 ) -> Iterator[Answer]:
@@ -57,10 +61,7 @@ def _hand_out(
 ) -> Iterator[Answer]:
     in_hand = 0
 
-    def stopped() -> bool:
-        return stop is not None and stop.is_set()
-
-    while not stopped():
+    while not is_set(stop):
         room = max(1, venue.workers()) * JOBS_A_WORKER - in_hand
         for job in islice(waiting, max(0, room)):
             try:
@@ -78,7 +79,7 @@ def _hand_out(
         try:
             answer = future.result()
         except Exception as error:
-            if stopped():
+            if is_set(stop):
                 break
             raise _lost(error) from error
         yield answer

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from inarow.agent import Agent, Stop
 from inarow.agents.external import OutsideAgent
 from inarow.agents.external.codingame import CodinGame
-from inarow.arena.players import Load, Turn, dismiss, is_set, load_entrant, reason, take_turn
+from inarow.arena.players import Load, Turn, dismiss, load_entrant, reason, take_turn
 from inarow.arena.result import STOPPED, Result
 from inarow.arena.schedule import Pairing
+from inarow.arena.venue import is_set
 from inarow.ending import Ending, Termination
 from inarow.game import PLAYERS, WINS, Move, Player
 from inarow.match import Match
@@ -111,7 +112,7 @@ class _Table:
     def result(self) -> Result:
         match, ending = self._referee.match, self._referee.ending
         first, second = self._seconds
-        logs = ["", ""]
+        sides, logs = match.game.sides, ["", ""]
         for side, agent in enumerate(self._agents):
             if isinstance(agent, OutsideAgent):
                 logs[side] = agent.log.decode(errors="replace")
@@ -121,9 +122,7 @@ class _Table:
             str(ending.outcome) if ending else STOPPED,
             seconds=(math.fsum(first), math.fsum(second)),
             turns=(len(first), len(second)),
-            termination=ending.describe(match.game.sides, match.game.sides)
-            if ending
-            else "stopped",
+            termination=ending.describe(sides, sides) if ending else "stopped",
             ended_by=ending.termination if ending else None,
             fault=_fault(ending),
             slowest=(max(first, default=0.0), max(second, default=0.0)),

@@ -7,9 +7,10 @@ from dataclasses import replace
 from inarow.level_ratings import LEVEL_RATINGS, level_rating
 from inarow.rating import PROVISIONAL_DEVIATION, Rating
 from inarow_saves.progress.changes import Result, add_result
-from inarow_saves.progress.rated_games import OWN_GAMES, is_binding, level_of, score_of
+from inarow_saves.progress.rated_games import OWN_GAMES, is_binding, level_of
+from inarow_saves.ratings import score_of
 from inarow_saves.record import PERSON, Record
-from inarow_saves.store import Store
+from inarow_saves.store import Store, write_setting
 
 MAX_OLD_GAMES = 50
 """For each game. Earlier ones would hardly move the rating."""
@@ -51,17 +52,18 @@ def _old_result(record: Record) -> Result | None:
     level = level_of(record)
     if level is None or not is_binding(record):
         return None
-    rating = level_rating(record.game, level)
-    return Result(record.game, f"stored {record.id}", level, rating, score_of(record), record.date)
+    rating, score = level_rating(record.game, level), score_of(record, record.owner)
+    return Result(record.game, f"stored {record.id}", level, rating, score, record.date)
 
 
 def _lobby_result(record: Record) -> Result | None:
     """The server has tagged the game with each side's rating in the lobby."""
     assert record.owner is not None
     other, tags = record.owner.other.name.title(), record.tags
+    score = score_of(record, record.owner)
     try:
         rating = Rating(int(tags[f"{other}Elo"]), int(tags[f"{other}Deviation"]))
-        return Result(record.game, tags["Table"], PERSON, rating, score_of(record), record.date)
+        return Result(record.game, tags["Table"], PERSON, rating, score, record.date)
     except (KeyError, ValueError):
         return None
 
@@ -69,4 +71,4 @@ def _lobby_result(record: Record) -> Result | None:
 def _write(connection: sqlite3.Connection, last: int, results: list[Result]) -> None:
     for result in results:
         add_result(connection, result)
-    connection.execute("REPLACE INTO settings VALUES (?, ?)", [_SEEN, str(last)])
+    write_setting(connection, _SEEN, str(last))

@@ -7,10 +7,7 @@ from datetime import datetime
 from inarow.level_ratings import first_rating
 from inarow.rating import Rating
 from inarow_saves.database import Database
-from inarow_saves.ratings import OWNER, RatingChange, add_change
-
-_OWN = "player = ? AND pool = ? AND typeof(rating) = 'real' AND typeof(deviation) = 'real'"
-_LATEST = f"SELECT rating, deviation, date FROM ratings WHERE {_OWN} ORDER BY id DESC LIMIT ?"
+from inarow_saves.ratings import LATEST, OWNER, SOUND_ROWS, RatingChange, add_change, owner_rating
 
 
 @dataclass(frozen=True)
@@ -30,8 +27,7 @@ class Result:
 
 def add_result(connection: sqlite3.Connection, result: Result) -> None:
     """Move the rating. It is read inside the transaction, since another app may have moved it."""
-    row = connection.execute(_LATEST, [OWNER, result.game, 1]).fetchone()
-    before = Rating(*row[:2]) if row else first_rating(result.game)
+    before = owner_rating(connection.execute, result.game) or first_rating(result.game)
     after = before.after(result.opponent_rating, result.score)
     after = Rating(after.value, max(after.deviation, result.least_deviation))
     date = result.date or datetime.now().isoformat(timespec="seconds")
@@ -41,13 +37,12 @@ def add_result(connection: sqlite3.Connection, result: Result) -> None:
 
 def rating_history(database: Database, pool: str, most: int) -> list[tuple[Rating, str]]:
     """The latest ratings with their dates, oldest first."""
-    rows = list(database.read(_LATEST, [OWNER, pool, most]))
+    rows = list(database.read(LATEST, [OWNER, pool, most]))
     return [(Rating(value, deviation), str(date)) for value, deviation, date in reversed(rows)]
 
 
 def current_rating(database: Database, pool: str) -> Rating | None:
-    history = rating_history(database, pool, 1)
-    return history[0][0] if history else None
+    return owner_rating(database.read, pool)
 
 
 def count_results(database: Database, pool: str) -> int:
@@ -57,7 +52,7 @@ def count_results(database: Database, pool: str) -> int:
 
 def change_from(database: Database, game: str, source: str) -> tuple[Rating, Rating] | None:
     """The rating before and after one result, or None if that has not been counted."""
-    query = f"""SELECT rating, deviation FROM ratings WHERE {_OWN}
+    query = f"""SELECT rating, deviation FROM ratings WHERE {SOUND_ROWS}
         AND id <= (SELECT id FROM ratings WHERE player = ? AND pool = ? AND source = ?)
         ORDER BY id DESC LIMIT 2"""
     found = [Rating(*row) for row in database.read(query, [OWNER, game, OWNER, game, source])]

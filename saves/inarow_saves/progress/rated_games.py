@@ -11,6 +11,7 @@ from dataclasses import replace
 from inarow import LEVELS, Player, Termination, load_game
 from inarow.level_ratings import LEVEL_RATINGS, level_rating
 from inarow_saves.progress.changes import Result, add_result, change_from
+from inarow_saves.ratings import score_of
 from inarow_saves.record import PERSON, Record
 from inarow_saves.series import is_replay
 from inarow_saves.store import Store
@@ -35,13 +36,6 @@ def level_of(record: Record) -> str | None:
         return None
     opponent = record.seats[record.owner.other].player
     return opponent if opponent in LEVELS else None
-
-
-def score_of(record: Record) -> float:
-    """The owner's, in a finished game."""
-    assert record.ending is not None
-    winner = record.ending.outcome.winner
-    return 0.5 if winner is None else float(winner == record.owner)
 
 
 def mark_rated(record: Record) -> Record:
@@ -96,7 +90,7 @@ def save_game(store: Store, record: Record) -> Record:
     level = level_of(record)
     assert level is not None
     rating = level_rating(record.game, level)
-    result = Result(record.game, record.tags[ID_TAG], level, rating, score_of(record))
+    result = Result(record.game, record.tags[ID_TAG], level, rating, score_of(record, record.owner))
     return store.save(record, lambda connection, _: add_result(connection, result))
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from inarow import Game, InarowError, Match, Player
 from inarow.errors import quoted
 from inarow.registry import resolve_agent
-from inarow.spec import split_spec
+from inarow.spec import is_program
 from inarow_saves.record import Record, Seat
 from inarow_saves.text.boards import is_board
 from inarow_saves.text.dates import read_date, read_time
@@ -73,9 +73,8 @@ def _seat(values: dict[str, str], side: Player, game: Game) -> Seat:
     names = (values[tag] for tag in _NAME_TAGS[side] if tag in values)
     name = next(names, game.sides[side])
     spec = values.get(f"{key}player", "")
-    kind = split_spec(spec)[0]
     # A file may seat one of our agents, but never an outside program.
-    if kind and kind != "exec" and spec.isprintable():
+    if spec and not is_program(spec) and spec.isprintable():
         with suppress(InarowError):
             resolve_agent(spec, game)
             return Seat(name, spec)

@@ -43,6 +43,11 @@ def _escape(value: str) -> str:
     return re.sub(r'[\\"]', r"\\\g<0>", clean_text(value)).replace("\n", r"\n")
 
 
+def tag_name(text: str) -> str:
+    """A column's or a key's name as a tag can have it."""
+    return re.sub(r"\W", "_", text)
+
+
 def format_tag(name: str, value: str) -> str:
     return f'[{name} "{_escape(value)}"]'
 

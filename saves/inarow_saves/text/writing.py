@@ -14,7 +14,7 @@ from inarow_saves.text.clocks import format_clock
 from inarow_saves.text.dates import date_and_time
 from inarow_saves.text.extras import read_field, write_extras
 from inarow_saves.text.rules import is_ours, is_ultimate
-from inarow_saves.text.tags import OWN_TAGS, format_tag
+from inarow_saves.text.tags import OWN_TAGS, format_tag, tag_name
 from inarow_saves.tree import GameTree, Node
 
 _WIDTH = 79
@@ -43,7 +43,7 @@ def other_tags(record: Record) -> list[tuple[str, str]]:
         if seat.player != PERSON:
             tags.append((name, seat.player))
     for name, value in record.tags.items():
-        name = re.sub(r"\W", "_", name)
+        name = tag_name(name)
         tags.append((f"{name}_" if _is_taken(record, name, value) else name, value))
     return tags
 

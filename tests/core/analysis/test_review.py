@@ -17,7 +17,8 @@ from inarow import (
     review_game,
 )
 from inarow.analysis.analyst import analyst
-from inarow.analysis.review import as_good_as_best, judge
+from inarow.analysis.choice import as_good_as_best
+from inarow.analysis.judgement import judge
 from tests.core.toys import Maze, Nim, minimax, playout
 
 WIN, LOSS, DRAW = Score.win, Score.loss, Score.draw()

@@ -10,22 +10,13 @@ from typing import Annotated
 
 import typer
 
-from inarow import (
-    Agent,
-    Game,
-    InarowError,
-    Match,
-    SpecError,
-    kernels,
-    load_agent,
-    load_game,
-)
+from inarow import Agent, Game, InarowError, Match, kernels, load_agent, load_game
 from inarow.errors import quoted
 from inarow.game import Move
 from inarow.registry import resolve_agent
-from inarow.spec import is_program, split_spec
+from inarow.spec import split_spec
 from inarow_tui.cli.lines import TOO_LONG, input_lines
-from inarow_tui.cli.options import Seed, note_engine, seconds_option
+from inarow_tui.cli.options import Seed, note_engine, require_agent, seconds_option
 
 FIRST_TURN = 10
 """CodinGame gives the first turn so many times as long as the others."""
@@ -49,8 +40,7 @@ def codingame(
 
     match = Match(load_game(game))
     coordinates = Coordinates(match.game)
-    if split_spec(player)[0] == "human" or is_program(player):
-        raise SpecError("a person or an outside program plays with `inarow play`")
+    require_agent(player)
     bot = _Bot(match.game, player, seed, move_time)
     if wait_for_engine or not kernels.needed_by(match.game, split_spec(player)[0]):
         bot.finish_loading()

@@ -4,10 +4,9 @@ from typing import Annotated
 
 import typer
 
-from inarow import SpecError, load_game
-from inarow.spec import is_program, split_spec
+from inarow import load_game
 from inarow_tui.cli.lines import Positions
-from inarow_tui.cli.options import GameArgument, Seed, TextFormat, note_engine
+from inarow_tui.cli.options import GameArgument, Seed, TextFormat, note_engine, require_agent
 
 
 def move(
@@ -22,8 +21,7 @@ def move(
     from inarow_saves.brains import load_player
 
     rules = load_game(game)
-    if split_spec(player)[0] == "human" or is_program(player):
-        raise SpecError("a person or an outside program plays with `inarow play`")
+    require_agent(player)
     note_engine(rules, player)
     agent = load_player(player, rules, seed)
     positions = Positions(rules, format)

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from inarow import Game, kernels
+from inarow import Game, SpecError, kernels
 from inarow.registry.files import open_game_file
-from inarow.spec import split_spec
+from inarow.spec import is_program, split_spec
 
 GameArgument = Annotated[
     str,
@@ -49,6 +49,11 @@ def _finite(value: float | None) -> float | None:
 def seconds_option(help: str, low: float = 0.001, high: float | None = None) -> Any:
     """The option for any length of time. A range alone would let `nan` through."""
     return typer.Option(metavar="SECONDS", min=low, max=high, callback=_finite, help=help)
+
+
+def require_agent(player: str) -> None:
+    if split_spec(player)[0] == "human" or is_program(player):
+        raise SpecError("a person or an outside program plays with `inarow play`")
 
 
 def note_engine(game: Game, *players: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from inarow.agents.tactics import winning_moves
 from inarow.analysis.big_board import as_ultimate
 from inarow.analysis.choice import Choice
 from inarow.analysis.position import Position
@@ -11,14 +12,6 @@ from inarow.game import Game, Move, State
 from inarow.wording import plural
 
 _MAX_NAMED = 3
-
-
-def winning_moves(game: Game, state: State) -> list[Move]:
-    """Those with which the side to move wins at once."""
-    side, outcomes = game.turn(state), {}
-    for move in game.moves(state):
-        outcomes[move] = game.outcome(game.play(state, move))
-    return [move for move, outcome in outcomes.items() if outcome and outcome.winner == side]
 
 
 def winning_replies(game: Game, state: State, move: Move) -> list[Move]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from inarow.agents.tactics import winning_moves
 from inarow.analysis import big_board
 from inarow.analysis.big_board import blocks, grid_name, is_free_choice, takes
 from inarow.analysis.choice import Choice
-from inarow.analysis.motifs.general import states_along, well_played, winning_moves, winning_replies
+from inarow.analysis.motifs.general import states_along, well_played, winning_replies
 from inarow.analysis.remark import Motif, Remark, distinct, listed, sentences
 from inarow.games.ultimate import Grids, Ultimate
 from inarow.wording import plural

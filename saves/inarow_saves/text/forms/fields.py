@@ -10,7 +10,7 @@ from inarow_saves.text.forms.cells import UTTT_STATE, add_cells, add_uttt_state,
 from inarow_saves.text.forms.movetext import Movetext
 from inarow_saves.text.lines import Line, Lines
 from inarow_saves.text.rules import is_ours, squash
-from inarow_saves.text.tags import split_result
+from inarow_saves.text.tags import split_result, tag_name
 
 MOVES = ("moves", "actions", "history", "sequence", "movelist", "movesequence", "movehistory")
 POSITION = ("position", "pos", "board", "start")
@@ -47,11 +47,11 @@ def add_fields(source: Source, draft: Draft, number: int, fields: Mapping[str, s
         elif key == "game" and value.isdigit():
             draft.add_tag(number, "GameId", value)
         elif key and (value or (key in ("first", "second") and "tags" in fields)):
-            draft.add_tag(number, _TAGS.get(key, re.sub(r"\W", "_", name.strip())), value)
+            draft.add_tag(number, _TAGS.get(key, tag_name(name.strip())), value)
     # Beside a list of moves, a plain `moves` is likely to be their number.
     moves.sort(key=lambda field: (field[1].isdigit(), not field[1]))
     for name, value in moves[1:]:
-        draft.add_tag(number, re.sub(r"\W", "_", name), value)
+        draft.add_tag(number, tag_name(name), value)
     text = moves[0][1] if moves else ""
     for key, value in positions:
         if text.strip() and key != "start":

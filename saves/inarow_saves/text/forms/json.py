@@ -13,6 +13,7 @@ from inarow_saves.text.forms.base import Source
 from inarow_saves.text.forms.fields import MOVES, POSITION, add_fields
 from inarow_saves.text.lines import Line
 from inarow_saves.text.rules import squash
+from inarow_saves.text.tags import tag_name
 
 MAX_LENGTH = 2_000_000
 """Of one value that runs over several lines."""
@@ -107,7 +108,7 @@ def _add_object(source: Source, draft: Draft, number: int, item: dict[str, Any])
     fields = {clean_text(name): _as_text(value) for name, value in item.items()}
     if isinstance(item.get("tags"), dict):
         for name, value in item["tags"].items():
-            draft.add_tag(number, re.sub(r"\W", "_", name), _as_text(value))
+            draft.add_tag(number, tag_name(name), _as_text(value))
         fields["tags"] = ""
     add_fields(source, draft, number, fields)
 

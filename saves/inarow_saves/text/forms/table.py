@@ -14,6 +14,7 @@ from inarow_saves.text.lines import Line, plain
 from inarow_saves.text.notations import ROW_COL
 from inarow_saves.text.rules import every_game, squash
 from inarow_saves.text.spreadsheet import from_cell, split_row, whole_number
+from inarow_saves.text.tags import tag_name
 
 _HEADING = re.compile(r"mov|pos|board|action|history|sequence|ply", re.IGNORECASE)
 _ONE_MOVE = re.compile(r"(?:move|ply|action)([0-9]{1,4})")
@@ -131,6 +132,6 @@ def _add_row(source: Source, draft: Draft, number: int, row: list[tuple[str, str
 def _add_tags(draft: Draft, number: int, text: str) -> None:
     try:
         for name, value in json.loads(text).items():
-            draft.add_tag(number, re.sub(r"\W", "_", name), clean_text(str(value)))
+            draft.add_tag(number, tag_name(name), clean_text(str(value)))
     except (ValueError, RecursionError):
         draft.fail(number, "the cell under tags is not a JSON object")

@@ -1,6 +1,5 @@
 """Offers of a game: open to all, to one person by name, or private behind a code."""
 
-import math
 import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -130,8 +129,7 @@ class Challenges:
         raise RefusedError("That challenge is no longer open.")
 
     def find_by_code(self, person: Person, code: str) -> OpenChallenge:
-        if wait := person.wrong_codes.wait:
-            raise RefusedError(f"Too many wrong codes. Try again in {math.ceil(wait)} s.")
+        person.wrong_codes.check("Too many wrong codes")
         if challenge := self._with_code("".join(code.upper().replace("-", " ").split())):
             return challenge
         person.wrong_codes.spend()

@@ -1,6 +1,5 @@
 """Talk in the lobby and at the tables, and who may hear it."""
 
-import math
 from collections.abc import Hashable
 from weakref import WeakKeyDictionary
 
@@ -46,8 +45,7 @@ class Chat:
             raise RefusedError("Until your live game ends, you can talk only at its table.")
         if len(text) > MAX_CHAT_LENGTH:
             raise RefusedError(f"A line of chat has at most {MAX_CHAT_LENGTH} characters.")
-        if wait := person.chat_lines.wait:
-            raise RefusedError(f"Too many lines too quickly. Try again in {math.ceil(wait)} s.")
+        person.chat_lines.check("Too many lines too quickly")
         if not text:
             return
         person.chat_lines.spend()

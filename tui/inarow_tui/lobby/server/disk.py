@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from inarow_saves import Store
+from inarow_saves.store import write_setting
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -68,7 +69,7 @@ def _write_note(connection: sqlite3.Connection, key: str, text: str | None) -> N
     if text is None:
         connection.execute("DELETE FROM settings WHERE key = ?", [key])
     else:
-        connection.execute("REPLACE INTO settings VALUES (?, ?)", [key, text])
+        write_setting(connection, key, text)
 
 
 class Notes(Mapping[str, T]):

@@ -1,6 +1,5 @@
 """How games begin: who may start one, who takes which side, and rematches."""
 
-import math
 import secrets
 
 from inarow_tui.lobby.messages import Challenge, Pair, Rematch
@@ -29,17 +28,14 @@ class Pairing:
         self._members, self._alerts = members, alerts
 
     def challenge(self, connection: Connection, request: Challenge) -> None:
-        person, terms = (
-            connection.person,
-            Terms.offered(request.game, request.private, request.pace),
-        )
+        person = connection.person
+        terms = Terms.offered(request.game, request.private, request.pace)
         self._check_free(person, terms)
         if not request.to.strip():
             self._challenges.post(connection, terms, request.side)
             return
         id, name = self._invitee(person, request.to, terms)
-        if wait := person.invitations.wait:
-            raise RefusedError(f"Too many challenges. Try again in {math.ceil(wait)} s.")
+        person.invitations.check("Too many challenges")
         self._challenges.post(connection, terms, request.side, (id, name))
         person.invitations.spend()
         self._alerts.tell(id, f"{person.name} challenges you: {terms}.", keep=terms.slow)
@@ -124,8 +120,7 @@ class Pairing:
     def _check_free(self, person: Person, terms: Terms) -> None:
         if objection := self._objection(person, terms):
             raise RefusedError(objection)
-        if wait := person.new_games.wait:
-            raise RefusedError(f"Too many games too quickly. Try again in {math.ceil(wait)} s.")
+        person.new_games.check("Too many games too quickly")
 
     def _begin(self, people: list[Person], terms: Terms, company: list[Connection]) -> None:
         for person in people:

@@ -1,7 +1,10 @@
 """How fast a visitor may do something."""
 
+import math
 import time
 from collections.abc import Callable
+
+from inarow_tui.lobby.server.errors import RefusedError
 
 
 class TokenBucket:
@@ -16,6 +19,11 @@ class TokenBucket:
         """The seconds until one more may be spent."""
         self._refill()
         return max(0.0, (1 - self._left) / self._rate)
+
+    def check(self, complaint: str) -> None:
+        """Refuse a request, in these words, unless one more may be spent now."""
+        if wait := self.wait:
+            raise RefusedError(f"{complaint}. Try again in {math.ceil(wait)} s.")
 
     def spend(self, amount: int = 1) -> bool:
         """Whether the bucket held `amount`. If not, it is owed."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from inarow import Player, Termination
 from inarow.rating import Rating
-from inarow_saves.ratings import RatingChange, add_change, latest_ratings
+from inarow_saves.ratings import RatingChange, add_change, latest_ratings, score_of
 from inarow_tui.lobby.messages import RatingRow, ScoreRow
 from inarow_tui.lobby.server.disk import Disk, Notes
 from inarow_tui.lobby.server.members import Members
@@ -21,12 +21,6 @@ def _counts(table: Table) -> bool:
     abandoned = table.record.ended_by is Termination.ABANDONMENT
     keys = not any(chair.guest for chair in table.chairs)
     return keys and not abandoned and all(map(table.has_moved, Player))
-
-
-def _score(table: Table, side: Player) -> float:
-    assert table.record.ending is not None
-    winner = table.record.ending.outcome.winner
-    return 0.5 if winner is None else float(winner == side)
 
 
 class Ratings:
@@ -81,13 +75,13 @@ class Ratings:
 
     def _add_score(self, table: Table, side: Player) -> Write:
         key = f"{table.chairs[side].visitor_id} {table.chairs[side.other].visitor_id}"
-        (won, drawn, lost), score = self._scores.get(key, (0, 0, 0)), _score(table, side)
+        (won, drawn, lost), score = self._scores.get(key, (0, 0, 0)), score_of(table.record, side)
         tally = won + (score == 1), drawn + (score == 0.5), lost + (score == 0)
         return self._scores.put_later(key, tally)
 
     def _rate(self, table: Table, side: Player, before: list[Rating]) -> Write:
         id, opponent = table.chairs[side].visitor_id, table.chairs[side.other].visitor_id
-        game, score, old = table.terms.game, _score(table, side), before[side]
+        game, score, old = table.terms.game, score_of(table.record, side), before[side]
         new = old.after(before[side.other], score)
         self._ratings[game, id] = new, self._ratings.get((game, id), (old, 0))[1] + 1
         self._members.rank(id, table.names[side])
