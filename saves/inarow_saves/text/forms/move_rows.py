@@ -62,7 +62,7 @@ class _Layout(NamedTuple):
         key = next((name for name in names if name in self.keys and name not in self.moves), None)
         return "" if key is None else row.cells.get(key, "")
 
-    def count(self, row: _Row) -> int | None:
+    def number(self, row: _Row) -> int | None:
         found = re.fullmatch(r"([0-9]{1,9})\.?", self.value(row, _COUNTERS))
         return int(found[1]) if found else None
 
@@ -73,6 +73,8 @@ class _Layout(NamedTuple):
 
 
 def read(source: Source, line: Line, draft: Draft) -> Iterator[Draft] | list[Draft] | None:
+    if source.header and re.search("[0-9]", line.text):
+        return None  # A row of the table in hand, and there may be a million.
     if _HEADING.search(line.text) and (layout := _layout(source, line)):
         source.lines.take(line)
         source.header = None
@@ -113,7 +115,7 @@ def _holds_moves(layout: _Layout, rows: list[_Row]) -> bool:
     if layout.moves[-1] not in _WHOLE_GAME:
         return True
     # Under `position` or `moves` a short game looks like a move, so the rows must take turns.
-    turns = [(layout.count(row), layout.value(row, _SIDES)) for row in rows]
+    turns = [(layout.number(row), layout.value(row, _SIDES)) for row in rows]
     is_short = all(_ONE_MOVE.fullmatch(word) and not re.fullmatch(r"\d\d+", word) for word in words)
     in_turn = turns[0][0] in (None, 0, 1) and all(one != other for one, other in pairwise(turns))
     return is_short and in_turn and len(rows) > 1
@@ -138,7 +140,7 @@ def _begins_game(layout: _Layout, last: _Row, row: _Row) -> bool:
     """Whether the game's id changes, or the count of its moves begins again."""
     if layout.value(row, _GAME_IDS) not in ("", layout.value(last, _GAME_IDS)):
         return True
-    before, count = layout.count(last), layout.count(row)
+    before, count = layout.number(last), layout.number(row)
     return before is not None and count is not None and count < min(before, 2)
 
 
@@ -163,7 +165,9 @@ def _filled(source: Source, layout: _Layout, draft: Draft, rows: list[_Row]) -> 
             draft.fail(line, "this row lacks a move")
         word = word if word[:1].isdigit() else word.replace(" ", ",")
         draft.add_moves(line, f"{word}," if is_list and place < len(moves) else word)
-    by_program = layout.moves[0].startswith("action") or any(layout.count(r) == 0 for r in rows[:1])
+    by_program = layout.moves[0].startswith("action") or any(
+        layout.number(r) == 0 for r in rows[:1]
+    )
     draft.is_bracketed = is_list and by_program
     if layout.moves in _GRIDS and draft.movetext[:1].isdigit():
         draft.notation = GRID_CELL.name
@@ -174,7 +178,7 @@ def _check_counts(layout: _Layout, draft: Draft, rows: list[_Row]) -> None:
     """The count may go by moves or by pairs of them, from 0 or from 1."""
     last: int | None = 0
     for row in rows:
-        count = layout.count(row)
+        count = layout.number(row)
         if count is not None and last is not None and count - last not in (0, 1):
             reason = f"this row is numbered {count:,}, so one is missing or out of order"
             draft.fail(row.line, reason)
