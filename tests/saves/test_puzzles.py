@@ -105,3 +105,12 @@ def test_damaged_rows_are_left_out(store):
         connection.execute("UPDATE own_puzzles SET data = replace(data, '1 5 9', '1 1')")
     assert (attempts(store, "connect4"), puzzle_rating(store, "connect4")) == ([], None)
     assert first_sound(due_mistakes(store, "tictactoe", DAY)) is None
+
+
+def test_a_damaged_rating_gives_way_to_the_one_before(store):
+    save_attempt(store, replace(RATED, solved=True))
+    first = puzzle_rating(store, "connect4")
+    save_attempt(store, replace(RATED, id="b", puzzle="p2", solved=True))
+    with store.database.transaction() as connection:
+        connection.execute("UPDATE ratings SET rating = 'x' WHERE source = 'p2'")
+    assert puzzle_rating(store, "connect4") == first is not None
