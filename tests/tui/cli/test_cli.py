@@ -29,7 +29,7 @@ def test_a_bad_line_gets_an_empty_answer_and_the_rest_go_on():
         "Error: line 1: move 2: the top left cell is taken",
         "Error: line 2: move 1: '\ufffd' is not a cell; use 1 to 9, or TL to BR",
         "Error: line 3: the game is over",
-        "Error: line 4: a line is at most 100,000 bytes long",
+        "Error: line 4: a line is at most 100,000 characters long",
     ]
 
 

@@ -2,6 +2,7 @@ import math
 
 import pytest
 import typer
+from typer.testing import CliRunner
 
 from inarow import Option, SpecError
 from inarow_tui.cli import commands
@@ -31,3 +32,10 @@ def test_every_numeric_option_of_every_command_refuses_nan_and_inf():
 def test_a_specs_option_refuses_them_even_if_it_has_no_bounds(text):
     with pytest.raises(SpecError, match="weight must be a number"):
         Option("weight", float, low=-math.inf, high=math.inf).parse(text)
+
+
+def test_move_shows_an_agent_each_match_before_it_asks(monkeypatch):
+    seen = []
+    monkeypatch.setattr("inarow.Agent.follow", lambda _, match: seen.append(match.position))
+    result = CliRunner().invoke(commands(), ["move", "tictactoe", "random"], input="5\n19\n")
+    assert (result.exit_code, seen) == (0, ["5", "1 9"])

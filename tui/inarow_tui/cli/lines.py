@@ -8,7 +8,7 @@ import typer
 
 from inarow import Game, InarowError, Match
 
-TOO_LONG = "a line is at most 100,000 bytes long"
+TOO_LONG = "a line is at most 100,000 characters long"
 
 
 def input_lines(text: str | None = None) -> Iterator[str | None]:

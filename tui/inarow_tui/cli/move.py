@@ -25,4 +25,10 @@ def move(
     note_engine(rules, player)
     agent = load_player(player, rules, seed)
     positions = Positions(rules, format)
-    positions.answer(lambda line: rules.format_move(agent.think(positions.read(line).state).move))
+
+    def answer(line: str) -> str:
+        match = positions.read(line)
+        agent.follow(match)
+        return rules.format_move(agent.think(match.state).move)
+
+    positions.answer(answer)

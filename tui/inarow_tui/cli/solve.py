@@ -29,8 +29,7 @@ def solve(
             metavar="N",
             min=1,
             max=THREADS_OPTION.high,
-            help="Cores for each search.",
-            show_default="every core",
+            help="Cores for each search; by default all.",
         ),
     ] = None,
 ) -> None:
