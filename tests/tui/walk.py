@@ -1,5 +1,6 @@
 """A seeded walk of random keys, clicks, pastes and resizes over the whole app.
 
+Chance alone would seldom leave a screen, so between spells the walk is led to each in turn.
 The tests take short ones. For a long one: `python -m tests.tui.walk FIRST_SEED SEEDS STEPS`.
 """
 
@@ -12,30 +13,29 @@ import socket
 import sys
 import tempfile
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 from textual import events
-from textual.geometry import Size
-from textual.keys import _character_to_key
 
 from inarow import game_names
 from inarow_saves import Store, import_games, read_file
 from inarow_tui.app import InarowApp
 from inarow_tui.lobby.client import LobbyClient
-from inarow_tui.lobby.messages import Accept, Challenge
+from inarow_tui.lobby.messages import Accept, Challenge, Resign
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
 from inarow_tui.terminal.settings import Settings
-from inarow_tui.ui.help import HelpScreen
 from inarow_tui.ui.page import fits
 from inarow_tui.visit import Visit
 from tests.tui.user import until
+from tests.tui.ways import VISITORS_WAYS, WAYS, answers, go_to, post_key, resize, screen_name
 
 EXAMPLES = Path(__file__).parents[2] / "saves/examples"
 KEYS = [
     *("up", "down", "left", "right", "enter", "space") * 4,
     *"123456789" * 2,
-    *"abcdefghijklmnoprstuvwxyCNRSU0[]{}.+-=?é囲",
+    *"abcdefghijklmnoprstuvwxyCJLNRSUW0[]{}.+-=?é囲",
     *(
         "tab",
         "shift+tab",
@@ -64,6 +64,8 @@ PASTES = [
     "?pos=44",
 ]
 SIZES = [(80, 24)] * 4 + [(81, 25), (140, 40), (200, 60), (80, 60), (200, 24), (20, 5), (1, 1)]
+SPELLS = (10, 10, 20, 20, 20, 80)
+"""How many steps may pass before the walk is led to the next screen."""
 
 
 class Unquittable(InarowApp):
@@ -77,25 +79,15 @@ def mouse(kind, x, y):
     return kind(None, x, y, 0, 0, 1, False, False, False, x, y)
 
 
-def resize(app, width, height):
-    app.post_message(events.Resize(Size(width, height), Size(width, height)))
-
-
 def act(app, chance):
     """Post events as the terminal driver does, so that they can come faster than the app works."""
     roll, (width, height) = chance.random(), app.size
-    at_home = len(app.screen_stack) == 1
-    if roll < 0.7 or at_home:
+    if roll < 0.7:
         keys = [key for key, active in app.screen.active_bindings.items() if active.binding.show]
         key = chance.choice(keys if keys and chance.random() < 0.3 else KEYS)
-        key = chance.choice("bbeennnnpprggllaasco?" + "o" * 5 * bool(app.visit)) if at_home else key
-        key = "escape" if isinstance(app.screen, HelpScreen) and roll < 0.2 else key
-        if key == "escape" and chance.random() < 0.4:
-            return
-        if len(key) == 1:
-            app.post_message(events.Key(_character_to_key(key), key))
-        else:
-            app.post_message(events.Key(key, " " if key == "space" else None))
+        key = "escape" if screen_name(app) in ("HelpScreen", "Palette") and roll < 0.2 else key
+        if key != "escape" or chance.random() > 0.4:
+            post_key(app, key)
     elif roll < 0.94:
         x, y = chance.randrange(width), chance.choice([height - 1, *[chance.randrange(height)] * 5])
         kinds = [events.MouseMove, events.MouseDown, events.MouseUp]
@@ -105,13 +97,6 @@ def act(app, chance):
         app.post_message(events.Paste(chance.choice(PASTES)))
     else:
         resize(app, *chance.choice(SIZES))
-
-
-async def answers(node):
-    """Fails on a hang. The pilot's own pause would wait for ever on a screen that has closed."""
-    heard = []
-    node.call_later(heard.append, True)
-    await until(lambda: heard or not node.is_running, lambda: f"{node} hangs")
 
 
 @contextlib.asynccontextmanager
@@ -134,6 +119,20 @@ async def sit_down(pilot, client, game):
     await until(lambda: client.table)
 
 
+def tour(names, chance):
+    while True:
+        yield from chance.sample(sorted(names), len(names))
+
+
+async def lead_on(app, tours, chance):
+    """A visitor takes turns between the lobby and the rest, and may resign to be let in there."""
+    lobby = app.visit and app.visit.lobby
+    if lobby and chance.random() < 0.5:
+        for game in lobby.summary.games:
+            lobby.ask(Resign(game.id))
+    await go_to(app, next(next(tours)))
+
+
 async def wander(folder, lobby, seed, steps):
     """One user's walk. Returns how many steps fell on each screen."""
     chance, seen = random.Random(seed), Counter()
@@ -149,16 +148,21 @@ async def wander(folder, lobby, seed, steps):
         pilot = await stack.enter_async_context(app.run_test())
         if visit:
             await sit_down(pilot, visit.lobby, seed % 2 and chance.choice(game_names()))
+        tours = cycle([tour(ways, chance) for ways in [VISITORS_WAYS] * bool(visit) + [WAYS]])
+        spell = chance.choice(SPELLS) if visit else 0
         for _ in range(steps):
             if not app.is_running:
                 break
-            seen[type(app.screen).__name__] += 1
+            if not spell:
+                await lead_on(app, tours, chance)
+                spell = chance.choice(SPELLS)
+            spell -= 1
+            seen[screen_name(app)] += 1
             act(app, chance)
             if not fits(app.size) and chance.random() < 0.3:
                 resize(app, 80, 24)
             if chance.random() < 0.6:
                 await answers(app)
-                await answers(app.screen if app.is_running else app)
     return seen
 
 
@@ -182,4 +186,5 @@ if __name__ == "__main__":
             os.environ["INAROW_HOME"] = home
             print("seed", seed, flush=True)
             total += asyncio.run(walk(Path(home), seed, steps))
-    print(dict(total))
+    print("steps on each screen:", ", ".join(f"{name} {n}" for name, n in total.most_common()))
+    print("not reached:", ", ".join(sorted({*WAYS, *VISITORS_WAYS} - set(total))) or "none")
