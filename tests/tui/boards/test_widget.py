@@ -167,13 +167,13 @@ async def test_an_animation_moves_and_ends_and_can_be_turned_off(game, position)
 
         frame(0)
         board.show(picture, animate=True)
-        length = board.animation_seconds
+        length = board.motion.remaining
         assert 0 < length < 1
         assert rest != frame(0.3 * length) != frame(0.9 * length) != rest
-        assert (frame(length + 0.01), board.animation_seconds) == (rest, 0)
+        assert (frame(length + 0.01), board.motion.remaining) == (rest, 0)
         board.show(picture, animate=True)
         board.show(Picture(game.start()))
-        assert board.animation_seconds == 0
+        assert board.motion.remaining == 0
         board.look = Look(animate=False)
         board.show(picture, animate=True)
-        assert board.animation_seconds == 0
+        assert board.motion.remaining == 0

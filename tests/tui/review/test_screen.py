@@ -143,3 +143,10 @@ async def test_the_smallest_screen_has_the_board_of_a_match_and_the_graph(
         screen = user.app.screen
         assert screen.board.areas(screen.board.size)[0, 0].size == (7, 3)
         assert screen.query_one(Graph).size.height == 3
+
+
+@pytest.mark.usefixtures("reviewing")
+async def test_a_click_on_the_end_cards_lesson_opens_the_review(open_app):
+    async with open_app(match("tictactoe", "master", "human:name=Bo", LOST)) as user:
+        await user.click("Your accuracy")
+        await user.sees("Summary")

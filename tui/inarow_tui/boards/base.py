@@ -117,11 +117,6 @@ class Board(Widget, can_focus=True):
             self.motion.start(self.motion_seconds(), self.look.frame_rate)
         self.redraw()
 
-    @property
-    def animation_seconds(self) -> float:
-        """How long the current animation still runs."""
-        return self.motion.remaining
-
     def redraw(self) -> None:
         """Repaint the cells that have changed, and only those."""
         if (old := self._canvas) is not None:

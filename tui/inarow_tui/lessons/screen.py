@@ -14,6 +14,7 @@ from inarow_tui.lessons import wording as words
 from inarow_tui.lessons.controller import LessonController
 from inarow_tui.lessons.course import Lesson, Verdict, next_lesson
 from inarow_tui.study.coach_panel import key_offer
+from inarow_tui.study.keys import GO_ON
 from inarow_tui.study.page import PANEL_WIDTH, StudyPage
 from inarow_tui.study.wording import threat_words
 from inarow_tui.ui.keys import CHOOSE, HINT
@@ -75,7 +76,7 @@ class LessonScreen(StudyPage):
             return [text, self._ways_on()]
         if controller.verdict:
             does = "goes on." if controller.verdict is Verdict.RIGHT else "takes it back."
-            return [text, key_offer(keymap, keys.GO_ON, does)]
+            return [text, key_offer(keymap, GO_ON, does)]
         task = Content.styled(controller.step.task, "bold")
         if hint := controller.hint:
             step = controller.hint_step
@@ -87,7 +88,7 @@ class LessonScreen(StudyPage):
         following = next_lesson(load_progress(self.app.store))
         onward = f"goes on to {following.title}." if following else "ends: every lesson is done."
         puzzles = "opens puzzles on this idea." if self.lesson.theme else "opens the puzzles."
-        offers = ((keys.GO_ON, onward), (keys.PUZZLES, puzzles))
+        offers = ((GO_ON, onward), (keys.PUZZLES, puzzles))
         return Content("\n").join(key_offer(self.app.keymap, *offer) for offer in offers)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

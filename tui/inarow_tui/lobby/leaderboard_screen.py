@@ -14,7 +14,7 @@ from inarow_tui.lobby.lists import Item, TitledList
 from inarow_tui.lobby.messages import News, Rank, Standings
 from inarow_tui.ui.choice import Choice
 from inarow_tui.ui.form import FORM_BINDINGS
-from inarow_tui.ui.keys import BACK, HELP, LEFT, RIGHT
+from inarow_tui.ui.keys import BACK, HELP, TURN_GAME
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import fit
 
@@ -40,8 +40,7 @@ class LeaderboardScreen(Page):
     BODY_CLASSES = "centred"
     BINDINGS = [
         *FORM_BINDINGS,
-        replace(LEFT, description="previous game", priority=True),
-        replace(RIGHT, description="next game", priority=True),
+        *(replace(key, priority=True) for key in TURN_GAME),
         replace(STANDINGS, action="back", show=False),
         HELP,
         BACK,
@@ -67,7 +66,9 @@ class LeaderboardScreen(Page):
         self._lobby.listeners.append(self._hear)
         self._lobby.ask(Rank())
         self.on_choice_changed()
-        self.say("A ? marks a rating that rests on few games.", "$muted")
+        self.say(
+            "Lobby games alone count here, unlike in Progress. ? marks a new rating.", "$muted"
+        )
 
     def on_unmount(self) -> None:
         self._lobby.listeners.remove(self._hear)

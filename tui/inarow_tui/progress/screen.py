@@ -21,7 +21,7 @@ from inarow_tui.progress.chart import Chart, Series
 from inarow_tui.progress.record_table import record_table
 from inarow_tui.ui.button import Action
 from inarow_tui.ui.choice import Choice
-from inarow_tui.ui.keys import BACK, DOWN, HELP, LEFT, RIGHT, SUBMIT, UP, grouped
+from inarow_tui.ui.keys import BACK, DOWN, HELP, SUBMIT, TURN_GAME, UP, grouped
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, fit, meter
@@ -52,11 +52,7 @@ class ProgressScreen(Page):
     BINDINGS = [
         PLAY,
         PRACTISE,
-        *grouped(
-            "choose a game",
-            replace(LEFT, description=" "),
-            replace(RIGHT, description="game"),
-        ),
+        *TURN_GAME,
         *grouped("choose a motif", UP, DOWN),
         HELP,
         BACK,
@@ -164,7 +160,9 @@ class ProgressScreen(Page):
         self._mistakes.border_title = "What costs you most"
         games = plural(report.reviewed_games, "game")
         self._mistakes.border_subtitle = f"mistakes in {games}" if self._motifs else ""
-        self._motif_rows.fill(len(self._motifs), 0)
+        # No puzzle drills opening theory, so the cursor starts on something else.
+        drilled = (n for n, (motif, _) in enumerate(self._motifs) if motif is not Motif.OPENING)
+        self._motif_rows.fill(len(self._motifs), next(drilled, 0))
         self._motif_rows.display = self._practise.display = bool(self._motifs)
         self._no_motifs.display = not self._motifs
         self._no_motifs.show(wording.no_mistakes(report))

@@ -11,8 +11,8 @@ from inarow_saves.progress.report import Report
 
 ABOUT = """\
 You have a rating for Connect Four, Ultimate and tic-tac-toe. Games against the six levels move \
-it, as do rated games in a lobby. A lead of 400 points means odds of ten to one. A ? means that \
-the rating is still finding its place.
+it, as do rated games in a lobby, whose leaderboard has a figure of its own. A lead of 400 points \
+means odds of ten to one. A ? means that the rating is still finding its place.
 
 A hint, an undo or any other help makes a game unrated. From your second move, restarting a \
 rated game or starting another of its kind resigns it. Settings can turn rated games off.

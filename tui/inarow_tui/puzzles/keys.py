@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from textual.binding import Binding
 
-from inarow_tui.study.keys import SCROLL, SHOW_LINE
+from inarow_tui.study.keys import GO_ON, SCROLL, SHOW_LINE
 from inarow_tui.ui import keys
 
-GO_ON = replace(keys.NEXT, action="go_on", description="go on", tooltip="take back, or go on")
 SOLUTION = replace(
     SHOW_LINE, action="solution", description="solution", tooltip="give up, and see the solution"
 )

@@ -1,6 +1,5 @@
 """The puzzles' first screen: a game, and then a mode or a theme."""
 
-from dataclasses import replace
 from datetime import date
 
 from textual.app import ComposeResult
@@ -59,18 +58,12 @@ class _Entries(Rows):
 
 class PuzzlesScreen(Page):
     BODY_CLASSES = "centred"
-    BINDINGS = [
-        *keys.grouped(
-            "another game",
-            replace(keys.LEFT, description=" "),
-            replace(keys.RIGHT, description="game"),
-        ),
-        keys.HELP,
-        keys.BACK,
-    ]
+    BINDINGS = [*keys.TURN_GAME, keys.HELP, keys.BACK]
 
-    def __init__(self, game: str | None = None) -> None:
+    def __init__(self, game: str | None = None, note: str = "") -> None:
+        """`note` says why the menu has opened in place of a puzzle."""
         super().__init__()
+        self._note = note
         games = games_on_offer(self.app.store, date.today())
         last = game or str(self.app.store.setting(_LAST_GAME))
         self._game = Choice("", games, last, label_width=0)
@@ -102,6 +95,7 @@ class PuzzlesScreen(Page):
 
     def on_choice_changed(self) -> None:
         self.app.store.set_setting(_LAST_GAME, self._game.value)
+        self._note = ""
         self._list()
 
     def action_turn(self, by: int) -> None:
@@ -110,7 +104,10 @@ class PuzzlesScreen(Page):
     def _list(self) -> None:
         self._entries.list_entries(entries(self.app.store, self._game.value, date.today()))
         self.on_rows_moved()
-        self.say(f"Start with {self.key(keys.CHOOSE)}, or a click.", "$muted")
+        if self._note:
+            self.say(self._note, "$warning")
+        else:
+            self.say(f"Start with {self.key(keys.CHOOSE)}, or a click.", "$muted")
 
     def on_rows_moved(self) -> None:
         if (entry := self._entries.entry) is None:
@@ -139,7 +136,8 @@ def open_puzzles(page: Page, game: str, theme: str | None, daily: bool) -> None:
     motif = next((motif for motif in themes(game) if motif == theme), None)
     mode = Mode.DAILY if daily else Mode.THEME
     if not ((daily or motif) and _open(page, game, mode, motif)):
-        page.go(PuzzlesScreen(game))
+        note = "That idea has no puzzles of its own. Here are the others." if theme else ""
+        page.go(PuzzlesScreen(game, note))
 
 
 def first_screen(app: BaseApp, game: str | None, daily: bool) -> Page:

@@ -16,6 +16,7 @@ from inarow_tui.puzzles.daily import share_line
 from inarow_tui.puzzles.play import ShippedPlay
 from inarow_tui.puzzles.session import Session
 from inarow_tui.study.coach_panel import key_offer
+from inarow_tui.study.keys import GO_ON
 from inarow_tui.study.page import StudyPage
 from inarow_tui.study.play_out import Stage
 from inarow_tui.study.wording import threat_words
@@ -71,12 +72,12 @@ class PuzzleScreen(StudyPage):
     def _words(self) -> list[Content]:
         play, keymap = self.session.play, self.app.keymap
         if play.stage is Stage.WRONG:
-            return [words.why_wrong(play), key_offer(keymap, keys.GO_ON, "takes it back.")]
+            return [words.why_wrong(play), key_offer(keymap, GO_ON, "takes it back.")]
         if play.stage is Stage.SOLVED:
             if line := self._line_to_share():
                 offer = key_offer(keymap, keys.SHARE, "copies this line.")
                 return [*words.debrief(play)[:1], Content.styled(line, "bold") + "\n" + offer]
-            return [*words.debrief(play), key_offer(keymap, keys.GO_ON, "goes on.")]
+            return [*words.debrief(play), key_offer(keymap, GO_ON, "goes on.")]
         if hint := play.hint:
             step = play.hint_step
             said = Content.assemble((f"{step.title}\n", "bold $accent"), step.words(hint))

@@ -41,9 +41,8 @@ BINDINGS = [
     keys.BACK,
 ]
 
-GO_ON = replace(keys.NEXT, action="go_on", description="go on", tooltip="take back, or go on")
 RETRY_KEYS = [
-    GO_ON,
+    lines.GO_ON,
     keys.HINT,
     keys.THREATS,
     replace(_NEXT_SLIP, action="skip", description="skip", tooltip="skip this mistake"),

@@ -8,9 +8,11 @@ from textual.worker import Worker
 from inarow import InarowError, Player, Review
 from inarow_saves import Record
 from inarow_saves.reviews import load_review, save_review
+from inarow_tui import routes
 from inarow_tui.study.analysis import fill_in, lessons_of, share_done
 from inarow_tui.study.wording import topic, topic_tone
 from inarow_tui.ui.base_app import BaseApp
+from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line, fit, meter, spread
 
 _WORKERS = "recaps"
@@ -38,6 +40,11 @@ class Recap(Line):
         if self.display:
             self.app.screen_change_signal.subscribe(self, lambda _: self._catch_up())
             self._catch_up()
+
+    def on_click(self) -> None:
+        """It may have grown into the place where the card's button for the review just was."""
+        if isinstance(self.screen, Page):
+            routes.open_review(self.screen, self._stored())
 
     def _catch_up(self) -> None:
         """Start the review, or take it up where the review screen has left it."""

@@ -12,6 +12,7 @@ from inarow_tui.review import keys
 from inarow_tui.review import retry_wording as words
 from inarow_tui.review.retry import Retry
 from inarow_tui.study.coach_panel import key_offer
+from inarow_tui.study.keys import GO_ON
 from inarow_tui.study.page import StudyPage
 from inarow_tui.study.play_out import Stage
 from inarow_tui.study.wording import threat_words
@@ -65,9 +66,9 @@ class RetryScreen(StudyPage):
             step = retry.hint_step
             said.append(Content.assemble((f"{step.title}\n", "bold $accent"), step.words(hint)))
         if retry.stage is Stage.WRONG:
-            said.append(key_offer(self.app.keymap, keys.GO_ON, "takes it back."))
+            said.append(key_offer(self.app.keymap, GO_ON, "takes it back."))
         elif retry.stage is Stage.SOLVED:
-            said.append(key_offer(self.app.keymap, keys.GO_ON, "goes on."))
+            said.append(key_offer(self.app.keymap, GO_ON, "goes on."))
         elif not retry.hint_step:
             said.append(key_offer(self.app.keymap, HINT, "gives a hint."))
         return said

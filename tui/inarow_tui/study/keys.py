@@ -1,4 +1,4 @@
-"""The keys of a `LinesPage`. A screen lists them in the order that suits its key bar."""
+"""The keys of the screens that study a position. Each lists them in its key bar's order."""
 
 from dataclasses import replace
 
@@ -17,6 +17,7 @@ ENDS = grouped(
     replace(keys.FIRST, action="view(0)"),
     replace(keys.LAST, action="view(1000000)"),
 )
+GO_ON = replace(keys.NEXT, action="go_on", description="go on", tooltip="take back, or go on")
 SHOW_LINE = Binding("s", "show_line", "show", id="lines.show", tooltip="play the coach's line")
 BEST_LINE = replace(keys.HINT, action="best_line", show=False, tooltip="play the best line")
 DEEPER = Binding("plus,equals_sign", "deeper", "deeper", id="lines.deep", tooltip="analyse deeper")

@@ -60,6 +60,11 @@ def digits(words: str) -> list[Binding]:
     return grouped(words, *keys)
 
 
+TURN_GAME = grouped(
+    "another game", replace(LEFT, description=" "), replace(RIGHT, description="game")
+)
+"""For a screen with a row of games, and an `action_turn(by)`."""
+
 STEP_BACK = Binding("left_square_bracket,left,h", "look(-1)", id="step_back", tooltip="a move back")
 STEP_ON = Binding("right_square_bracket,right,l", "look(1)", id="step_on", tooltip="a move on")
 LOOK = [
