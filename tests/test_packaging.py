@@ -30,10 +30,10 @@ def test_the_wheel_holds_the_three_packages_and_no_other(site):
 
 
 @pytest.mark.parametrize(("package", "folder"), PACKAGES.items())
-def test_a_package_ships_its_code_type_marker_and_stylesheets(site, package, folder):
+def test_a_package_ships_its_code_and_all_its_data(site, package, folder):
     def files(root):
-        kinds = ("*.py", "*.tcss", "*.npy", "py.typed")
-        return {path.relative_to(root) for kind in kinds for path in root.rglob(kind)}
+        found = (path.relative_to(root) for path in root.rglob("[!.]*") if path.is_file())
+        return {path for path in found if "__pycache__" not in path.parts}
 
     assert files(site / package) == files(ROOT / folder / package)
     assert (site / package / "py.typed").exists()
