@@ -1,7 +1,9 @@
 """What has been released keeps working: names, commands, flags and stored data.
 
 Nothing in `fixtures/` is ever changed or removed. A new name or flag adds a line to `names.txt` or
-`commands.txt`, and a new version of the schema adds a store with the same contents.
+`commands.txt`, and a new version of the schema adds a store: the last one's contents, and a row for
+each new table. A released manual's examples are run by `test_docs.py`, and released server folders
+are opened under `tui/lobby/server/`.
 """
 
 import dataclasses
@@ -12,22 +14,32 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import date
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 import typer.main
 
-from inarow import Verdict
+from inarow import Match, Player, Termination, TimeControl, Verdict
 from inarow.learning import Rewards
-from inarow_saves import Record, Seat, Store, import_games, read_file
+from inarow_saves import Record, Seat, Store, format_record, import_games, read_file
+from inarow_saves.annotations import annotated
 from inarow_saves.brain_files import FILE_NAMES, brain_texts, read_brain
 from inarow_saves.brains import brain_names, load_brain, stored_rewards
+from inarow_saves.explorer import Explorer, Results
+from inarow_saves.lessons import LessonProgress, load_progress
+from inarow_saves.mistakes import due_mistakes
+from inarow_saves.progress.catching_up import catch_up
+from inarow_saves.progress.changes import rating_history
+from inarow_saves.puzzles import Attempt, Mode, attempts, puzzle_rating
 from inarow_saves.reviews import load_review
 from inarow_saves.schema import MIGRATIONS
 from inarow_saves.series import Series
 from inarow_tui.cli import commands
 from inarow_tui.terminal.settings import Settings
+from inarow_tui.ui.keymap import Keymap
+from inarow_tui.ui.keys import HINT
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -72,6 +84,39 @@ GAMES = [
         1,
     )
 ]
+
+# What a store has besides, from version 3.
+RATED = Record(
+    "tictactoe",
+    ADA,
+    Seat("Easy", "easy"),
+    tuple("561923"),
+    "0-1",
+    "2026-03-06T12:30:00",
+    {"GameId": "0123456789ab"},
+    ended_by=Termination.RULES,
+    owner=Player.FIRST,
+    rated=True,
+)
+TIMED = Record(
+    "connect4:width=5,height=4",
+    Seat("Hard", "hard"),
+    ADA,
+    ("3", "2"),
+    date="2026-03-07T12:30:00",
+    start="...../...../...../..x..",
+    control=TimeControl(180, 2),
+    times=(1.5, 0.25),
+    used=4.125,
+    assisted=True,
+    owner=Player.SECOND,
+)
+DAY = date(2026, 3, 8)
+ATTEMPTS = [
+    Attempt("a", "tictactoe", "0ff930b7", Mode.RATED, DAY, 1189, found=3, hints=1, solved=True),
+    Attempt("b", "tictactoe", "0ff930b7", Mode.DAILY, DAY, found=1),
+]
+LESSONS = {"open-threes": LessonProgress(3, "2026-03-08T12:30:00Z"), "forks": LessonProgress(1)}
 
 
 def pinned(name):
@@ -152,11 +197,11 @@ def unnumbered(records):
     return [dataclasses.replace(record, id=None, revision=0) for record in records]
 
 
-def check_whole(store):
-    games = store.games()[::-1]
-    assert unnumbered(games) == GAMES
-    assert [store.get(number) for number in range(1, 6)] == games
-    assert store.unfinished() == store.last_played() == games[4]
+def check_whole(store, version):
+    games, stored = store.games()[::-1], GAMES if version < 3 else [*GAMES, RATED, TIMED]
+    assert unnumbered(games) == stored
+    assert [store.get(number + 1) for number in range(len(stored))] == games
+    assert store.unfinished() == store.last_played() == games[-1]
     assert games[2].termination == "Ada resigned"
     assert Series.after(games[3]) == Series(3, "swap", (0, 1), 1)
     assert Settings.recall(store) == Settings(dark=False, numpad=True)
@@ -165,9 +210,33 @@ def check_whole(store):
     assert (review.pending(), review.judgement(2).verdict) == ([], Verdict.BLUNDER)
     assert brain_names(store) == ["pupil"]
     check_brain(load_brain(store, "pupil"))
-    assert [store.find(game) for game in GAMES] == games
-    assert store.save(GAMES[0]).id == 6
+    assert [store.find(game) for game in stored] == games
+    if version >= 3:
+        check_version_3(store, *games[5:7])
+    assert store.save(GAMES[0]).id == len(stored) + 1
     assert store.problem is None
+
+
+def check_version_3(store, rated, timed):
+    assert (rated.owner, timed.owner) == (Player.FIRST, Player.SECOND)
+    catch_up(store)
+    ratings = [str(rating) for rating, _ in rating_history(store.database, "tictactoe", 9)]
+    assert ratings == ["1543?", "1436?"]
+    assert "(3. 3 {Block it.})" in format_record(annotated(store, rated))
+    summaries = store.database.read("SELECT game_id, round(first_accuracy) FROM summaries")
+    assert list(summaries) == [(rated.id, 50)]
+    (mistake,) = due_mistakes(store, "tictactoe", DAY)
+    match, thought = mistake.posed()
+    assert (match.position, match.game.format_move(thought.move)) == ("5 6 1 9", "3")
+    assert attempts(store, "tictactoe") == ATTEMPTS
+    assert str(puzzle_rating(store, "tictactoe")) == "1037?"
+    assert load_progress(store) == LESSONS
+    assert Keymap.recall(store).keys(HINT) == ["z"]
+    explorer = Explorer(store, match.game)
+    while explorer.share_counted() < 1:
+        explorer.count_more()
+    (centre,) = explorer.moves(Match(match.game))
+    assert (centre.move, centre.played, centre.total) == ("5", Results(1, 0, 1), Results(1, 1, 1))
 
 
 def check_brain(brain):
@@ -177,26 +246,39 @@ def check_brain(brain):
 
 
 @pytest.fixture(params=range(1, len(MIGRATIONS) + 1), ids="version {}".format)
-def released(request, tmp_path):
-    shutil.copyfile(FIXTURES / f"store-{request.param}.db", tmp_path / "inarow.db")
+def version(request):
+    return request.param
+
+
+@pytest.fixture
+def released(version, tmp_path):
+    shutil.copyfile(FIXTURES / f"store-{version}.db", tmp_path / "inarow.db")
     return tmp_path
 
 
-def test_a_released_store_opens_whole(released):
+def test_a_released_store_opens_whole(released, version):
     with Store(released) as store:
-        check_whole(store)
+        check_whole(store, version)
 
 
-def test_a_step_appended_to_the_schema_upgrades_a_released_store(released):
+def test_a_step_appended_to_the_schema_upgrades_a_released_store(released, version):
     MIGRATIONS.append(("ALTER TABLE games ADD COLUMN stars INTEGER NOT NULL DEFAULT 3",))
     try:
         with Store(released) as store:
-            check_whole(store)
+            check_whole(store, version)
     finally:
         MIGRATIONS.pop()
     with closing(sqlite3.connect(released / "inarow.db")) as connection:
         assert connection.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) + 1,)
-        assert connection.execute("SELECT stars FROM games").fetchall() == [(3,)] * 6
+        assert connection.execute("SELECT DISTINCT stars FROM games").fetchall() == [(3,)]
+
+
+def test_the_newest_store_has_a_row_in_every_table(tmp_path):
+    shutil.copyfile(FIXTURES / f"store-{len(MIGRATIONS)}.db", tmp_path / "inarow.db")
+    with Store(tmp_path) as store:
+        read = store.database.read
+        tables = [name for (name,) in read("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        assert [name for name in tables if not list(read(f"SELECT 1 FROM {name}"))] == []
 
 
 def test_released_steps_of_the_schema_are_frozen():

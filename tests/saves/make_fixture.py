@@ -2,7 +2,9 @@
 
 python -m tests.saves.make_fixture
 
-It is the version before, upgraded. The hash that is printed belongs in `SCHEMA_HASHES`.
+It is the version before, upgraded, with what `ADDITIONS` stores for the new step: every table must
+get a row, which `tests/test_promises.py` then looks for. The hash that is printed belongs in
+`SCHEMA_HASHES`.
 """
 
 import hashlib
@@ -10,12 +12,45 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
+from inarow import load_game
 from inarow_saves import Store
+from inarow_saves.annotations import load_tree, save_tree
+from inarow_saves.explorer import Explorer
+from inarow_saves.lessons import save_progress
+from inarow_saves.progress.catching_up import catch_up
+from inarow_saves.progress.rated_games import save_game
+from inarow_saves.puzzles import save_attempt
+from inarow_saves.reviews import finished_review
 from inarow_saves.schema import MIGRATIONS
+from inarow_tui.ui.keymap import Keymap
+from inarow_tui.ui.keys import HINT
+from tests.test_promises import ATTEMPTS, LESSONS, RATED, TIMED
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def add_version_3(store):
+    catch_up(store)
+    begun = store.save(replace(RATED, moves=RATED.moves[:2], result="*", ended_by=None))
+    # The game ends after the explorer has passed it, which leaves a change to be counted.
+    Explorer(store, load_game("tictactoe")).count_more()
+    rated = save_game(store, replace(RATED, id=begun.id, revision=begun.revision))
+    finished_review(store, rated)
+    tree = load_tree(store, rated)
+    tree.set_comment(tree.add(tree.find(rated.moves[:4]), "3"), "Block it.")
+    save_tree(store, rated, tree)
+    store.save(TIMED)
+    for attempt in ATTEMPTS:
+        save_attempt(store, attempt)
+    for name, progress in LESSONS.items():
+        save_progress(store, name, progress)
+    Keymap().with_keys(HINT, ["z"]).remember(store)
+
+
+ADDITIONS = {3: add_version_3}
 
 
 def main():
@@ -24,6 +59,7 @@ def main():
         file = Path(folder, "inarow.db")
         shutil.copyfile(FIXTURES / f"store-{version - 1}.db", file)
         with Store(folder) as store:
+            ADDITIONS[version](store)
             assert store.problem is None, store.problem
         with closing(sqlite3.connect(file)) as connection:
             connection.execute("VACUUM")
