@@ -1,4 +1,4 @@
-"""The examples in the manual are run as they stand."""
+"""The examples in the manual, and those in each released one, are run as they stand."""
 
 import os
 import re
@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = sorted((ROOT / "tests" / "fixtures").glob("examples-*.md"))
 
 
 def blocks(page, language):
@@ -17,7 +18,7 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
+    pages = [page for page in PAGES + RELEASED if blocks(page, language)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
@@ -40,7 +41,24 @@ def test_the_commands_print_what_is_shown(page):
         assert printed == shown
 
 
+def anchors(page):
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """Each link within the repository, as a file and perhaps a heading in it."""
+    found = re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', page.read_text())
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in found]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [link for link in links(page) if link[1] and link[1] not in anchors(link[0])] == []
+
+
+def test_the_readme_links_every_page():
+    readme, *pages = PAGES
+    assert {page.resolve() for page in pages} - {file for file, _ in links(readme)} == set()
