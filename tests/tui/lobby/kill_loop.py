@@ -13,13 +13,12 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from inarow.rating import Rating
-from inarow_saves import Store
-from inarow_saves.ratings import latest_ratings
 from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Enter, Move, Pair
 from inarow_tui.lobby.pace import Pace
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
+from tests.tui.kills import changes, left_behind
 
 NAMES = [f"p{number}" for number in range(6)]
 SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
@@ -80,22 +79,22 @@ async def kill_once(folder, chance, seen):
 def check(folder, seen):
     games, copies = {}, Counter()
     for name in NAMES:
-        with Store(folder / name) as store:
+        with left_behind(folder / name) as store:
             for game in store.games(10**6):
                 assert games.setdefault(game.tags["Table"], game).result == game.result
                 copies[game.tags["Table"], name] += 1
     assert set(copies.values()) == {1} and len(copies) == 2 * len(games)
     assert all(games[id].result == result for id, result in seen.items())
-    with Store(folder / "lobby") as store:
-        order = [id for (id,) in store.database.read("SELECT source FROM ratings ORDER BY id")]
-        stored = {name: rating for (_, name), (rating, _) in latest_ratings(store.database).items()}
+    with left_behind(folder / "lobby") as store:
+        counted = changes(store, "tictactoe")
+    order = [change.source for change in counted]
     assert Counter(order) == dict.fromkeys(games, 2)
     ratings = defaultdict(Rating)
     for game in map(games.get, dict.fromkeys(order)):
         first, second, score = game.first.name, game.second.name, SCORES[game.result]
         a, b = ratings[first], ratings[second]
         ratings[first], ratings[second] = a.after(b, score), b.after(a, 1 - score)
-    assert ratings == stored
+    assert ratings == {change.player: change.rating for change in counted}
     return len(games)
 
 
