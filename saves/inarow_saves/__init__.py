@@ -1,4 +1,4 @@
-"""All that inarow keeps on a user's disk. `docs/saves.md` and `docs/formats.md` are the guides."""
+"""All that inarow keeps on a user's disk. `docs/store.md` is the guide."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""The words on the wire, as docs/lobby.md gives them."""
+"""The words on the wire, as docs/lobby-protocol.md gives them."""
 
 import asyncio
 import json

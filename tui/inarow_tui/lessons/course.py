@@ -1,4 +1,4 @@
-"""The lessons, as read from the TOML file of each game. docs/lessons.md gives the format."""
+"""The lessons, as read from the TOML file of each game. docs/authoring.md gives the format."""
 
 import re
 from collections.abc import Mapping

@@ -1,1 +1,1 @@
-"""Where visitors meet and play each other. `docs/lobby.md` gives the messages and the limits."""
+"""Where visitors meet and play each other. `docs/lobby-protocol.md` gives the messages."""

@@ -1,1 +1,1 @@
-"""The shipped puzzles. `docs/puzzles.md` says how they were made."""
+"""The shipped puzzles. `docs/authoring.md` says how they were made."""
