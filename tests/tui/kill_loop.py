@@ -16,11 +16,11 @@ from inarow.analysis.puzzles import collection
 from inarow.level_ratings import first_rating, level_rating
 from inarow.rating import Rating
 from inarow_saves import Store
-from inarow_saves.progress.rated_games import ID_TAG, is_binding, score_of
+from inarow_saves.progress.rated_games import ID_TAG, is_binding
 from inarow_saves.puzzles import NEWCOMER, attempts, pool_of
 from inarow_saves.reviews import load_summaries
 from tests.terminal import INAROW, Terminal, survivors
-from tests.tui.kills import changes, left_behind
+from tests.tui.kills import SCORES, changes, left_behind
 
 GAMES, LEVELS = ("tictactoe", "connect4"), ("beginner", "easy", "medium")
 
@@ -154,7 +154,7 @@ def check_ratings(store):
     assert all(game.rated == is_binding(game) for game in finished)
     for game in GAMES:
         games = {
-            record.tags[ID_TAG]: (level_rating(game, record.second.player), score_of(record))
+            record.tags[ID_TAG]: (level_rating(game, record.second.player), SCORES[record.result])
             for record in finished
             if record.rated and record.game == game
         }

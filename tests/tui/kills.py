@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from inarow.rating import Rating
 from inarow_saves import Store
 
+SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
+"""The first side's."""
 Change = namedtuple("Change", "player source rating")
 
 

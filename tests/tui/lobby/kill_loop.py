@@ -18,10 +18,9 @@ from inarow_tui.lobby.messages import Enter, Move, Pair
 from inarow_tui.lobby.pace import Pace
 from inarow_tui.lobby.server.lobby import Lobby
 from inarow_tui.lobby.server.visitor import Visitor
-from tests.tui.kills import changes, left_behind
+from tests.tui.kills import SCORES, changes, left_behind
 
 NAMES = [f"p{number}" for number in range(6)]
-SCORES = {"1-0": 1, "0-1": 0, "1/2-1/2": 0.5}
 
 
 async def serve(folder, descriptors):
