@@ -17,3 +17,10 @@ async def standings(stage):
 
 async def leaving(stage):
     await (await standings(stage)).press("s", "escape")
+
+
+async def gomoku(stage):
+    user = await form(stage)
+    await user.press("right", "s")
+    tournament = user.app.screen.tournament
+    await until(lambda: len(tournament.records) >= 2, timeout=120)

@@ -49,9 +49,7 @@ async def test_the_widget_shows_what_it_was_last_given():
 @pytest.mark.parametrize("depth", ["truecolor", "256", "16"])
 def test_a_low_box_holds_the_whole_of_gomoku(depth):
     game, look = Gomoku(), Look(depth=depth)
-    shown = [
-        miniature(game, after(game, f"{corner} h8").state, look, 25, 8)
-        for corner in ("a1", "a15", "o1", "o15")
-    ]
+    played = [after(game, f"{corner} h8") for corner in ("a1", "a15", "o1", "o15")]
+    shown = [miniature(game, each.state, look, 25, 8, each.last_move) for each in played]
     for one, other in itertools.combinations(shown, 2):
         assert not all(a.is_same(b) for a, b in zip(one, other, strict=True))

@@ -72,12 +72,14 @@ class _Sketch:
             yield self._pixels()
 
     def _suits_pixels(self, size: Size) -> bool:
-        """Whether colour alone can tell all. A part of a plain board reads better in characters."""
+        """Whether colour alone can tell all, and the whole board is then on view."""
         diagram, palette = self.diagram, self.palette
         if self.grids:
             return bool(palette.tile)
         if self.gravity or diagram.texts or palette.ascii or len(set(palette.marks)) == 1:
             return False
+        if self.last is None and any(side is not None for side in diagram.owners.values()):
+            return False  # A mere sample of a game looks better as a part, in characters.
         return diagram.width <= size.width and diagram.height <= 2 * size.height
 
     def _spot(self, place: Place) -> Spot:

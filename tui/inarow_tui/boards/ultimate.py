@@ -46,6 +46,11 @@ class UltimateBoard(CellBoard):
     _picked: int | None = None
     """The grid named by the first of two digits."""
 
+    @property
+    def good_width(self) -> int:
+        """For cells of two rows, which need tiles."""
+        return 53 if self.palette.tile else 0
+
     def areas(self, size: Size) -> Mapping[Place, Region]:
         return {cell_at(move): area for move, area in self.places(size).items()}
 

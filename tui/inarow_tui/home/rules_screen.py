@@ -11,14 +11,13 @@ from inarow_tui.boards import MiniBoard, board_for
 from inarow_tui.ui.choice import Choice
 from inarow_tui.ui.help import HelpScreen
 from inarow_tui.ui.keymap import declared
-from inarow_tui.ui.keys import LEFT, RIGHT
+from inarow_tui.ui.keys import TURN_GAME
 from inarow_tui.ui.showcase import showcase
 
 
 class RulesScreen(HelpScreen):
     BINDINGS = [
-        replace(LEFT, description="previous game", priority=True),
-        replace(RIGHT, description="next game", priority=True),
+        *(replace(key, priority=True) for key in TURN_GAME),
         *HelpScreen.BINDINGS,
     ]
 

@@ -71,7 +71,7 @@ class LabOptionsScreen(LabForm):
         self._brain = Choice("Brain", {name: name for name in names}, lab.name, classes="gap")
         self._new = Field("  or a new one", hint="(type its name)")
         self._rewards = [
-            Field(f"Reward for a {end}", str(getattr(lab.rewards, end)), limit=4)
+            Field(f"A {end} earns", str(getattr(lab.rewards, end)), limit=4)
             for end in ("win", "draw", "loss")
         ]
 

@@ -15,7 +15,7 @@ from inarow_tui.lessons.controller import LessonController
 from inarow_tui.lessons.course import Lesson, Verdict, next_lesson
 from inarow_tui.study.coach_panel import key_offer
 from inarow_tui.study.keys import GO_ON
-from inarow_tui.study.page import PANEL_WIDTH, StudyPage
+from inarow_tui.study.page import StudyPage
 from inarow_tui.study.wording import threat_words
 from inarow_tui.ui.keys import CHOOSE, HINT
 from inarow_tui.ui.page import Page
@@ -23,7 +23,6 @@ from inarow_tui.ui.text import Line, spread
 
 
 class LessonScreen(StudyPage):
-    NARROWEST_PANEL = PANEL_WIDTH
     BINDINGS = [*keys.BINDINGS]
 
     def __init__(self, controller: LessonController) -> None:

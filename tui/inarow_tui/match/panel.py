@@ -17,8 +17,6 @@ from inarow_tui.ui.text import Line
 if TYPE_CHECKING:
     from inarow_tui.match.end_card import EndCard
 
-_LEAST_MOVE_ROWS = 3
-
 
 class SidePanel(Vertical):
     def __init__(
@@ -60,9 +58,11 @@ class SidePanel(Vertical):
             self._end.show(self._offered)
 
     def _fit_moves(self) -> None:
-        """The moves give way to a card with a long lesson."""
+        """The moves give way to a card with a long lesson, and to a chat under it."""
         card = self._end.outer_size.height if self._end else 0
-        self._moves.display = not card or self.size.height - card >= _LEAST_MOVE_ROWS
+        least = (part.styles.min_height for part in {self._moves, *self.displayed_children})
+        needed = sum(height.value for height in least if height)
+        self._moves.display = not card or card + needed <= self.size.height
 
     on_resize = on_end_card_grown = _fit_moves
 

@@ -16,8 +16,6 @@ from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line, fit, meter, spread
 
 _WORKERS = "recaps"
-_ROOM = 9
-"""The lines that the fullest card at 80x24 has for the sides' accuracy and the advice."""
 
 
 def stop_recaps(app: BaseApp) -> None:
@@ -28,6 +26,8 @@ def stop_recaps(app: BaseApp) -> None:
 class Recap(Line):
     """The work belongs to the app, so that the review is finished and stored after a rematch."""
 
+    DEFAULT_CSS = "Recap { max-height: 10; }"
+    """That is what the fullest card has room for at 80x24. The advice is cut to fit."""
     app: BaseApp
 
     def __init__(self, record: Record, sides: tuple[Player, ...]) -> None:
@@ -86,9 +86,11 @@ class Recap(Line):
                 lines.append(spread(label, Content.styled(f" {accuracy:.0f}%", "bold"), width))
         for lesson in lessons_of(review, self._record)[:1]:
             heading = f"Move {lesson.ply}: {topic(lesson)}"
-            lines.append(Content.styled(heading, f"bold {topic_tone(lesson)}"))
-            room = _ROOM - len(self._sides)
-            lines += map(Content, shortened(lesson.advice, max(width, 10), room))
+            tone, width = f"bold {topic_tone(lesson)}", max(width, 10)
+            lines += (Content.styled(line, tone) for line in textwrap.wrap(heading, width))
+            assert self.styles.max_height
+            room = max(1, int(self.styles.max_height.value) - len(lines))
+            lines += map(Content, shortened(lesson.advice, width, room))
         return lines
 
 

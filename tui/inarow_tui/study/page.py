@@ -1,7 +1,5 @@
 """The base of a screen that has a board, and the coach's panel beside it."""
 
-from typing import ClassVar
-
 from textual.containers import Grid
 from textual.content import Content
 from textual.style import Style
@@ -12,16 +10,14 @@ from inarow_tui.boards import Picture, board_for
 from inarow_tui.study.coach_panel import CoachPanel
 from inarow_tui.ui.page import Page
 
-PANEL_WIDTH = 36
-"""Under 120 columns. The styles give a wider terminal more."""
+_NARROWED = range(27, 36)
+"""The widths to which the panels give way, if the board can then be drawn larger."""
 
 
 class StudyPage(Page):
     """Its subclasses get this folder's styles. They lay `board` and `coach` out with `stage`."""
 
     BODY_CLASSES = "centred"
-    NARROWEST_PANEL: ClassVar[int] = 27
-    """The panels give way as far as this, if the board can then be drawn larger."""
 
     def __init__(self, game: Game) -> None:
         super().__init__()
@@ -40,7 +36,7 @@ class StudyPage(Page):
 
     def _fit_panels(self) -> None:
         left = self.app.size.width - self.board.good_width
-        narrowed = self.NARROWEST_PANEL <= left < PANEL_WIDTH
+        narrowed = left in _NARROWED
         self._stage.set_class(narrowed, "-narrowed")
         self._stage.styles.grid_columns = f"1fr {left}" if narrowed else None
 

@@ -14,7 +14,6 @@ from inarow_tui.ui.keys import PALETTE
 from inarow_tui.ui.text import Line, spread
 
 _MIN_GAP = 2
-_SPELT_OUT = ("enter", PALETTE.key)
 _STEPPING = r"\b(look|undo|redo|step|speed|slower|faster)\b"
 
 
@@ -87,7 +86,8 @@ class KeyBar(Line):
         return spread(line, palette, width)
 
     def _label(self, binding: Binding, words: str) -> Content:
-        key = binding.key if binding.key in _SPELT_OUT else self.app.get_key_display(binding)
+        spelt_out = binding.key == "enter" or binding.key.startswith("ctrl+")
+        key = binding.key if spelt_out else self.app.get_key_display(binding)
         return Content.assemble((key, "bold $accent"), (f" {words}".rstrip(), "$muted"))
 
     def repeats_click(self, x: int) -> bool:
