@@ -17,9 +17,7 @@ async def with_a_record(stage):
     }.items():
         for moves in games:
             stage.store.save(Setup(second=level).record(moves))
-    Setup("connect4:width=8,height=7", "human:name=Ada", "mcts", "swap", 3, "3+2").remember(
-        stage.store
-    )
+    Setup("connect4", "human:name=Ada", "mcts", "swap", 3, "3+2").remember(stage.store)
     user = await stage.open()
     await user.press("n", "down", "right", "right")
 
