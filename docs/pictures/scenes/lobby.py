@@ -69,7 +69,7 @@ async def home(stage):
     _, user, zoe = await _busy(stage)
     await user.sees("Your move in 2 games")
     await zoe.offer("ultimate", pace=BLITZ, to="Ada")
-    await user.sees("Zoë challenges you")
+    await user.sees("challenges you")
 
 
 async def busy(stage):

@@ -208,7 +208,7 @@ class _Sketch:
                 at = x + x // 3, y + y // 3
                 empty = palette.tile if winner is None else palette.washes[winner]
             else:
-                at, empty = (x, y), (palette.panel, palette.tile)[(x + y) % 2]
+                at, empty = (x, y), (palette.panel, palette.tile)[(x + y) % 2] or palette.faint
             pixels[at] = empty if side is None else palette.marks[side]
         canvas = Canvas(max(x for x, _ in pixels) + 1, max(y for _, y in pixels) // 2 + 1)
         for y, row in enumerate(canvas.rows):
