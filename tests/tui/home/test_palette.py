@@ -1,5 +1,7 @@
 import types
 
+from textual.command import CommandList
+
 from inarow_tui.home.entries import ENTRIES
 from inarow_tui.home.palette import Palette, commands
 from inarow_tui.terminal.settings import Settings
@@ -52,3 +54,17 @@ async def test_the_app_can_end_while_the_palette_opens(open_app):
     async with open_app() as user:
         user.app.push_screen(Palette())
     assert not user.app.return_code
+
+
+async def test_a_page_key_that_comes_before_the_list_has_a_size_does_nothing(open_app):
+    async with open_app() as user:
+        await user.press("ctrl+p")
+        await user.sees("Go to")
+        listed = user.app.screen.query_one(CommandList)
+        await user.press("pagedown")
+        assert listed.highlighted > 0
+        listed.display = False
+        await user.press()
+        listed.set_options(["one", "two"]).highlighted = 0
+        await user.press("pagedown", "pageup")
+        assert listed.highlighted == 0

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from textual import events
 from textual.binding import Binding
-from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.command import (
+    CommandInput,
+    CommandList,
+    CommandPalette,
+    DiscoveryHit,
+    Hit,
+    Hits,
+    Provider,
+)
 from textual.content import Content
 
 from inarow_tui import routes
@@ -109,3 +117,9 @@ class Palette(CommandPalette):
             boxes.first().cursor_blink = False  # An idle screen sends nothing.
         else:  # The app is already closing, and Textual's own handler would look for the list.
             event.prevent_default()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Textual's list fails on a page key that comes before it has been given a size."""
+        if action == "command_list" and parameters[0] in ("page_up", "page_down"):
+            return any(listed.scrollable_content_region for listed in self.query(CommandList))
+        return True
