@@ -168,6 +168,15 @@ async def wander(folder, lobby, seed, steps):
 
 async def walk(folder, seed, steps):
     """An even seed is a local user, and an odd one two visitors who share a lobby."""
+    errors = []  # Those of background tasks, which asyncio would only print.
+    asyncio.get_running_loop().set_exception_handler(lambda _, context: errors.append(context))
+    seen = await _walk(folder, seed, steps)
+    if errors:
+        raise AssertionError(errors[0]["message"]) from errors[0].get("exception")
+    return seen
+
+
+async def _walk(folder, seed, steps):
     if seed % 2 == 0:
         return await wander(folder / "local", None, seed, steps)
     lobby = Lobby(folder / "lobby", claim_after=60, max_games=1000)

@@ -138,6 +138,8 @@ class TournamentController(Controller):
         loop, seats = asyncio.get_running_loop(), seat_pair(*pairing.players, self.game)
 
         async def think(player: str, match: Match, seed: int) -> Thought:
+            if self._stop.is_set():  # The question was on its way, and the screen may be gone.
+                raise asyncio.CancelledError
             # The referee's thread waits for this answer, so its match stands still.
             self._under_way[pairing.number] = Position.of(match, *seats)
             self._tell_soon()
