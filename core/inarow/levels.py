@@ -73,7 +73,7 @@ class Level(Agent):
         if self.rung.compiled and not kernels.usable(game):
             self.rung = general_rung(game, level)
         self._engine = load_agent(self.rung.agent, game, self.random.getrandbits(64))
-        self._engine.threads = threads
+        self.threads = threads
         if self.rung.nodes:
             self._engine.limits = Limits(nodes=self.rung.nodes)
         self._glance = AlphaBeta(game, self.random.getrandbits(64), depth=1)
@@ -87,6 +87,7 @@ class Level(Agent):
         budget.limits = replace(limits, time=limits.time or self.limits.time)
         chooses = self.rung.temperature or self.rung.foresight or self.game.small
         budget.wanted = Wanted.CANDIDATES if chooses else Wanted.BEST_MOVE
+        engine.threads = self.threads
         thought = engine.search(state, budget)
         if self._solver:
             exact = self._solver.exact(state, Budget(Limits(), budget.stop), every_move=True)
@@ -140,4 +141,5 @@ class Master(Level):
     summary = "Full strength: always its best move."
 
     def ponder(self, state: State, budget: Budget) -> None:
+        self._engine.threads = self.threads
         self._engine.ponder(state, budget)

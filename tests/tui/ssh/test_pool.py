@@ -55,6 +55,18 @@ async def visit():
         task.cancel()
 
 
+async def test_the_host_alone_says_how_many_threads_search(visit):
+    class Noting(Engine):
+        async def ask(self, job, progress=None):
+            threads.append(job.threads)
+
+    threads = []
+    for options in ({}, {"threads": 3}):
+        engine = await visit(pools.Pool(1, lambda *_: "", Noting, **options), "a")
+        await engine.ask(Think("connect4", "", "master", threads=8))
+    assert threads == [1, 3]
+
+
 async def test_a_busy_visitor_cannot_starve_another(visit):
     served = []
     pool = pools.Pool(1, lambda *_: "", lambda: CountingEngine(served))

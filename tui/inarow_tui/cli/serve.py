@@ -33,6 +33,7 @@ def serve(
     engines: Annotated[
         int | None, _count("Shared engines; by default one a core, up to 4.", high=256)
     ] = None,
+    threads: Annotated[int, _count("For each engine's search.", high=256)] = Limits.threads,
     max_visitors: Annotated[int, _count("Visitors at once.")] = Limits.visitors,
     max_per_address: Annotated[int, _count("Connections from one address.")] = Limits.per_address,
     max_keys: Annotated[
@@ -72,6 +73,7 @@ def serve(
 
     limits = Limits(
         engines=engines or min(cores(), _MAX_DEFAULT_ENGINES),
+        threads=threads,
         visitors=max_visitors,
         per_address=max_per_address,
         known_keys=max_keys,

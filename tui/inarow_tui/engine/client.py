@@ -26,6 +26,8 @@ __all__ = ["Engine", "EngineError", "Link", "start_process"]
 
 MAX_ENGINES = 4
 """For one app's tournament. Each may hold some hundreds of megabytes."""
+MAX_THREADS = 8
+"""For one search, unless a player's spec asks for more."""
 REPLY_SECONDS = 0.1
 """The end of a move's time, but at most a third of it, is for the engine's answer to arrive."""
 
@@ -43,6 +45,7 @@ class Engine:
         """Whether the other end is a pool that serves others too."""
         self.on_status: Callable[[str], None] = lambda status: None
         self._connect = connect
+        self._threads = min(cores(), MAX_THREADS)
 
     @cached_property
     def _connection(self) -> Connection:
@@ -59,12 +62,19 @@ class Engine:
 
     @contextlib.asynccontextmanager
     async def one_per_core(self) -> AsyncIterator[list[Engine]]:
-        """This engine, and for a while as many more as there are cores to spare."""
+        """This engine, and for a while as many more as there are cores to spare.
+
+        Meanwhile each searches on one thread.
+        """
         spare = min(cores(), MAX_ENGINES) - 1 if self._connect is start_process else 0
         others = [Engine() for _ in range(spare)]
+        threads = self._threads
+        for engine in (self, *others):
+            engine._threads = 1
         try:
             yield [self, *others]
         finally:
+            self._threads = threads
             for engine in others:
                 await engine.close()
 
@@ -125,8 +135,18 @@ class Engine:
         from inarow_tui.engine.messages import Chosen, Think
 
         game, state = match.game, match.state
+        job = Think(
+            game.spec,
+            match.position,
+            player,
+            seed,
+            review,
+            deadline=deadline,
+            deep=deep,
+            threads=self._threads,
+        )
         result = await self.ask(
-            Think(game.spec, match.position, player, seed, review, deadline=deadline, deep=deep),
+            job,
             progress and (lambda so_far: progress(unpack_thought(game, state, so_far))),
         )
         assert isinstance(result, Chosen)

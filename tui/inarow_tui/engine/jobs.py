@@ -94,6 +94,7 @@ def _think(context: Context, job: Think) -> Chosen:
         agent = Reviewer(match.game, job.deep)
     else:
         agent = _agent(job.game, job.player, 0 if job.player is None else match.turn)
+    _allow_threads(agent, job.player or "", job.threads)
     agent.follow(match)
     agent.random.seed(job.seed)
     thought = agent.think(
@@ -103,6 +104,11 @@ def _think(context: Context, job: Think) -> Chosen:
         progress=lambda so_far: context.report(pack_thought(match.game, so_far)),
     )
     return Chosen(pack_thought(match.game, thought))
+
+
+def _allow_threads(agent: Agent, player: str, threads: int) -> None:
+    if "threads" not in split_spec(player)[1].lower():
+        agent.threads = threads
 
 
 def _tightened(limits: Limits, job: Think) -> Limits:
@@ -115,4 +121,6 @@ def _ponder(context: Context, job: Ponder) -> None:
     match = Match(_game(job.game), job.position)
     context.prepare(match.game, job.player)
     budget = Budget(Limits(time=PONDER_SECONDS), context.stop)
-    _agent(job.game, job.player, match.turn.other).ponder(match.state, budget)
+    agent = _agent(job.game, job.player, match.turn.other)
+    _allow_threads(agent, job.player, 1)
+    agent.ponder(match.state, budget)

@@ -27,6 +27,8 @@ class Think(_Tagged, frozen=True):
     """When to answer, by `time.monotonic`, which all processes of a machine share."""
     deep: bool = False
     """Whether a review's search is the longer one."""
+    threads: int = 1
+    """For a player whose spec does not say."""
 
 
 class Ponder(_Tagged, frozen=True):

@@ -20,6 +20,7 @@ IDLE_WARNING_SECONDS = 60.0
 @dataclass(frozen=True)
 class Limits:
     engines: int = 1
+    threads: int = 1
     visitors: int = 150
     per_address: int = 40
     known_keys: int = 10_000

@@ -46,7 +46,10 @@ def _engine() -> Engine:
 class Pool:
     """A visitor holds one engine for one short job, and then goes to the back of the line."""
 
-    def __init__(self, size: int, refusal: Refusal, engine: Callable[[], Engine] = _engine) -> None:
+    def __init__(
+        self, size: int, refusal: Refusal, engine: Callable[[], Engine] = _engine, threads: int = 1
+    ) -> None:
+        self._threads = threads
         self._engines = [engine() for _ in range(size)]
         self._idle = list(self._engines)
         self._line = asyncio.Semaphore(size)
@@ -106,7 +109,7 @@ class Pool:
         if refusal := self._refusal(visitor.id, *subject):
             raise InarowError(refusal)
         if isinstance(job, Think):
-            job = replace(job, max_seconds=MAX_SECONDS)
+            job = replace(job, max_seconds=MAX_SECONDS, threads=self._threads)
 
         def report(so_far: PackedThought) -> None:
             _send(writer, Progress(request.id, so_far))

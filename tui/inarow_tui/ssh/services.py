@@ -26,7 +26,7 @@ class Services:
             chat=limits.chat,
             daily_solution=daily_solution,
         )
-        self.pool = Pool(limits.engines, self.lobby.engine_refusal)
+        self.pool = Pool(limits.engines, self.lobby.engine_refusal, threads=limits.threads)
         self.fork_server = ForkServer()
         self.banned: frozenset[str] = frozenset()
         self.stopping = asyncio.Event()
