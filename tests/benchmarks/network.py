@@ -2,7 +2,7 @@
 
 speed                    positions judged a CPU second, and the vector code that was generated
 match GAME [GAMES]       `master` against playout `mcts`, 0.1 s a move, over paired openings
-calibration [GAMES]      predicted against real results, in fresh games of self-play
+calibration [GAMES]      shown against real results, in so many fresh games under each rule
 
 It imports the training tool, so run it with PYTHONPATH=core.
 """
@@ -13,17 +13,18 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numba
 import numpy as np
 
 from inarow import Limits, Match, load_agent, load_game
-from inarow.kernels.ultimate import guided, network
+from inarow.kernels.ultimate import guided
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from tests.benchmarks.ladder import summary
 from tests.terminal import INAROW
-from tools.ultimate_net.samples import SPOILT, samples_of
-from tools.ultimate_net.selfplay import self_play
+from tools.ultimate_net.calibrating import predictions
 
 GAMES = load_game("ultimate"), load_game("ultimate:tiebreak=boards")
 
@@ -55,36 +56,6 @@ def match(game, games=400):
     print(f"{game}: {pair['a']} v {pair['b']}: {summary(points)}")
 
 
-def predictions(games):
-    """What was predicted, and what came, in games of 1,000 simulations a move."""
-    random = np.random.default_rng(2**42)  # Training draws its openings from small seeds.
-    trees = [GuidedTree(game) for game in GAMES]
-    for number in range(games):
-        tree = trees[number % 2]
-        played, seen = Match(tree.game), []
-        for _ in range(random.integers(2, 9)):
-            played.play(int(random.choice(tree.game.moves(played.state))))
-        while not played.outcome:
-            tree.move_to(played.state, 0)
-            thought = tree.thought(tree.grow(1000, False))
-            seen.append((played.turn, tree.estimate(played.state), thought.score))
-            played.play(thought.move)
-        winner = played.outcome.winner
-        for side, alone, searched in seen:
-            real = 50 if winner is None else 100 * (winner == side)
-            guesses = 50 + 50 * alone.value, 50 + 50 * searched.value, 100 * searched.chances[1]
-            yield *guesses, real, 100 * (winner is None), searched.proven, number % 2
-
-
-def held_out(games):
-    """The network alone on fresh games made as its last training games were."""
-    samples = samples_of(self_play(network.shipped_weights(), games, 128, 10**6))
-    trees = [GuidedTree(game) for game in GAMES]
-    for position, _, result, _, rule in samples[samples["result"] != SPOILT].tolist():
-        score = trees[rule].estimate(position)
-        yield 50 + 50 * score.value, 50 + 50 * result, 100 * score.draws, 100 * (result == 0)
-
-
 def compare(title, predicted, actual):
     print(title)
     for tenth in range(10):
@@ -93,16 +64,12 @@ def compare(title, predicted, actual):
             print(f"  {inside.sum():7,} positions: {said:5.1f} v {was:5.1f} ({said - was:+.1f})")
 
 
-def calibration(games=4000):
-    score, real, draws, drawn = np.array(list(held_out(int(games)))).T
-    compare("held-out games: the network's score", score, real)
-    compare("held-out games: its chance of a draw", draws, drawn)
-    alone, searched, draws, real, drawn, proven, rule = np.array(list(predictions(int(games)))).T
-    compare("stronger games: the network's score", alone, real)
-    for number, game in enumerate(GAMES):
-        kept = (proven == 0) & (rule == number)
-        compare(f"stronger {game.spec}: the search's unproven scores", searched[kept], real[kept])
-        compare(f"stronger {game.spec}: their chance of a draw", draws[kept], drawn[kept])
+def calibration(games=3000):
+    with ProcessPoolExecutor() as pool:  # The constants were fitted with seed 0.
+        found = pool.map(partial(predictions, games=int(games), seed=1), GAMES)
+    for game, rows in zip(GAMES, found, strict=True):
+        compare(f"{game.spec}: the score", 50 + 50 * rows["shown"], 50 + 50 * rows["result"])
+        compare("its chance of a draw", 100 * rows["shown_draws"], 100 * (rows["result"] == 0))
 
 
 if __name__ == "__main__":

@@ -50,3 +50,15 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(array, types.int64), build
+
+
+@intrinsic
+def short_loop(_: Any) -> Any:
+    """Leave the loop around this as it is. Unrolling a few rounds only adds branches to guess."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        nothing = ir.InlineAsm(ir.FunctionType(ir.VoidType(), []), "", "", side_effect=True)
+        builder.call(nothing, [], attrs=("convergent", "nounwind"))
+        return context.get_dummy_value()
+
+    return types.void(), build

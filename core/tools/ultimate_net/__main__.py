@@ -10,8 +10,10 @@ from rich.progress import Progress, track
 from inarow import InarowError
 from inarow.arena.cluster import cluster as on_cluster
 from inarow.arena.local import processes
+from inarow.games.ultimate import Ultimate
 from inarow.kernels.ultimate.guided import TUNING
 from inarow.kernels.ultimate.lanes import LANES
+from tools.ultimate_net.calibrating import fit_constants, predictions
 from tools.ultimate_net.fitting import BATCH, fit, fresh, rounded, unrounded
 from tools.ultimate_net.samples import samples_of
 from tools.ultimate_net.selfplay import duel
@@ -24,7 +26,7 @@ Folder = Annotated[Path, typer.Argument(help="Holds the run's games and its best
 
 
 @commands.command()
-def init(folder: Folder, width: Annotated[int, typer.Option(min=LANES)] = 256) -> None:
+def init(folder: Folder, width: Annotated[int, typer.Option(min=LANES)] = 512) -> None:
     """Begin a run from nothing. Without this, a run begins from the shipped network."""
     folder.mkdir(parents=True)
     keep(folder / "best.npy", rounded(fresh(width, seed=0)))
@@ -51,7 +53,7 @@ def learn(
     folder: Folder,
     games: Annotated[int | None, typer.Option(min=1, help="Only the latest so many.")] = None,
     passes: Annotated[float, typer.Option(min=0.01)] = 2,
-    rate: Annotated[float, typer.Option(min=0)] = 2e-3,
+    rate: Annotated[float, typer.Option(min=0)] = 3e-3,
     width: Annotated[int | None, typer.Option(min=LANES, help="Start afresh, this wide.")] = None,
 ) -> None:
     """Fit a network to the games. If it beats the best so far, it becomes FOLDER/best.npy."""
@@ -70,6 +72,14 @@ def learn(
     print("against the best: {:.1%}, and {:.1%} where most grids wins".format(*scores))
     if np.mean(scores) > 0.5:
         keep(folder / "best.npy", candidate)
+
+
+@commands.command()
+def calibrate(games: Annotated[int, typer.Option(min=100, help="Under each rule.")] = 3000) -> None:
+    """Print the constants for `calibration.py` that fit the shipped network."""
+    for rule in ("draw", "boards"):
+        results, odds = fit_constants(predictions(Ultimate(tiebreak=rule), games, seed=0))
+        print(f"tiebreak={rule}: results {results}, odds of a draw {odds}")
 
 
 if __name__ == "__main__":

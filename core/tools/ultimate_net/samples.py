@@ -20,7 +20,7 @@ SAMPLE = np.dtype(
 )
 SPOILT = 2
 """In place of a result that a random move may have changed."""
-CARRY = 0.85
+CARRY = 0.7
 """The weight in a label of what came later in the game, against the position's own search."""
 
 

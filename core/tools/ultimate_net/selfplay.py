@@ -7,11 +7,11 @@ import numpy as np
 
 from inarow.games.square import FULL
 from inarow.games.ultimate import OPEN, TURN, UNFINISHED
-from inarow.kernels.ultimate.guided import TUNING, simulate
-from inarow.kernels.ultimate.network import aligned, empty_views
+from inarow.kernels.ultimate.guided import PLOT, TRUST, TUNING, plant, simulate, workspace
+from inarow.kernels.ultimate.network import as_weights
 from inarow.kernels.ultimate.position import MAX_MOVES, WIDTH, Array, list_moves, play
 from inarow.kernels.ultimate.proof import UNPROVEN, worth
-from inarow.kernels.ultimate.uct import NODE, SCRATCH, keep_subtree
+from inarow.kernels.ultimate.uct import NODE, keep_subtree, room_for_marks
 
 THREADS = 2
 PLY = np.dtype(
@@ -34,14 +34,13 @@ _SLIP = 0.05
 _NOISY_PLIES, _NOISE = 16, 0.12
 """The search has no chance in it, so early on each move's merit gains up to this much."""
 
-Searcher = tuple[Array, Array, Array, Array, Array, Array, int]
+Searcher = tuple[Array, Array, Array, Array, tuple[Array, Array, Array], int]
 
 
 def searcher(weights: Array, sims: int, tuning: Array = TUNING) -> Searcher:
-    own = aligned(weights.shape)
-    own[:] = weights
-    nodes, scratch = np.empty(MAX_MOVES * (2 * sims + 2), NODE), np.zeros(SCRATCH, np.int64)
-    return (nodes, scratch, own, *empty_views(own), tuning, sims)
+    """A tree and all that its search needs."""
+    nodes, size = np.empty(MAX_MOVES * sims + 2 * PLOT, NODE), np.zeros(1, np.int32)
+    return nodes, size, as_weights(weights), tuning, workspace(), sims
 
 
 @numba.njit(nogil=True)
@@ -51,16 +50,13 @@ def start(position: Array) -> None:
 
 
 @numba.njit(nogil=True)
-def _search(player: Searcher, size: int, position: Array, most_grids_win: bool) -> int:
-    """Grow a tree of `size` nodes until its root has the player's visits. Returns its new size."""
-    nodes, scratch, weights, sums, bits, tuning, sims = player
-    wanted = max(sims - nodes[0].visits, sims // 4) if size else sims
-    if size + wanted * MAX_MOVES >= len(nodes):
-        size, wanted = 0, sims
-    size, _ = simulate(
-        nodes, size, position, most_grids_win, scratch, weights, sums, bits, tuning, wanted, False
+def _search(player: Searcher, position: Array, most_grids_win: bool) -> None:
+    """Grow the player's tree until its root has the player's visits."""
+    nodes, size, weights, tuning, (views, path, works), sims = player
+    wanted = max(sims - nodes[0].visits, sims // 4)
+    simulate(
+        nodes, size, position, most_grids_win, weights, tuning, views, path, works, wanted, False
     )
-    return size
 
 
 @numba.njit(nogil=True)
@@ -70,9 +66,9 @@ def _choose(nodes: Array, noise: float) -> int:
     for index in range(root.first, root.first + root.children):
         child = nodes[index]
         if child.proof == UNPROVEN:
-            merit = child.total + 0.05 * np.log(child.visits + 1)
+            merit = child.total + TRUST * np.log(child.visits + 1)
         else:
-            merit = child.total + 0.05 * np.log(root.visits) + child.proof
+            merit = child.total + TRUST * np.log(root.visits) + child.proof
         if noise:
             merit += noise * np.random.random()
         if merit > highest:
@@ -81,16 +77,18 @@ def _choose(nodes: Array, noise: float) -> int:
 
 
 @numba.njit(nogil=True)
-def _play_games(player: Searcher, games: int, seed: int, plies: Array) -> int:
+def _play_games(player: Searcher, games: int, seed: int, plies: Array, marks: Array) -> int:
     np.random.seed(seed)
-    nodes, position, count = player[0], np.zeros(WIDTH, np.int64), 0
+    nodes, size = player[:2]
+    position, count = np.zeros(WIDTH, np.int64), 0
     for game in range(games):
         most_grids_win, slip = game % 2 == 1, _SLIP * (game // 2 % 2)
         opening = np.random.randint(_MIN_OPENING_PLIES, _MAX_OPENING_PLIES + 1)
-        ending, played, size = UNFINISHED, 0, 0
+        ending, played = UNFINISHED, 0
+        plant(nodes, size)
         start(position)
         while ending == UNFINISHED:
-            size = _search(player, size, position, most_grids_win)
+            _search(player, position, most_grids_win)
             ply, root = plies[count + played], nodes[0]
             ply.value, ply.proven = round(-root.total * VALUE_ONE), root.proof != UNPROVEN
             ply.best, ply.most_grids_win = nodes[_choose(nodes, 0.0)].move, most_grids_win
@@ -101,7 +99,10 @@ def _play_games(player: Searcher, games: int, seed: int, plies: Array) -> int:
                 chosen = _choose(nodes, _NOISE if played < _NOISY_PLIES else 0.0)
             ply.move = nodes[chosen].move
             ending = play(position, ply.move, most_grids_win)
-            size = keep_subtree(nodes, size, chosen) if nodes[chosen].children else 0
+            if nodes[chosen].children:
+                size[0] = keep_subtree(nodes, size[0], chosen, marks)
+            else:
+                plant(nodes, size)
             played += 1
         count += played
     return count
@@ -118,15 +119,16 @@ def _play_pairs(ours: Searcher, theirs: Searcher, seed: int, rule: bool, results
             play(position, moves[np.random.randint(list_moves(position, moves))], rule)
         while ending == UNFINISHED:
             player = ours if position[TURN] == side else theirs
-            _search(player, 0, position, rule)
+            plant(player[0], player[1])
+            _search(player, position, rule)
             ending = play(position, player[0][_choose(player[0], 0.0)].move, rule)
         results[game] = (1 + worth(ending, side)) / 2
 
 
 def self_play(weights: Array, games: int, sims: int, seed: int) -> Array:
     """The plies of these games, half of them under each tie-break rule."""
-    plies = np.zeros(games * MAX_MOVES, PLY)
-    return plies[: _play_games(searcher(weights, sims), games, seed, plies)].copy()
+    plies, player = np.zeros(games * MAX_MOVES, PLY), searcher(weights, sims)
+    return plies[: _play_games(player, games, seed, plies, room_for_marks(len(player[0])))].copy()
 
 
 def duel(

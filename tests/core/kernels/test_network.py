@@ -1,24 +1,19 @@
 """Ultimate's network, its tree and its training."""
 
 import random
+import threading
 
 import numpy as np
 import pytest
 
 from inarow import Budget, Limits, Match, Score, load_agent, load_game
 from inarow.analysis.analyst import analyst
-from inarow.kernels.ultimate import calibration, network
-from inarow.kernels.ultimate.features import INPUTS, symmetries
+from inarow.kernels.ultimate import agents, calibration, guided, network
+from inarow.kernels.ultimate.features import INPUTS
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from inarow.kernels.ultimate.lanes import ONE
 from inarow.kernels.ultimate.proof import UNPROVEN
-from tools.ultimate_net.fitting import set_inputs
-
-TURNS = [
-    np.rot90(f, n).ravel()
-    for f in (np.arange(9).reshape(3, 3), np.arange(9).reshape(3, 3).T)
-    for n in range(4)
-]
+from tools.ultimate_net.gradient import TURNS, set_inputs, turn_position
 
 
 @pytest.fixture(params=["ultimate", "ultimate:tiebreak=boards"])
@@ -42,20 +37,22 @@ def plain_value(game, state):
     """The network worked out from scratch, on the inputs that training uses."""
     weights = network.shipped_weights().astype(float)
     units = np.clip(weights[inputs_of(game, state)].sum(0) / ONE, 0, 1) ** 2
-    return network.squash(units @ weights[INPUTS + 2 * game.most_grids_win] / network.OUTPUT_ONE)
+    (grid, *others) = game.open_grids(state)
+    row = INPUTS + 4 * (9 if others else grid) + 2 * game.most_grids_win
+    return network.squash(units @ weights[row] / ONE)
 
 
 def test_the_weights_are_small_and_cannot_overflow():
     weights = network.shipped_weights()
     assert network.WEIGHTS_FILE.stat().st_size < 1_000_000
-    assert abs(weights[:INPUTS]).max() <= ONE and abs(weights[INPUTS:]).max() <= 127
+    assert weights.min() >= -127 and 127 * network.MAX_SET < 2**15
 
 
 def test_the_incremental_integer_network_equals_the_plain_one(game):
     tree = GuidedTree(game)
     for seed in range(4):
         for state in random_game(game, seed).states[:-1]:
-            assert tree.estimate(state).value == pytest.approx(plain_value(game, state))
+            assert tree._outputs(state)[0] == pytest.approx(plain_value(game, state))
             tree.size = 0
             tree.move_to(state, 0)
             for child in tree.nodes[1 : tree.size]:
@@ -64,22 +61,26 @@ def test_the_incremental_integer_network_equals_the_plain_one(game):
                     assert child["total"] == pytest.approx(expected, abs=1e-6)
 
 
-def test_turning_the_inputs_equals_turning_the_board(game):
+def test_turning_a_position_equals_turning_its_moves(game):
     played = random_game(game, 1)
-    for turn, images in zip(TURNS, symmetries(), strict=True):
+    turned = np.zeros(12, np.int64)
+    for symmetry, turn in enumerate(TURNS):
         state = game.start()
         for original, move in zip(played.states[1:-1], played.moves, strict=False):
             state = game.play(state, int(9 * turn[move // 9] + turn[move % 9]))
-            assert set(inputs_of(game, state)) == set(images[inputs_of(game, original)])
+            turn_position(np.array(original), symmetry, turned)
+            assert tuple(turned) == state
 
 
-def test_the_guided_trees_proofs_are_true_even_as_it_sheds_nodes(game):
+@pytest.mark.parametrize("helpers", [0, 3])
+def test_the_guided_trees_proofs_are_true_even_as_it_sheds_nodes(game, helpers):
     solver, proofs = load_agent("solver", game), 0
     for seed in range(8):
         tree = GuidedTree(game, capacity=3000)
         for state in random_game(game, seed).states[-12:-1]:
             tree.move_to(state, 0)
-            tree.grow(1500, every_move=True)
+            with tree.helped(helpers, every_move=True):
+                tree.grow(1500, every_move=True)
             assert tree.size <= 3000
             exact = solver.exact(state, Budget(Limits(nodes=200_000)), every_move=True)
             for move, score in tree.thought(0).scores.items():
@@ -87,6 +88,56 @@ def test_the_guided_trees_proofs_are_true_even_as_it_sheds_nodes(game):
                     proofs += 1
                     assert score.value == exact[move].value and score.plies >= exact[move].plies
     assert proofs > 200
+
+
+def check_moves(tree, index, state):
+    """The number of nodes from this one down, each of which has its position's legal moves."""
+    children = tree._children(index)
+    if children:
+        assert index < children[0] and children[-1] < tree.size
+        assert tuple(map(tree._move, children)) == tuple(tree.game.moves(state))
+    below = (check_moves(tree, n, tree.game.play(state, tree._move(n))) for n in children)
+    return 1 + sum(below)
+
+
+def test_threads_leave_a_sound_tree_and_keeping_it_closes_its_gaps(game):
+    tree, state = GuidedTree(game, capacity=30_000), Match(game, "MM,MM").state
+    tree.move_to(state, 0)
+    with tree.helped(4, every_move=False) as crew:
+        while crew.done < 20_000:
+            assert tree.grow(1000, every_move=False) == 1000
+    nodes = check_moves(tree, 0, state)
+    tree._keep(0)
+    assert check_moves(tree, 0, state) == tree.size == nodes > 1000
+
+
+def test_master_searches_on_its_threads_unless_nodes_bound_it(game, monkeypatch):
+    monkeypatch.setattr(agents, "cores", lambda: 3)
+    state, searchers = Match(game, "MM,MM MM,TL TL,BR BR,MM").state, set()
+    simulate, all_seen = guided.simulate, threading.Event()
+
+    def noted(*arguments):
+        searchers.add(threading.current_thread())
+        if sum(thread.is_alive() for thread in list(searchers)) == 3:
+            all_seen.set()
+        return simulate(*arguments)
+
+    monkeypatch.setattr(guided, "simulate", noted)
+    one, many = (
+        load_agent(spec, game, 1).think(state, Limits(nodes=3000))
+        for spec in ("master", "master:threads=8")
+    )
+    assert (many.scores, many.line, len(searchers)) == (one.scores, one.line, 1)
+    load_agent("master:threads=8,time=30", game).think(state, stop=all_seen)
+    assert all_seen.is_set() and sum(thread.is_alive() for thread in searchers) == 1
+
+
+def test_a_search_of_hours_does_not_overflow_its_counts(game):
+    tree = GuidedTree(game, capacity=3000)
+    tree.move_to(game.start(), 0)
+    tree.nodes["visits"][0] = 2**31 - 100
+    assert tree.grow(200, every_move=False) == 200
+    assert 2**29 < tree.nodes["visits"][0] < 2**31 - 100
 
 
 def test_a_full_guided_tree_goes_on_growing(game):
@@ -127,7 +178,7 @@ def test_calibration_keeps_the_order_of_scores_and_leaves_every_result_possible(
 
 def test_the_network_knows_that_most_grids_wins_leaves_fewer_draws():
     by_rule = [load_game(f"ultimate:tiebreak={rule}") for rule in ("draw", "boards")]
-    usual, boards = (GuidedTree(game).estimate(game.start()).draws for game in by_rule)
+    usual, boards = (GuidedTree(game)._outputs(game.start())[1] for game in by_rule)
     assert usual > boards + 0.1
 
 

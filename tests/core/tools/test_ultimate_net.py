@@ -2,11 +2,19 @@ from concurrent.futures import Future
 from contextlib import nullcontext
 
 import numpy as np
+import pytest
 
 from inarow.arena.venue import Venue
-from inarow.kernels.ultimate.network import ROWS
+from inarow.kernels.ultimate.calibration import LEADS
+from inarow.kernels.ultimate.features import INPUTS
+from inarow.kernels.ultimate.network import ROWS, shipped_weights, squash
 from tools.ultimate_net import __main__ as training
 from tools.ultimate_net import shards
+from tools.ultimate_net.calibrating import PREDICTION, fit_constants
+from tools.ultimate_net.fitting import fresh, rounded, unrounded
+from tools.ultimate_net.gradient import TILE, gradient, input_table, turn_position
+from tools.ultimate_net.samples import SPOILT, samples_of
+from tools.ultimate_net.selfplay import self_play
 
 
 def here(job):
@@ -30,8 +38,44 @@ def test_training_learns_from_nothing_and_goes_on_where_it_stopped(tmp_path, mon
     training.play(folder, games=1200, sims=8)
     assert (np.load(lost).tolist(), kept.stat().st_mtime_ns) == (before, written)
     assert shards.missing_shards(folder, 1201) == [3]
-    training.learn(folder, passes=4)
+    training.learn(folder, passes=30, rate=0.01)
     trained = shards.best_weights(folder)
     players = [(weights, 20, training.TUNING) for weights in (trained, untrained)]
     assert trained.shape == (ROWS, 128)
     assert np.mean(training.duel(*players, games=60, seed=1000)) > 0.7
+
+
+def test_the_gradient_is_that_of_the_loss_worked_out_plainly():
+    samples = samples_of(self_play(shipped_weights(), 3, 8, seed=1))
+    weights = unrounded(rounded(fresh(128, seed=1)))
+    slope, error = gradient(samples, weights, rounded(weights))
+    inputs, expected = input_table(samples), np.zeros(weights.shape)
+    units = np.clip(inputs @ weights[:INPUTS], 0, 1)
+    position, misses = np.zeros(12, np.int64), []
+    for number, (sample, level) in enumerate(zip(samples, units, strict=True)):
+        turn_position(sample["position"].astype(np.int64), number % 8, position)
+        grids = [n for n in range(9) if position[10] >> n & 1]
+        row = INPUTS + 4 * (9 if grids[1:] else grids[0]) + 2 * int(sample["most_grids_win"])
+        drawn = 1 - 2 * abs(sample["result"]), 0.1 * (sample["result"] != SPOILT)
+        for head, (label, weight) in enumerate([(sample["value"], 1), drawn]):
+            total = level**2 @ weights[row + head]
+            misses.append(squash(total) - label)
+            push = weight * misses[-1] / np.sqrt(1 + total**2)
+            expected[row + head] += push * level**2
+            back = push * weights[row + head] * 2 * level * (level < 0.999)
+            expected[:INPUTS] += np.outer(inputs[number], back)
+    assert len(samples) > 2 * TILE
+    assert error == pytest.approx(np.mean(np.square(misses[::2])), rel=1e-4)
+    assert slope == pytest.approx(expected, abs=1e-3)
+
+
+def test_calibrating_finds_the_constants_that_made_the_results():
+    chance, rows = np.random.default_rng(0), np.zeros(100_000, PREDICTION)
+    rows["value"], rows["draw_guess"] = chance.uniform(-1, 1, len(rows)), 0.2
+    table = [0, 0.02, 0.1, 0.5, 0.9, 0.999]
+    lead = np.interp(abs(rows["value"]), LEADS, table)
+    draws, roll = (1 - lead) * 0.5, chance.random(len(rows))  # Four times the odds of 0.2.
+    result = np.select([roll < draws, roll < draws + (1 - lead - draws) / 2], [0, -1], 1)
+    rows["result"] = result * np.sign(rows["value"])
+    results, odds = fit_constants(rows)
+    assert results == pytest.approx(table, abs=0.02) and odds == pytest.approx(4, rel=0.1)

@@ -1,4 +1,4 @@
-"""Compiled searches for Super noughts and crosses: a Monte Carlo tree and an exact endgame."""
+"""Compiled searches for Ultimate tic-tac-toe: a Monte Carlo tree and an exact endgame."""
 
 from inarow.kernels.ultimate.agents import Analyst, Mcts, Solver
 

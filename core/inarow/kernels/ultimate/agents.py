@@ -1,13 +1,16 @@
 """The compiled agents: playouts alone, and the network with the exact endgame search."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar
 
 from inarow.agent import Agent, Budget, Limits, Thought
 from inarow.agents import mcts, solver
+from inarow.cores import cores
 from inarow.game import Move
 from inarow.games.ultimate import Grids, Ultimate
+from inarow.kernels.ultimate.crew import Crew
 from inarow.kernels.ultimate.endgame import Endgame, OutOfBudgetError, cells_left
 from inarow.kernels.ultimate.guided_tree import GuidedTree
 from inarow.kernels.ultimate.tree import Tree
@@ -15,8 +18,11 @@ from inarow.score import Score
 
 _SLICE = 1000
 """Simulations between looks at the budget: a millisecond or two."""
-_REACH = 42
-"""Free cells. With more, the endgame search seldom finishes in a move's time."""
+_SIMS_A_SECOND = 500_000
+"""Roughly, to compare a budget of time with one of nodes."""
+_REACH, _ANALYSIS_REACH = 18, 42
+"""The free cells that the endgame search is tried on. For a move, it is one more than `_REACH` for
+each doubling of the simulations, beyond which it seldom finishes between strong players."""
 _VARIED_FROM, _NEAR_BEST = 78, 0.015
 """With this many free cells or more, any move so close to the best may be played."""
 _ENDGAME_FROM, _ENDGAME_UNTIL = 0.25, 0.75
@@ -55,15 +61,20 @@ class _TreeSearch(Agent):
 
     def _grow(self, budget: Budget, nodes: int = 0, share: float = 1.0) -> Thought:
         limit = budget.limits.nodes
-        while not _used(budget, nodes, share):
-            sims = _SLICE if limit is None else min(_SLICE, limit - nodes)
-            done = self.tree.grow(sims, self.every_move)
-            nodes += done
-            if done < sims:
-                break
-            if budget.report_due:
-                budget.report(self.tree.thought(nodes))
-        return self.tree.thought(nodes)
+        with self._helped(budget) as crew:
+            while not _used(budget, nodes, share):
+                sims = _SLICE if limit is None else min(_SLICE, limit - nodes)
+                done = self.tree.grow(sims, self.every_move)
+                nodes += done
+                if done < sims:
+                    break
+                if budget.report_due:
+                    budget.report(self.tree.thought(nodes + crew.done))
+        return self.tree.thought(nodes + crew.done)
+
+    def _helped(self, budget: Budget) -> Crew:
+        """The threads that grow the tree meanwhile."""
+        return Crew()
 
 
 class Mcts(_TreeSearch):
@@ -84,6 +95,7 @@ class Solver(_TreeSearch):
     summary = solver.Solver.summary
     options = solver.Solver.options
     kind_of_tree = GuidedTree
+    tree: GuidedTree
 
     def __init__(
         self,
@@ -109,9 +121,15 @@ class Solver(_TreeSearch):
         self.tree.move_to(state, 0)
         self._grow(budget)
 
+    def _helped(self, budget: Budget) -> Crew:
+        repeatable = budget.limits.nodes is not None
+        return self.tree.helped(
+            0 if repeatable else min(self.threads, cores()) - 1, self.every_move
+        )
+
     def _search(self, state: Grids, budget: Budget) -> Thought:
         guess = self._grow(budget, share=_ENDGAME_FROM)
-        if cells_left(state) > _REACH and not guess.scores[guess.move].proven:
+        if cells_left(state) > self._reach(budget.limits) and not guess.scores[guess.move].proven:
             return self._conclude(self._vary(state, self._grow(budget, guess.nodes)), {})
 
         def spent(visited: int) -> bool:
@@ -125,17 +143,23 @@ class Solver(_TreeSearch):
         moves = sorted(guess.scores, key=guess.scores.__getitem__, reverse=True)
         exact: dict[Move, Score] = {}
         line: list[Move] = []
-        with suppress(OutOfBudgetError):
+        with self._helped(budget) as crew, suppress(OutOfBudgetError):
             best, exact[best] = endgame.best(state, moves)
             line.append(best)
             for move in moves if self.every_move else ():
                 exact[move] = endgame.score(state, move)
             for move in endgame.line(self.game.play(state, best)):
                 line.append(move)
-        nodes = guess.nodes + endgame.nodes // _ENDGAME_NODES
+        nodes = guess.nodes + crew.done + endgame.nodes // _ENDGAME_NODES
         finished = len(exact) >= (len(moves) if self.every_move else 1)
         thought = replace(guess, nodes=nodes) if finished else self._grow(budget, nodes)
         return self._conclude(thought, exact, tuple(line))
+
+    def _reach(self, limits: Limits) -> float:
+        if self.every_move:
+            return _ANALYSIS_REACH
+        sims = min(limits.nodes or math.inf, (limits.time or math.inf) * _SIMS_A_SECOND)
+        return _REACH + math.log2(sims)
 
     def _vary(self, state: Grids, thought: Thought) -> Thought:
         """The search has no chance in it, so the first moves are drawn from the near best."""

@@ -23,6 +23,7 @@ from inarow.kernels.ultimate.position import (
     INTEGERS,
     MAX_MOVES,
     NO_MOVE,
+    SPOILT,
     WIDTH,
     Array,
     copy,
@@ -64,10 +65,6 @@ def _marks_needed() -> Array:
 
 
 _NEEDED = _marks_needed()
-_SPOILT = np.array(
-    [sum(1 << n for n, line in enumerate(LINE_MASKS) if cells & line) for cells in range(FULL + 1)],
-    np.uint8,
-)
 
 
 @inline
@@ -82,7 +79,7 @@ def _soonest_win(position: Array, side: int, most_grids_win: bool, needs: Array)
     big, possible = position[BIG], 0
     for index in range(9):
         grid = position[index]
-        needs[index] = _NEEDED[marks(grid, side), _SPOILT[marks(grid, 1 - side)]]
+        needs[index] = _NEEDED[marks(grid, side), SPOILT[marks(grid, 1 - side)]]
         if marks(big, 1 - side) >> index & 1:
             needs[index] = _NEVER
         if needs[index] < _NEVER:

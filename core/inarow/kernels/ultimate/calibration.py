@@ -1,21 +1,27 @@
 """The guided search's figures as the results that strong players go on to get.
 
 The network learns from quick games, in which more slips and fewer draws happen. Each pair of
-constants is for the usual rule, then for "most grids wins". They were fitted to 2,400 games of
-1,000 simulations a move.
+constants is for the usual rule, then for "most grids wins". `tools.ultimate_net calibrate`
+fits them.
 """
 
-_FADING = 0.6, 0.1
-"""The share of a slight lead that comes to nothing."""
+import math
+
+import numpy as np
+
+LEADS = 0.0, 0.1, 0.25, 0.45, 0.7, 1.0
+_RESULTS = (
+    (0.0, 0.05, 0.2, 0.45, 0.8, 0.999),
+    (0.0, 0.1, 0.25, 0.5, 0.8, 0.999),
+)
+"""What each of the `LEADS` comes to."""
 _DRAW_ODDS = 30.0, 20.0
 """How many times likelier a draw is than the network's own odds say."""
 
 
 def expected(value: float, most_grids_win: bool) -> float:
     """The expected result of a node. Slight leads shrink, clear ones grow, and order is kept."""
-    fading, lead = _FADING[most_grids_win], abs(value)
-    value += value * (1 - lead) * ((1 + fading) * lead - fading)
-    return max(-0.999, min(0.999, value))
+    return math.copysign(np.interp(abs(value), LEADS, _RESULTS[most_grids_win]), value)
 
 
 def chance_of_draw(result: float, guess: float, most_grids_win: bool) -> float:

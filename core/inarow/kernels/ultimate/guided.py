@@ -1,26 +1,37 @@
 """The kernels of the tree that the network guides. It has the nodes and the proofs of `uct`.
 
 A simulation gives one leaf its children, and the network judges them all. Here a node's `total` is
-its value, worked out afresh from its children whenever a simulation passes through it.
+its value, worked out afresh from its children whenever the search leaves it.
+
+The search stays below a node for a burst of simulations, in proportion to the node's visits, so it
+seldom walks the top of the tree. Threads share a tree without locks. A burst counts as visits from
+its start, which turns the others elsewhere; and a value that is lost in a race is worked out again.
 """
 
 from typing import Any
 
+import numba
 import numpy as np
 from numba import types
 
-from inarow.games.ultimate import TURN, UNFINISHED
+from inarow.games.ultimate import BIG, TURN, UNFINISHED
 from inarow.kernels.compiler import inline, kernel
+from inarow.kernels.machine import popcount, prefetch, short_loop
+from inarow.kernels.ultimate.atomic import compare_and_swap, fence
+from inarow.kernels.ultimate.lanes import aligned
 from inarow.kernels.ultimate.network import (
-    INTEGER_ROWS,
-    SHORT_ROWS,
     VALUE,
+    VIEWS,
+    WEIGHTS,
     bring_view,
+    empty_views,
     output,
     squash,
 )
 from inarow.kernels.ultimate.position import (
     INTEGERS,
+    MAX_MOVES,
+    WIDTH,
     Array,
     copy,
     list_moves,
@@ -28,67 +39,114 @@ from inarow.kernels.ultimate.position import (
     wins_in_one,
 )
 from inarow.kernels.ultimate.proof import UNPROVEN, WIN, sign, worth
-from inarow.kernels.ultimate.uct import NODES, neglected, prove
+from inarow.kernels.ultimate.uct import NODE, NODES, neglected, prove
 
-TUNING = np.array([0.65, 0.7, 0.15], np.float32)
-"""How far the search explores; the weight of the best child against the mean of those tried; and
-the fall in first judgement at which a move's prior is about e times smaller."""
+_LATENESS = (np.arange(MAX_MOVES + 1).clip(max=55) - 30) / 30
+TUNING = np.array(
+    [(0.9 * np.exp(1.5 * late), 0.63, 0.13 * np.exp(0.6 * late), 0.08) for late in _LATENESS],
+    np.float32,
+)
+"""For each ply of a game: how far the search explores; the weight of the best child against the
+mean of those tried; the fall in first judgement at which a move's prior is about e times smaller;
+and a burst's share of the visits so far. Moves differ more as a game goes on."""
+TRUST = 0.025
+"""In choosing a move, e times the visits count for as much as this in its value."""
 
 GRADES = 4096
+PLOT = 256
+"""A thread takes room for so many nodes at a time."""
 
-_SEARCH = (
-    *(NODES, types.int64, INTEGERS, types.boolean, INTEGER_ROWS),
-    *(SHORT_ROWS, SHORT_ROWS, INTEGER_ROWS, types.float32[::1]),
+STEP = np.dtype(
+    [
+        ("position", np.int64, WIDTH),
+        ("index", np.int64),
+        ("until", np.int64),  # The count of simulations at which the node's burst ends.
+    ],
+    align=True,
 )
+WORK = np.dtype(
+    [
+        ("moves", np.int64, MAX_MOVES),
+        ("likings", np.float32, MAX_MOVES),
+        ("after", np.int64, WIDTH),
+        ("free", np.int64),  # The thread's plot runs from here
+        ("end", np.int64),  # to here.
+    ],
+    align=True,
+)
+_NODE_BYTES, _FIRST_AT = NODE.itemsize, NODES.dtype.offset("first")
+
+
+def workspace() -> tuple[Array, Array, Array]:
+    """What one thread needs to search with one network."""
+    return empty_views(), aligned((MAX_MOVES + 1,), STEP), aligned((1,), WORK)
 
 
 @inline
-def _revalue(nodes: Array, node: Any, greed: float) -> None:
-    best, mean, tried = np.float32(-1), np.float32(0), np.float32(0)
-    for index in range(node.first, node.first + node.children):
-        child = nodes[index]
-        best = max(best, child.total)
-        if child.proof >= 0 or child.proof == UNPROVEN:
-            weight = np.float32(child.visits)
-            mean += weight * child.total
-            tried += weight
-    node.total = -(greed * best + (np.float32(1) - greed) * mean / tried) if tried else -best
+def plant(nodes: Array, size: Array) -> None:
+    """Start a new tree, of a root alone."""
+    root, size[0] = nodes[0], 1
+    root["visits"] = root["first"] = root["children"] = 0
+    root["proof"] = UNPROVEN
 
 
 @inline
-def _expand(
+def _leave_plot(nodes: Array, size: Array, work: Any) -> None:
+    """Give back what is left of a plot or, if another follows it, leave it blank."""
+    if not compare_and_swap(size, 0, work.end, work.free):
+        for index in range(work.free, work.end):
+            short_loop()
+            nodes[index].children = 0
+    work.free = work.end = 0
+
+
+@inline
+def _find_room(nodes: Array, size: Array, work: Any, leaf: int, count: int) -> bool:
+    """Make `work.free` a place for `count` children, later than their leaf. False if full."""
+    while work.free <= leaf or work.free + count > work.end:
+        _leave_plot(nodes, size, work)
+        start = size[0]
+        if start + PLOT > len(nodes):
+            return False
+        if compare_and_swap(size, 0, start, start + PLOT):
+            work.free, work.end = start, start + PLOT
+    return True
+
+
+@inline
+def _judge_moves(
     nodes: Array,
-    size: int,
-    node: Any,
+    work: Any,
+    count: int,
     position: Array,
     most_grids_win: bool,
-    scratch: Array,
     weights: Array,
-    sums: Array,
-    bits: Array,
-) -> int:
-    """Give a leaf its children, proven two plies deep or else judged. Returns the new size."""
-    after, moves = scratch[1], scratch[2]
-    count = list_moves(position, moves)
-    bring_view(weights, sums, bits, position, 1 - position[TURN], most_grids_win)
+    views: Array,
+) -> Any:
+    """Make a node of each move, proven two plies deep or else judged. Returns the best value."""
+    side, after, best = position[TURN], work.after, np.float32(-1)
+    view = views[1 - side]
+    bring_view(weights, view, position, 1 - side, most_grids_win)
     for number in range(count):
-        child, move = nodes[size + number], moves[number]
+        short_loop()
+        child, move = nodes[work.free + number], work.moves[number]
         child.visits = child.first = child.children = 0
         child.move = move
         copy(position, after)
         ending = play(after, move, most_grids_win)
         if ending != UNFINISHED:
-            child.proof = worth(ending, position[TURN]) * (WIN - 1)
-            child.total = sign(child.proof)
+            child.proof = worth(ending, side) * (WIN - 1)
         elif wins_in_one(after, most_grids_win):
-            child.proof, child.total = 2 - WIN, -1
+            child.proof = 2 - WIN
         else:
             child.proof = UNPROVEN
-            child.total = -squash(
-                output(weights, sums, bits, after, move // 9, most_grids_win, VALUE)
-            )
-    node.first, node.children, node.proof = size, count, UNPROVEN
-    return size + count
+            child.total = output(weights, view, after, move // 9, most_grids_win, VALUE)
+    for index in range(work.free, work.free + count):  # On their own, the divisions overlap.
+        short_loop()
+        child = nodes[index]
+        child.total = -squash(child.total) if child.proof == UNPROVEN else sign(child.proof)
+        best = max(best, child.total)
+    return best
 
 
 @inline
@@ -99,16 +157,41 @@ def _liking(fall: float) -> Any:
 
 
 @inline
-def _set_priors(nodes: Array, node: Any, softness: float) -> None:
-    """Share 255 among the children, by the network's first judgement of them."""
-    best, whole, scale = np.float32(-1), np.float32(0), np.float32(0.25) / softness
-    for index in range(node.first, node.first + node.children):
-        best = max(best, nodes[index].total)
-    for index in range(node.first, node.first + node.children):
-        whole += _liking((best - nodes[index].total) * scale)
+def _set_priors(nodes: Array, work: Any, count: int, best: float, softness: float) -> None:
+    """Share 255 among the new children, by the network's first judgement of them."""
+    whole, scale = np.float32(0), np.float32(0.25) / softness
+    for number in range(count):
+        short_loop()
+        work.likings[number] = _liking((best - nodes[work.free + number].total) * scale)
+        whole += work.likings[number]
     share = np.float32(254) / whole
+    for number in range(count):
+        short_loop()
+        nodes[work.free + number].prior = 1 + int(share * work.likings[number])
+
+
+@inline
+def _adopt(nodes: Array, work: Any, leaf: int, count: int) -> None:
+    """Give a leaf its new children, unless another thread was first."""
+    if compare_and_swap(nodes, leaf * _NODE_BYTES + _FIRST_AT, 0, work.free):
+        fence()
+        nodes[leaf].children = count
+        work.free += count
+        prove(nodes, nodes[leaf])
+
+
+@inline
+def _revalue(nodes: Array, node: Any, greed: float) -> None:
+    best, mean, tried = np.float32(-1), np.float32(0), np.float32(0)
     for index in range(node.first, node.first + node.children):
-        nodes[index].prior = 1 + int(share * _liking((best - nodes[index].total) * scale))
+        short_loop()
+        child = nodes[index]
+        best = max(best, child.total)
+        if child.proof >= 0 or child.proof == UNPROVEN:
+            weight = np.float32(child.visits)
+            mean += weight * child.total
+            tried += weight
+    node.total = -(greed * best + (np.float32(1) - greed) * mean / tried) if tried else -best
 
 
 @inline
@@ -117,6 +200,7 @@ def _explore(nodes: Array, node: Any, exploration: float, draws: bool) -> int:
     spread = exploration / np.float32(255) * np.sqrt(np.float32(node.visits))
     best, highest = 0, np.float32(-2)
     for index in range(node.first, node.first + node.children):
+        short_loop()
         child = nodes[index]
         if child.proof == UNPROVEN:
             bound = child.total + spread * np.float32(child.prior) / np.float32(child.visits + 1)
@@ -127,63 +211,102 @@ def _explore(nodes: Array, node: Any, exploration: float, draws: bool) -> int:
     return best
 
 
-@kernel(types.UniTuple(types.int64, 2)(*_SEARCH, types.int64, types.boolean))
+@inline
+def _choose(nodes: Array, node: Any, exploration: float, survey: bool) -> int:
+    """The child to search next, or 0 if there is none. A `survey` is of the root's every move."""
+    if not node.children or (node.proof != UNPROVEN and not survey):
+        return 0
+    fence()
+    index = (neglected(nodes) if survey else 0) or _explore(nodes, node, exploration, not survey)
+    if not index:
+        prove(nodes, node)  # Two threads may each have missed the other's last proof.
+    return index
+
+
+@kernel(
+    types.Tuple((types.int64, types.boolean))(
+        *(NODES, types.int32[::1], INTEGERS, types.boolean, WEIGHTS, types.float32[:, ::1]),
+        *(VIEWS, numba.from_dtype(STEP)[::1], numba.from_dtype(WORK)[::1]),
+        *(types.int64, types.boolean),
+    )
+)
 def simulate(
     nodes: Array,
-    size: int,
+    size: Array,
     start: Array,
     most_grids_win: bool,
-    scratch: Array,
     weights: Array,
-    sums: Array,
-    bits: Array,
     tuning: Array,
+    views: Array,
+    path: Array,
+    works: Array,
     sims: int,
     every_move: bool,
-) -> tuple[int, int]:
+) -> tuple[int, bool]:
     """Run simulations until the root, or else its every move, is proven, but at most `sims`.
 
-    A `size` of 0 starts a new tree. There must be room for `sims` more sets of children.
-    Returns the new size and the number run.
+    Returns the number run, and whether it ran out of room. `size[0]` counts the tree's nodes.
+    `views`, `path` and `works` are the thread's own `workspace`.
     """
-    position, path, exploration, greed = scratch[0], scratch[3], tuning[0], tuning[1]
-    path[0] = 0
-    if not size:
-        root, size = nodes[0], 1
-        root.visits = root.children = 0
-        root.proof = UNPROVEN
-    for done in range(sims):
-        copy(start, position)
-        depth, node = 0, nodes[0]
-        while node.children and (node.proof == UNPROVEN or (every_move and not depth)):
-            if every_move and not depth:
-                index = neglected(nodes) or _explore(nodes, node, exploration, False)
-            else:
-                index = _explore(nodes, node, exploration, True)
-            if not index:
-                break
-            depth += 1
-            path[depth], node = index, nodes[index]
-            play(position, node.move, most_grids_win)
-        if node.children and not depth:
-            return size, done
-        if node.proof == UNPROVEN:
-            size = _expand(
-                nodes, size, node, position, most_grids_win, scratch, weights, sums, bits
-            )
-            _set_priors(nodes, node, tuning[2])
-        proving = True
-        for step in range(depth, -1, -1):
-            node = nodes[path[step]]
-            node.visits += 1
-            if proving and node.children:
+    work, ply, depth, done, full = works[0], 0, 0, 0, False
+    for grid in range(BIG):
+        ply += popcount(start[grid])
+    step, node = path[0], nodes[0]
+    copy(start, step.position)
+    step.index = step.until = 0
+    while True:
+        index, (exploration, greed, softness, burst) = 0, tuning[ply + depth]
+        if done < min(step.until, sims):
+            if node.children:
+                index = _choose(nodes, node, exploration, every_move and not depth)
+                if not index and not depth:
+                    sims = done
+            elif node.proof == UNPROVEN:
+                count = list_moves(step.position, work.moves)
+                if _find_room(nodes, size, work, step.index, count):
+                    best = _judge_moves(
+                        nodes, work, count, step.position, most_grids_win, weights, views
+                    )
+                    _set_priors(nodes, work, count, best, softness)
+                    _adopt(nodes, work, step.index, count)
+                    done += 1
+                else:
+                    sims, full = done, True
+        if index:
+            node = nodes[index]
+            if node.proof != UNPROVEN:
+                node.visits += 1
+                node = nodes[step.index]
                 prove(nodes, node)
-            proving = node.proof != UNPROVEN
-            if proving:
-                node.total = sign(node.proof)
-            else:
-                _revalue(nodes, node, greed)
-    return size, sims
+                done += 1
+                continue
+            prefetch(nodes, node.first)
+            prefetch(nodes, node.first + 4)
+            depth += 1
+            above, step = step, path[depth]
+            copy(above.position, step.position)
+            play(step.position, node.move, most_grids_win)
+            step.index, step.until = index, min(above.until, done + 1 + int(burst * node.visits))
+            node.visits += step.until - done
+            continue
+        node.visits = max(0, node.visits - (step.until - done))
+        if node.proof != UNPROVEN:
+            node.total = sign(node.proof)
+        elif node.children:
+            fence()
+            _revalue(nodes, node, greed)
+        if depth:
+            depth -= 1
+            proven, step = node.proof != UNPROVEN, path[depth]
+            node = nodes[step.index]
+            if proven:
+                prove(nodes, node)
+        elif done < sims:
+            step.until = done + 1 + int(burst * node.visits)
+            node.visits += step.until - done
+        else:
+            _leave_plot(nodes, size, work)
+            return done, full
 
 
 @inline
@@ -207,4 +330,4 @@ def cut_twigs(nodes: Array, size: int, most: int, children_by_visits: Array) -> 
         top -= 1
     for index in range(1, size):
         if _grade(nodes[index].visits) <= top:
-            nodes[index].children = 0
+            nodes[index].first = nodes[index].children = 0

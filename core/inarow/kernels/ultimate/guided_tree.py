@@ -1,14 +1,17 @@
 """The tree that the network guides."""
 
+import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from inarow.agent import Thought
 from inarow.game import Move
 from inarow.games.ultimate import Grids, Ultimate
-from inarow.kernels.ultimate import calibration, guided, network, uct
-from inarow.kernels.ultimate.position import MAX_MOVES
+from inarow.kernels.ultimate import calibration, guided, network
+from inarow.kernels.ultimate.crew import Crew
+from inarow.kernels.ultimate.lanes import aligned
 from inarow.kernels.ultimate.proof import UNPROVEN, as_score
 from inarow.kernels.ultimate.tree import Tree
 from inarow.score import Score
@@ -17,39 +20,70 @@ CAPACITY = 2_100_000
 """Over 32 MiB, so that glibc gives a dropped tree's memory back."""
 _KEPT_SHARE = 0.3
 """The most of a full tree that is left once its twigs are cut. Moving that cannot be stopped."""
+_MAX_VISITS = 1 << 30
+"""A count has 32 bits."""
+_HELPER_SLICE = 500
+"""Simulations between a helping thread's looks at whether to stop."""
 
 
 class GuidedTree(Tree):
     """A full tree sheds its least visited nodes, and grows on."""
 
     def __init__(self, game: Ultimate, capacity: int = CAPACITY) -> None:
+        self._size = aligned((16,), np.int32)  # Threads write it, so it has a cache line to itself.
         super().__init__(game, capacity)
         self._weights = network.shipped_weights()
-        self._views = network.empty_views(self._weights)
+        self._workspaces = [guided.workspace()]
+        self._crew = Crew()
 
-    def estimate(self, state: Grids) -> Score:
-        """What the network alone makes of an unfinished game, for the side to move."""
-        value, draws = self._outputs(state)
-        return Score(value, draws=min(draws, 1 - abs(value)))
+    @property
+    def size(self) -> int:
+        return int(self._size[0])
+
+    @size.setter
+    def size(self, size: int) -> None:
+        self._size[0] = size
+
+    def helped(self, helpers: int, every_move: bool) -> Crew:
+        """So many more threads to grow the tree, inside a `with`. Their work is simulations."""
+        while len(self._workspaces) <= helpers:
+            self._workspaces.append(guided.workspace())
+
+        def job(thread: int) -> int:
+            return self._simulate(thread, _HELPER_SLICE, every_move)[0]
+
+        self._crew = Crew([partial(job, thread + 1) for thread in range(helpers)])
+        return self._crew
 
     def grow(self, sims: int, every_move: bool) -> int:
-        done, most = 0, max(1, len(self.nodes) // (4 * MAX_MOVES))
-        while batch := min(most, sims - done):
-            if self.size + batch * MAX_MOVES > len(self.nodes):
+        if self.nodes["visits"][0] > _MAX_VISITS:
+            with self._crew.paused():
+                self.nodes["visits"][: self.size] //= 2
+        done, full = self._simulate(0, sims, every_move)
+        while full:
+            with self._crew.paused():
                 self._shed()
-            self.size, run = guided.simulate(
-                self.nodes, self.size, self._position, self.game.most_grids_win, self._scratch,
-                self._weights, *self._views, guided.TUNING, batch, every_move,
-            )  # fmt: skip
-            done += run
-            if run < batch:
-                break
+            more, full = self._simulate(0, sims - done, every_move)
+            done += more
         return done
+
+    def _simulate(self, thread: int, sims: int, every_move: bool) -> tuple[int, bool]:
+        return guided.simulate(
+            self.nodes, self._size, self._position, self.game.most_grids_win, self._weights,
+            guided.TUNING, *self._workspaces[thread], sims, every_move,
+        )  # fmt: skip
 
     def thought(self, nodes: int, first: Move = None) -> Thought:
         thought = super().thought(nodes, first)
         scores = {move: self._with_draws(move, score) for move, score in thought.scores.items()}
         return replace(thought, scores=scores)
+
+    def uncalibrated(self, move: int) -> tuple[float, float]:
+        """The search's value of an unproven move, and the network's chance of a draw after it."""
+        (index,) = (index for index in self._children(0) if self._move(index) == move)
+        return float(self.nodes["total"][index]), self._outputs(self.game.play(self._state, move))[
+            1
+        ]
 
     def _with_draws(self, move: int, score: Score) -> Score:
         if score.proven:
@@ -59,17 +93,22 @@ class GuidedTree(Tree):
         return replace(score, draws=draws)
 
     def _outputs(self, state: Grids) -> tuple[float, float]:
-        position = np.array(state, np.int64)
-        return network.estimate(self._weights, *self._views, position, self.game.most_grids_win)
+        """The network's own value of an unfinished game, and its chance of a draw."""
+        position, views = np.array(state, np.int64), self._workspaces[0][0]
+        return network.estimate(self._weights, views, position, self.game.most_grids_win)
 
     def _shed(self) -> None:
         most = int(_KEPT_SHARE * len(self.nodes))
         guided.cut_twigs(self.nodes, self.size, most, np.zeros(guided.GRADES, np.int64))
-        self.size = uct.keep_subtree(self.nodes, self.size, 0)
+        self._keep(0)
 
     def _plant(self) -> None:
-        self.size = 0
+        guided.plant(self.nodes, self._size)
         self.grow(1, every_move=False)
+
+    def _trust(self, index: int) -> float:
+        value, visits, *_ = self.nodes[index].item()
+        return float(value + guided.TRUST * math.log(visits + 1))
 
     def _score(self, index: int) -> Score:
         value, _, _, _, _, proof, _ = self.nodes[index].item()

@@ -1,4 +1,4 @@
-"""Vectors of 128 sixteen-bit integers, for kernels.
+"""Vectors of 128 numbers: sixteen-bit integers for play, and floats too for training.
 
 They are LLVM's own vectors, so they become whatever the processor has, from NEON to AVX-512,
 without relying on a loop being recognised.
@@ -6,65 +6,80 @@ without relying on a loop being recognised.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import DTypeLike, NDArray
 
 LANES = 128
 ONE = 255
-"""The integer that stands for an activation of 1."""
+"""The integer that stands for an activation or a weight of 1."""
 
 _SHORTS = ir.VectorType(ir.IntType(16), LANES)
 _INTS = ir.VectorType(ir.IntType(32), LANES)
 
 
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    start = -room.ctypes.data % 64
+    return room[start : start + size].view(dtype).reshape(shape)
+
+
 class _Vector(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
 
 
 @register_model(_Vector)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _SHORTS)
-
-
-_VECTOR = _Vector()
+        lane = manager.lookup(kind.dtype).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(lane, LANES))
 
 
 def _place(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(array.data, [arguments[1]]), _SHORTS.as_pointer())
+    vector = context.get_value_type(_Vector(signature.args[0].dtype))
+    return builder.bitcast(builder.gep(array.data, [arguments[1]]), vector.as_pointer())
 
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """The vector that starts at a flat index of a contiguous array."""
+    """The vector that starts at a flat index of a contiguous array. Bytes widen to 16 bits."""
+    widen = array.dtype == types.int8
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_place(context, builder, signature, arguments), align=2)
+        vector = builder.load(_place(context, builder, signature, arguments), align=1)
+        return builder.sext(vector, _SHORTS) if widen else vector
 
-    return _VECTOR(array, types.int64), build
+    return _Vector(types.int16 if widen else array.dtype)(array, types.int64), build
 
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _place(context, builder, signature, arguments), align=2)
+        builder.store(arguments[2], _place(context, builder, signature, arguments), align=1)
         return context.get_dummy_value()
 
-    return types.void(array, types.int64, _VECTOR), build
+    return types.void(array, types.int64, _Vector(array.dtype)), build
 
 
 @intrinsic
 def add(_: Any, left: Any, right: Any) -> Any:
-    return _VECTOR(_VECTOR, _VECTOR), lambda context, builder, _, pair: builder.add(*pair)
+    def build(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
+        return builder.fadd(*pair) if left.dtype == types.float32 else builder.add(*pair)
+
+    return left(left, left), build
 
 
 @intrinsic
 def subtract(_: Any, left: Any, right: Any) -> Any:
-    return _VECTOR(_VECTOR, _VECTOR), lambda context, builder, _, pair: builder.sub(*pair)
+    return left(left, left), lambda context, builder, _, pair: builder.sub(*pair)
 
 
 @intrinsic
@@ -84,4 +99,4 @@ def activate_and_sum(_: Any, sums: Any, weights: Any) -> Any:
         )
         return builder.sext(builder.call(total, [products]), ir.IntType(64))
 
-    return types.int64(_VECTOR, _VECTOR), build
+    return types.int64(sums, sums), build

@@ -1,61 +1,80 @@
-"""The evaluation network: one hidden layer of squared, clipped units, in 16-bit integers.
+"""The evaluation network: one hidden layer of squared, clipped units, in integers.
 
-Its weights are one array with a column for each hidden unit. The first `INPUTS` rows feed the
-units; four more read them: the value and the chance of a draw, under each tie-break rule.
+Its weights are one array of bytes, with a column for each hidden unit. The first `INPUTS` rows feed
+the units. The others read them: the value and the chance of a draw, under each tie-break rule, for
+each grid to play.
 
-A `view` is the hidden layer's sums for one side, with the input bits that they stand for. Bringing
-it to another position costs only the inputs that differ.
+A view is the hidden layer's sums for one side, with the input bits that they stand for. Bringing it
+to another position costs only the inputs that differ.
 """
 
 import math
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import numba
 import numpy as np
 from numba import types
 
-from inarow.games.ultimate import BIG, OPEN, TURN
+from inarow.games.ultimate import BIG, TURN
 from inarow.kernels.compiler import inline, kernel
-from inarow.kernels.machine import trailing_zeros
+from inarow.kernels.machine import short_loop
 from inarow.kernels.ultimate.features import (
-    BLOCK,
-    BLOCKS,
-    CAN_TAKE,
-    FREE_CHOICE,
+    ANY_GRID,
+    BALANCE_BLOCK,
     INPUTS,
-    PLAYABLE,
-    TAKEABLE,
+    KEPT_BLOCKS,
+    LINES_BLOCK,
+    add_bits,
     big_bits,
-    block_bits,
     grid_bits,
+    grid_to_play,
+    starred_inputs,
+    with_grid,
 )
-from inarow.kernels.ultimate.lanes import LANES, ONE, activate_and_sum, add, load, store, subtract
+from inarow.kernels.ultimate.lanes import (
+    LANES,
+    ONE,
+    activate_and_sum,
+    add,
+    aligned,
+    load,
+    store,
+    subtract,
+)
 from inarow.kernels.ultimate.position import INTEGERS, Array
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
-ROWS = INPUTS + 4
+ROWS = INPUTS + 4 * (ANY_GRID + 1)
+MAX_WIDTH = 2048
+MAX_SET = 169
+"""More inputs than a position can set, so their sums fit 16 bits."""
 VALUE, DRAW = 0, 1
-OUTPUT_ONE = 128
-"""The integer that stands for an output weight of 1. No weight may pass 127."""
-SHORT_ROWS = types.int16[:, ::1]
-INTEGER_ROWS = types.int64[:, ::1]
 
-_SCALE = 1 / (ONE * ONE * OUTPUT_ONE)
+VIEW = np.dtype(
+    [
+        ("sums", np.int16, MAX_WIDTH),
+        ("bits", np.int64, KEPT_BLOCKS),
+        ("grids", np.int64, BIG + 1),  # As a position has them.
+        ("prospects", np.int64),
+        ("gained", np.int64, MAX_SET),  # Two lists to work in. They fill whole cache lines.
+        ("lost", np.int64, MAX_SET),
+    ],
+    align=True,
+)
+VIEWS = numba.from_dtype(VIEW)[::1]
+WEIGHTS = types.int8[:, ::1]
 
 
-def aligned(shape: tuple[int, int]) -> Array:
-    """Zeroed 16-bit rows that start on a cache line, so that no vector straddles two."""
-    size = shape[0] * shape[1]
-    room = np.zeros(size + 32, np.int16)
-    start = -room.ctypes.data % 64 // 2
-    return room[start : start + size].reshape(shape)
+def as_weights(numbers: Array) -> Array:
+    weights = aligned(numbers.shape, np.int8)
+    weights[:] = numbers
+    return weights
 
 
 def read_weights(path: Path) -> Array:
-    stored = np.load(path)
-    weights = aligned(stored.shape)
-    weights[:] = stored
-    return weights
+    return as_weights(np.load(path))
 
 
 @cache
@@ -63,88 +82,99 @@ def shipped_weights() -> Array:
     return read_weights(WEIGHTS_FILE)
 
 
-def empty_views(weights: Array) -> tuple[Array, Array]:
-    """The sums and the bits of both sides' views, with no input set."""
-    return aligned((2, weights.shape[1])), np.zeros((2, BLOCKS), np.int64)
+def empty_views() -> Array:
+    """Both sides' views, with no input set. They serve one network."""
+    views = aligned((2,), VIEW)
+    views["grids"] = -1
+    return views
 
 
 @inline
-def _changed(vector: Array, weights: Array, start: int, before: int, after: int) -> Array:
-    """The sums once one block's bits go from `before` to `after`. `start` is its first weight."""
-    width = weights.shape[1]
-    gained, lost = after & ~before, before & ~after
-    while gained:
-        vector = add(vector, load(weights, start + width * trailing_zeros(gained)))
-        gained &= gained - 1
-    while lost:
-        vector = subtract(vector, load(weights, start + width * trailing_zeros(lost)))
-        lost &= lost - 1
+def output_row(position: Array, most_grids_win: bool) -> int:
+    """The row of the position's `VALUE`. That of its `DRAW` is the next."""
+    return INPUTS + 4 * grid_to_play(position) + 2 * most_grids_win
+
+
+@inline
+def _compare(view: Any, block: int, bits: int, gained: int, lost: int) -> tuple[int, int]:
+    """List the inputs that a block would gain and lose. Returns the new lengths of the lists."""
+    before = view.bits[block]
+    return (
+        add_bits(block, bits & ~before, view.gained, gained),
+        add_bits(block, before & ~bits, view.lost, lost),
+    )
+
+
+@inline
+def _changed_sums(weights: Array, view: Any, lane: int, gained: int, lost: int) -> Any:
+    vector, width = load(view.sums, lane), weights.shape[1]
+    for number in range(gained):
+        short_loop()
+        vector = add(vector, load(weights, view.gained[number] * width + lane))
+    for number in range(lost):
+        short_loop()
+        vector = subtract(vector, load(weights, view.lost[number] * width + lane))
     return vector
 
 
 @inline
-def bring_view(
-    weights: Array, sums: Array, bits: Array, position: Array, side: int, most_grids_win: bool
-) -> None:
+def bring_view(weights: Array, view: Any, position: Array, side: int, most_grids_win: bool) -> None:
     """Make `side`'s view that of this position."""
-    width = weights.shape[1]
-    for block in range(BLOCKS):
-        before, after = bits[side, block], block_bits(position, block, side, most_grids_win)
-        if before != after:
-            bits[side, block] = after
-            for lane in range(0, width, LANES):
-                vector = load(sums, side * width + lane)
-                vector = _changed(vector, weights, block * BLOCK * width + lane, before, after)
-                store(sums, side * width + lane, vector)
+    big = view.grids[BIG] = position[BIG]
+    gained = lost = 0
+    for index in range(BIG):
+        short_loop()
+        if view.grids[index] != position[index]:
+            bits = grid_bits(position[index], index, big, side)
+            gained, lost = _compare(view, index, bits, gained, lost)
+            view.grids[index], view.bits[index] = position[index], bits
+            view.prospects = with_grid(view.prospects, index, bits)
+    lines, balance = big_bits(big, view.prospects, side, most_grids_win)
+    gained, lost = _compare(view, LINES_BLOCK, lines, gained, lost)
+    gained, lost = _compare(view, BALANCE_BLOCK, balance, gained, lost)
+    view.bits[LINES_BLOCK], view.bits[BALANCE_BLOCK] = lines, balance
+    for lane in range(0, weights.shape[1], LANES):
+        short_loop()
+        store(view.sums, lane, _changed_sums(weights, view, lane, gained, lost))
 
 
 @inline
 def output(
-    weights: Array,
-    sums: Array,
-    bits: Array,
-    position: Array,
-    index: int,
-    most_grids_win: bool,
-    head: int,
+    weights: Array, view: Any, position: Array, index: int, most_grids_win: bool, head: int
 ) -> float:
     """One output for the side to move, whose view may be a move in grid `index` behind."""
-    side, width = position[TURN], weights.shape[1]
-    grid = grid_bits(position[index], index, position[BIG], side)
-    big = big_bits(position[BIG], side, most_grids_win)
-    total = 0
+    side, big, width = position[TURN], position[BIG], weights.shape[1]
+    bits = grid_bits(position[index], index, big, side)
+    prospects = with_grid(view.prospects, index, bits)
+    gained, lost = _compare(view, index, bits, 0, 0)
+    if (prospects ^ view.prospects) | (big ^ view.grids[BIG]):
+        lines, balance = big_bits(big, prospects, side, most_grids_win)
+        gained, lost = _compare(view, LINES_BLOCK, lines, gained, lost)
+        gained, lost = _compare(view, BALANCE_BLOCK, balance, gained, lost)
+    starred = starred_inputs(position, prospects)
+    total, reader = 0, (output_row(position, most_grids_win) + head) * width
     for lane in range(0, width, LANES):
-        vector = load(sums, side * width + lane)
-        vector = _changed(vector, weights, index * BLOCK * width + lane, bits[side, index], grid)
-        vector = _changed(vector, weights, BIG * BLOCK * width + lane, bits[side, BIG], big)
-        grids = position[OPEN]
-        if grids & grids - 1:
-            vector = add(vector, load(weights, FREE_CHOICE * width + lane))
-        while grids:
-            playable = trailing_zeros(grids)
-            grids &= grids - 1
-            takes = (grid if playable == index else bits[side, playable]) >> CAN_TAKE & 1
-            row = playable * BLOCK + (TAKEABLE if takes else PLAYABLE)
-            vector = add(vector, load(weights, row * width + lane))
-        row = INPUTS + 2 * most_grids_win + head
-        total += activate_and_sum(vector, load(weights, row * width + lane))
-    return total * _SCALE
+        short_loop()
+        sums = _changed_sums(weights, view, lane, gained, lost)
+        for row in starred:
+            sums = add(sums, load(weights, row * width + lane))
+        total += activate_and_sum(sums, load(weights, reader + lane))
+    return total * (1 / (ONE * ONE * ONE))
 
 
 @inline
 def squash(x: float) -> float:
     """An output as a value from -1 to 1. It is shaped like tanh, at a fraction of the cost."""
-    return x / math.sqrt(1 + x * x)
+    return x / math.sqrt(np.float32(1) + x * x)
 
 
-@kernel(
-    types.UniTuple(types.float64, 2)(SHORT_ROWS, SHORT_ROWS, INTEGER_ROWS, INTEGERS, types.boolean)
-)
+@kernel(types.UniTuple(types.float64, 2)(WEIGHTS, VIEWS, INTEGERS, types.boolean))
 def estimate(
-    weights: Array, sums: Array, bits: Array, position: Array, most_grids_win: bool
+    weights: Array, views: Array, position: Array, most_grids_win: bool
 ) -> tuple[float, float]:
     """The value of an unfinished game for the side to move, and the chance of a draw."""
-    bring_view(weights, sums, bits, position, position[TURN], most_grids_win)
-    value = output(weights, sums, bits, position, 0, most_grids_win, VALUE)
-    draw = output(weights, sums, bits, position, 0, most_grids_win, DRAW)
+    view = views[position[TURN]]
+    bring_view(weights, view, position, position[TURN], most_grids_win)
+    value = output(weights, view, position, 0, most_grids_win, VALUE)
+    draw = output(weights, view, position, 0, most_grids_win, DRAW)
     return squash(value), (1 + squash(draw)) / 2

@@ -7,7 +7,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from inarow.games import square, ultimate
-from inarow.games.square import CELLS_OF, FULL, has_line
+from inarow.games.square import CELLS_OF, FULL, LINE_MASKS, has_line
 from inarow.games.ultimate import BIG, OPEN, TURN, UNFINISHED
 from inarow.kernels.compiler import inline
 from inarow.kernels.machine import popcount, trailing_zeros
@@ -32,6 +32,11 @@ COMPLETING = np.array(
     np.int16,
 )
 """For each set of cells, those that would give it a line."""
+SPOILT = np.array(
+    [sum(1 << n for n, line in enumerate(LINE_MASKS) if cells & line) for cells in range(FULL + 1)],
+    np.uint8,
+)
+"""For each set of cells, the lines that pass through any of them."""
 NTH_CELL = np.array([cells + (0,) * (9 - len(cells)) for cells in CELLS_OF], np.int8)
 
 

@@ -34,7 +34,7 @@ class Tree:
         if found is None or not self._children(found):
             self._plant()
         elif found:
-            self.size = uct.keep_subtree(self.nodes, self.size, found)
+            self._keep(found)
 
     def grow(self, sims: int, every_move: bool) -> int:
         """Run `sims` simulations, or fewer if nothing is left to prove. Returns the number run."""
@@ -67,6 +67,9 @@ class Tree:
             self.nodes, 1, 0, self._position, self.game.most_grids_win, self._dice, self._scratch
         )
 
+    def _keep(self, root: int) -> None:
+        self.size = uct.keep_subtree(self.nodes, self.size, root, uct.room_for_marks(self.size))
+
     def _nearby(self) -> Iterator[tuple[int, Grids]]:
         if self.size:
             yield 0, self._state
@@ -77,8 +80,9 @@ class Tree:
                     yield reply, self.game.play(after, self._move(reply))
 
     def _children(self, index: int) -> range:
+        count = int(self.nodes["children"][index])  # A helping thread writes this last.
         first = int(self.nodes["first"][index])
-        return range(first, first + int(self.nodes["children"][index]))
+        return range(first, first + count)
 
     def _move(self, index: int) -> int:
         return int(self.nodes["move"][index])
@@ -89,12 +93,14 @@ class Tree:
         return Score(total / (visits + 1)) if proof == UNPROVEN else as_score(proof)
 
     def _favourite(self, parent: int) -> int:
-        """The child to play: the most visited of the unproven, unless a proven one is better."""
-        children, visits = self._children(parent), self.nodes["visits"]
-        proofs = self.nodes["proof"]
+        """The child to play: the most trusted of the unproven, unless a proven one is better."""
+        children, proofs = self._children(parent), self.nodes["proof"]
         best = max(children, key=proofs.__getitem__)
         unproven = [index for index in children if proofs[index] == UNPROVEN]
         if not unproven:
             return best
-        busiest = max(unproven, key=visits.__getitem__)
-        return max(best, busiest, key=self._score) if proofs[best] >= 0 else busiest
+        trusted = max(unproven, key=self._trust)
+        return max(best, trusted, key=self._score) if proofs[best] >= 0 else trusted
+
+    def _trust(self, index: int) -> float:
+        return float(self.nodes["visits"][index])

@@ -13,6 +13,7 @@ from numba import types
 
 from inarow.games.ultimate import TURN, UNFINISHED
 from inarow.kernels.compiler import inline, kernel
+from inarow.kernels.machine import popcount, short_loop, trailing_zeros
 from inarow.kernels.ultimate.playout import below, playout
 from inarow.kernels.ultimate.position import (
     INTEGERS,
@@ -53,6 +54,7 @@ def prove(nodes: Array, node: Any) -> None:
     """Take a proof from the children, if one wins or all are proven."""
     best, complete = UNPROVEN, True
     for index in range(node.first, node.first + node.children):
+        short_loop()
         best = max(best, nodes[index].proof)
         complete &= nodes[index].proof != UNPROVEN
     if complete or best > 0:
@@ -179,31 +181,47 @@ def simulate(
     return size, sims
 
 
+def room_for_marks(size: int) -> Array:
+    """For `keep_subtree`: a bit for each node, and for each 64 how many are kept before them."""
+    return np.empty((size // 64 + 1, 2), np.int64)
+
+
 @inline
-def _move_down(nodes: Array, source: int, target: int) -> None:
-    """Move a node, and leave word with its first child of where the parent now is."""
-    nodes[target] = nodes[source]
-    node = nodes[target]
-    if node.children:
-        eldest = nodes[node.first]
-        node.first, eldest.first, eldest.move = eldest.first, target, ~eldest.move
+def _mark(marks: Array, first: int, count: int) -> None:
+    while count:
+        some = min(count, 32, 64 - (first & 63))
+        marks[first >> 6, 0] |= (1 << some) - 1 << (first & 63)
+        first, count = first + some, count - some
 
 
-@kernel(types.int64(NODES, types.int64, types.int64))
-def keep_subtree(nodes: Array, size: int, root: int) -> int:
-    """Make `root` node 0 and slide its descendants down, in one pass. Returns the new size.
+@kernel(types.int64(NODES, types.int64, types.int64, _ROWS))
+def keep_subtree(nodes: Array, size: int, root: int, marks: Array) -> int:
+    """Make `root` node 0 and slide its descendants down. Returns the new size.
 
-    A first child that is to be kept has its move inverted and points at its parent, which holds the
-    child's own `first` until the pass gets there. So no second array is needed.
+    Both passes read the nodes in order, since following the links would miss the cache each time.
     """
-    _move_down(nodes, root, 0)
-    kept = 1
-    for index in range(root + 1, size):
-        eldest = nodes[index]
-        if eldest.move < 0:
-            parent = nodes[eldest.first]
-            eldest.first, eldest.move, parent.first = parent.first, ~eldest.move, kept
-            for offset in range(parent.children):
-                _move_down(nodes, index + offset, kept + offset)
-            kept += parent.children
+    words, kept = size // 64 + 1, 0
+    for word in range(words):
+        marks[word, 0] = 0
+    _mark(marks, root, 1)
+    for word in range(words):
+        seen = 0
+        while marks[word, 0] != seen:  # A node may mark its children in the same word.
+            rest, seen = marks[word, 0] & ~seen, marks[word, 0]
+            while rest:
+                node = nodes[64 * word + trailing_zeros(rest)]
+                _mark(marks, node.first, node.children)
+                rest &= rest - 1
+        marks[word, 1] = kept
+        kept += popcount(seen)
+    kept = 0
+    for word in range(words):
+        rest = marks[word, 0]
+        while rest:
+            index = 64 * word + trailing_zeros(rest)
+            first = nodes[index].first
+            before = marks[first >> 6, 0] & ~(-1 << (first & 63))
+            nodes[kept] = nodes[index]
+            nodes[kept].first = marks[first >> 6, 1] + popcount(before)
+            kept, rest = kept + 1, rest & rest - 1
     return kept
