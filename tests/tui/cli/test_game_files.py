@@ -112,3 +112,8 @@ def test_a_bad_file_is_refused_with_its_cause(folder, text, cause):
 @pytest.mark.parametrize("spec", ["connect4:width=8", "maze:map=big.py"])
 def test_any_other_game_is_left_as_it_is(spec):
     assert open_game_file(spec) == spec
+
+
+def test_grading_says_that_it_needs_a_solved_game():
+    status, _, errors = command("grade", "sticks.py", "master")
+    assert status and "grading needs a game that the solver knows" in errors

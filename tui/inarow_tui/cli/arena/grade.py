@@ -9,6 +9,7 @@ import typer
 
 from inarow import Game, load_game
 from inarow.errors import one_line
+from inarow.registry.files import open_game_file
 from inarow.wording import plural
 from inarow_tui.cli.arena.options import AsJson, Cluster, Jobs, MoveTime
 from inarow_tui.cli.long_run import interruption, progress_bar
@@ -22,7 +23,12 @@ FAULTS = 5
 
 
 def grade(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A solved game, such as connect4.")],
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", callback=open_game_file, help="A solved game, such as connect4."
+        ),
+    ],
     player: Annotated[
         str,
         typer.Argument(metavar="PLAYER", help="A level, an agent, exec:COMMAND or kaggle:FILE."),
