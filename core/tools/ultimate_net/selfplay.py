@@ -7,7 +7,8 @@ import numpy as np
 
 from inarow.games.square import FULL
 from inarow.games.ultimate import OPEN, TURN, UNFINISHED
-from inarow.kernels.ultimate.guided import PLOT, TRUST, TUNING, plant, simulate, workspace
+from inarow.kernels.ultimate.expansion import PLOT
+from inarow.kernels.ultimate.guided import TRUST, TUNING, plant, simulate, workspace
 from inarow.kernels.ultimate.network import as_weights
 from inarow.kernels.ultimate.position import MAX_MOVES, WIDTH, Array, list_moves, play
 from inarow.kernels.ultimate.proof import UNPROVEN, worth

@@ -14,19 +14,16 @@ import numba
 import numpy as np
 from numba import types
 
-from inarow.games.ultimate import BIG, TURN, UNFINISHED
+from inarow.games.ultimate import BIG
 from inarow.kernels.compiler import inline, kernel
 from inarow.kernels.machine import popcount, prefetch, short_loop
-from inarow.kernels.ultimate.atomic import compare_and_swap, fence
+from inarow.kernels.ultimate.atomic import fence
+from inarow.kernels.ultimate.expansion import WORK, expand, leave_plot
 from inarow.kernels.ultimate.lanes import aligned
 from inarow.kernels.ultimate.network import (
-    VALUE,
     VIEWS,
     WEIGHTS,
-    bring_view,
     empty_views,
-    output,
-    squash,
 )
 from inarow.kernels.ultimate.position import (
     INTEGERS,
@@ -34,12 +31,10 @@ from inarow.kernels.ultimate.position import (
     WIDTH,
     Array,
     copy,
-    list_moves,
     play,
-    wins_in_one,
 )
-from inarow.kernels.ultimate.proof import UNPROVEN, WIN, sign, worth
-from inarow.kernels.ultimate.uct import NODE, NODES, neglected, prove
+from inarow.kernels.ultimate.proof import UNPROVEN, sign
+from inarow.kernels.ultimate.uct import NODES, neglected, prove
 
 _LATENESS = (np.arange(MAX_MOVES + 1).clip(max=55) - 30) / 30
 TUNING = np.array(
@@ -52,10 +47,6 @@ and a burst's share of the visits so far. Moves differ more as a game goes on.""
 TRUST = 0.025
 """In choosing a move, e times the visits count for as much as this in its value."""
 
-GRADES = 4096
-PLOT = 256
-"""A thread takes room for so many nodes at a time."""
-
 STEP = np.dtype(
     [
         ("position", np.int64, WIDTH),
@@ -64,17 +55,6 @@ STEP = np.dtype(
     ],
     align=True,
 )
-WORK = np.dtype(
-    [
-        ("moves", np.int64, MAX_MOVES),
-        ("likings", np.float32, MAX_MOVES),
-        ("after", np.int64, WIDTH),
-        ("free", np.int64),  # The thread's plot runs from here
-        ("end", np.int64),  # to here.
-    ],
-    align=True,
-)
-_NODE_BYTES, _FIRST_AT = NODE.itemsize, NODES.dtype.offset("first")
 
 
 def workspace() -> tuple[Array, Array, Array]:
@@ -88,96 +68,6 @@ def plant(nodes: Array, size: Array) -> None:
     root, size[0] = nodes[0], 1
     root["visits"] = root["first"] = root["children"] = 0
     root["proof"] = UNPROVEN
-
-
-@inline
-def _leave_plot(nodes: Array, size: Array, work: Any) -> None:
-    """Give back what is left of a plot or, if another follows it, leave it blank."""
-    if not compare_and_swap(size, 0, work.end, work.free):
-        for index in range(work.free, work.end):
-            short_loop()
-            nodes[index].children = 0
-    work.free = work.end = 0
-
-
-@inline
-def _find_room(nodes: Array, size: Array, work: Any, leaf: int, count: int) -> bool:
-    """Make `work.free` a place for `count` children, later than their leaf. False if full."""
-    while work.free <= leaf or work.free + count > work.end:
-        _leave_plot(nodes, size, work)
-        start = size[0]
-        if start + PLOT > len(nodes):
-            return False
-        if compare_and_swap(size, 0, start, start + PLOT):
-            work.free, work.end = start, start + PLOT
-    return True
-
-
-@inline
-def _judge_moves(
-    nodes: Array,
-    work: Any,
-    count: int,
-    position: Array,
-    most_grids_win: bool,
-    weights: Array,
-    views: Array,
-) -> Any:
-    """Make a node of each move, proven two plies deep or else judged. Returns the best value."""
-    side, after, best = position[TURN], work.after, np.float32(-1)
-    view = views[1 - side]
-    bring_view(weights, view, position, 1 - side, most_grids_win)
-    for number in range(count):
-        short_loop()
-        child, move = nodes[work.free + number], work.moves[number]
-        child.visits = child.first = child.children = 0
-        child.move = move
-        copy(position, after)
-        ending = play(after, move, most_grids_win)
-        if ending != UNFINISHED:
-            child.proof = worth(ending, side) * (WIN - 1)
-        elif wins_in_one(after, most_grids_win):
-            child.proof = 2 - WIN
-        else:
-            child.proof = UNPROVEN
-            child.total = output(weights, view, after, move // 9, most_grids_win, VALUE)
-    for index in range(work.free, work.free + count):  # On their own, the divisions overlap.
-        short_loop()
-        child = nodes[index]
-        child.total = -squash(child.total) if child.proof == UNPROVEN else sign(child.proof)
-        best = max(best, child.total)
-    return best
-
-
-@inline
-def _liking(fall: float) -> Any:
-    """Like `exp(-4 * fall)`, but cheaper, and kinder to moves that look bad."""
-    root = (np.float32(1) + fall) * (np.float32(1) + fall)
-    return np.float32(1) / (root * root)
-
-
-@inline
-def _set_priors(nodes: Array, work: Any, count: int, best: float, softness: float) -> None:
-    """Share 255 among the new children, by the network's first judgement of them."""
-    whole, scale = np.float32(0), np.float32(0.25) / softness
-    for number in range(count):
-        short_loop()
-        work.likings[number] = _liking((best - nodes[work.free + number].total) * scale)
-        whole += work.likings[number]
-    share = np.float32(254) / whole
-    for number in range(count):
-        short_loop()
-        nodes[work.free + number].prior = 1 + int(share * work.likings[number])
-
-
-@inline
-def _adopt(nodes: Array, work: Any, leaf: int, count: int) -> None:
-    """Give a leaf its new children, unless another thread was first."""
-    if compare_and_swap(nodes, leaf * _NODE_BYTES + _FIRST_AT, 0, work.free):
-        fence()
-        nodes[leaf].children = count
-        work.free += count
-        prove(nodes, nodes[leaf])
 
 
 @inline
@@ -254,7 +144,7 @@ def simulate(
     step, node = path[0], nodes[0]
     copy(start, step.position)
     step.index = step.until = 0
-    while True:
+    while True:  # Each round goes down to a child of `node`, or else leaves it.
         index, (exploration, greed, softness, burst) = 0, tuning[ply + depth]
         if done < min(step.until, sims):
             if node.children:
@@ -262,19 +152,16 @@ def simulate(
                 if not index and not depth:
                     sims = done
             elif node.proof == UNPROVEN:
-                count = list_moves(step.position, work.moves)
-                if _find_room(nodes, size, work, step.index, count):
-                    best = _judge_moves(
-                        nodes, work, count, step.position, most_grids_win, weights, views
-                    )
-                    _set_priors(nodes, work, count, best, softness)
-                    _adopt(nodes, work, step.index, count)
+                leaf, position = step.index, step.position
+                if expand(
+                    nodes, size, leaf, position, most_grids_win, weights, softness, views, work
+                ):
                     done += 1
                 else:
                     sims, full = done, True
         if index:
             node = nodes[index]
-            if node.proof != UNPROVEN:
+            if node.proof != UNPROVEN:  # A draw, which is better than the rest look.
                 node.visits += 1
                 node = nodes[step.index]
                 prove(nodes, node)
@@ -289,7 +176,7 @@ def simulate(
             step.index, step.until = index, min(above.until, done + 1 + int(burst * node.visits))
             node.visits += step.until - done
             continue
-        node.visits = max(0, node.visits - (step.until - done))
+        node.visits = max(0, node.visits - (step.until - done))  # The burst may have ended early.
         if node.proof != UNPROVEN:
             node.total = sign(node.proof)
         elif node.children:
@@ -301,33 +188,9 @@ def simulate(
             node = nodes[step.index]
             if proven:
                 prove(nodes, node)
-        elif done < sims:
+        elif done < sims:  # The root's next burst.
             step.until = done + 1 + int(burst * node.visits)
             node.visits += step.until - done
         else:
-            _leave_plot(nodes, size, work)
+            leave_plot(nodes, size, work)
             return done, full
-
-
-@inline
-def _grade(visits: int) -> int:
-    """Small counts of visits are told apart exactly, and large ones roughly."""
-    return min(visits, 256 + (visits >> 8), GRADES - 1)
-
-
-@kernel(types.void(NODES, types.int64, types.int64, INTEGERS))
-def cut_twigs(nodes: Array, size: int, most: int, children_by_visits: Array) -> None:
-    """Make leaves of the least visited nodes, so that at most `most` lie below the root's moves.
-
-    A leaf keeps its value, and may grow again. `children_by_visits` is `GRADES` zeros to work in.
-    """
-    top = GRADES - 1
-    for index in range(1, size):
-        children_by_visits[_grade(nodes[index].visits)] += nodes[index].children
-    kept = 0
-    while top >= 0 and kept + children_by_visits[top] <= most:
-        kept += children_by_visits[top]
-        top -= 1
-    for index in range(1, size):
-        if _grade(nodes[index].visits) <= top:
-            nodes[index].first = nodes[index].children = 0

@@ -9,7 +9,7 @@ import numpy as np
 from inarow.agent import Thought
 from inarow.game import Move
 from inarow.games.ultimate import Grids, Ultimate
-from inarow.kernels.ultimate import calibration, guided, network
+from inarow.kernels.ultimate import calibration, guided, network, twigs
 from inarow.kernels.ultimate.crew import Crew
 from inarow.kernels.ultimate.lanes import aligned
 from inarow.kernels.ultimate.proof import UNPROVEN, as_score
@@ -99,7 +99,7 @@ class GuidedTree(Tree):
 
     def _shed(self) -> None:
         most = int(_KEPT_SHARE * len(self.nodes))
-        guided.cut_twigs(self.nodes, self.size, most, np.zeros(guided.GRADES, np.int64))
+        twigs.cut_twigs(self.nodes, self.size, most, np.zeros(twigs.GRADES, np.int64))
         self._keep(0)
 
     def _plant(self) -> None:
