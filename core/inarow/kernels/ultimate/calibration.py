@@ -11,11 +11,11 @@ import numpy as np
 
 LEADS = 0.0, 0.1, 0.25, 0.45, 0.7, 1.0
 _RESULTS = (
-    (0.0, 0.05, 0.2, 0.45, 0.8, 0.999),
-    (0.0, 0.1, 0.25, 0.5, 0.8, 0.999),
+    (0.0, 0.033, 0.184, 0.557, 0.933, 0.999),
+    (0.0, 0.113, 0.396, 0.687, 0.961, 0.999),
 )
 """What each of the `LEADS` comes to."""
-_DRAW_ODDS = 30.0, 20.0
+_DRAW_ODDS = 28.8, 17.8
 """How many times likelier a draw is than the network's own odds say."""
 
 
