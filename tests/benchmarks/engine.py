@@ -1,9 +1,15 @@
-"""The engine process: how soon a search stops, and its memory through a long series."""
+"""The engine process: how soon a search stops, and its memory through a long series.
+
+Arguments: the number of games (10), and another checkout whose engine plays the same series.
+"""
 
 import asyncio
 import itertools
+import os
+import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 
@@ -47,13 +53,20 @@ async def series_memory(engine, games):
     return peaks
 
 
-async def main(games):
+async def main(games, checkout):
     engine = Engine()
     for game, player in SEARCHES:
         print(f"{game:9} {player:24} stops in {await stop_latency(engine, game, player):.3f} s")
-    print("most MB resident in each game:", *await series_memory(engine, games))
+    ours = await series_memory(engine, games)
+    print("most MB resident in each game:", *ours)
     await engine.close()
+    if checkout:
+        folders = (str(Path(checkout, name)) for name in ("core", "saves", "tui"))
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(folders)}
+        said = subprocess.check_output([sys.executable, "-P", __file__, str(games)], env=env)
+        theirs = max(map(int, said.rpartition(b":")[2].split()))
+        print(f"the other checkout's most: {theirs} MB; {max(ours) / theirs:.2f}x (target 1.2x)")
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 10))
+    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 10, "".join(sys.argv[2:])))

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from inarow import InarowError
 from inarow.agent import Stop
 from inarow.arena.venue import Venue, run_jobs
-from inarow.kernels.ultimate.network import WEIGHTS_FILE, read_weights
+from inarow.kernels.ultimate.network import ROWS, WEIGHTS_FILE, read_weights
 from inarow.kernels.ultimate.position import Array
 from tools.ultimate_net.selfplay import self_play
 
@@ -27,7 +28,10 @@ def keep(path: Path, array: Array) -> None:
 def best_weights(folder: Path) -> Array:
     """The run's best network. Until it has one, that is the shipped one."""
     path = folder / "best.npy"
-    return read_weights(path if path.exists() else WEIGHTS_FILE)
+    weights = read_weights(path if path.exists() else WEIGHTS_FILE)
+    if len(weights) != ROWS:
+        raise InarowError(f"{path} is a network with other inputs; remove it to go on")
+    return weights
 
 
 def _shard_path(folder: Path, number: int) -> Path:

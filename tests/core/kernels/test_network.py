@@ -2,6 +2,7 @@
 
 import random
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -130,6 +131,16 @@ def test_master_searches_on_its_threads_unless_nodes_bound_it(game, monkeypatch)
     assert (many.scores, many.line, len(searchers)) == (one.scores, one.line, 1)
     load_agent("master:threads=8,time=30", game).think(state, stop=all_seen)
     assert all_seen.is_set() and sum(thread.is_alive() for thread in searchers) == 1
+
+
+def test_a_dropped_tree_is_freed_at_once(game):
+    tree = GuidedTree(game, capacity=3000)
+    tree.move_to(game.start(), 0)
+    with tree.helped(1, every_move=False):
+        tree.grow(100, every_move=False)
+    nodes = weakref.ref(tree.nodes)
+    del tree
+    assert nodes() is None
 
 
 def test_a_search_of_hours_does_not_overflow_its_counts(game):

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 
+from inarow import InarowError
 from inarow.arena.venue import Venue
 from inarow.kernels.ultimate.calibration import LEADS
 from inarow.kernels.ultimate.features import INPUTS
@@ -43,6 +44,12 @@ def test_training_learns_from_nothing_and_goes_on_where_it_stopped(tmp_path, mon
     players = [(weights, 20, training.TUNING) for weights in (trained, untrained)]
     assert trained.shape == (ROWS, 128)
     assert np.mean(training.duel(*players, games=60, seed=1000)) > 0.7
+
+
+def test_a_network_with_other_inputs_is_refused(tmp_path):
+    shards.keep(tmp_path / "best.npy", np.zeros((484, 256), np.int16))
+    with pytest.raises(InarowError, match="other inputs"):
+        shards.best_weights(tmp_path)
 
 
 def test_the_gradient_is_that_of_the_loss_worked_out_plainly():

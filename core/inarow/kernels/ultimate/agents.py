@@ -159,7 +159,7 @@ class Solver(_TreeSearch):
         if self.every_move:
             return _ANALYSIS_REACH
         sims = min(limits.nodes or math.inf, (limits.time or math.inf) * _SIMS_A_SECOND)
-        return _REACH + math.log2(sims)
+        return _REACH + math.log2(max(1, sims))
 
     def _vary(self, state: Grids, thought: Thought) -> Thought:
         """The search has no chance in it, so the first moves are drawn from the near best."""

@@ -1,6 +1,7 @@
 """The tree that the network guides."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -25,6 +26,12 @@ _MAX_VISITS = 1 << 30
 _HELPER_SLICE = 500
 """Simulations between a helping thread's looks at whether to stop."""
 
+_Search = Callable[[int, bool], tuple[int, bool]]
+
+
+def _help(search: _Search, every_move: bool) -> int:
+    return search(_HELPER_SLICE, every_move)[0]
+
 
 class GuidedTree(Tree):
     """A full tree sheds its least visited nodes, and grows on."""
@@ -48,29 +55,28 @@ class GuidedTree(Tree):
         """So many more threads to grow the tree, inside a `with`. Their work is simulations."""
         while len(self._workspaces) <= helpers:
             self._workspaces.append(guided.workspace())
-
-        def job(thread: int) -> int:
-            return self._simulate(thread, _HELPER_SLICE, every_move)[0]
-
-        self._crew = Crew([partial(job, thread + 1) for thread in range(helpers)])
+        searches = [self._search_on(thread + 1) for thread in range(helpers)]
+        self._crew = Crew([partial(_help, search, every_move) for search in searches])
         return self._crew
 
     def grow(self, sims: int, every_move: bool) -> int:
         if self.nodes["visits"][0] > _MAX_VISITS:
             with self._crew.paused():
                 self.nodes["visits"][: self.size] //= 2
-        done, full = self._simulate(0, sims, every_move)
+        search = self._search_on(0)
+        done, full = search(sims, every_move)
         while full:
             with self._crew.paused():
                 self._shed()
-            more, full = self._simulate(0, sims - done, every_move)
+            more, full = search(sims - done, every_move)
             done += more
         return done
 
-    def _simulate(self, thread: int, sims: int, every_move: bool) -> tuple[int, bool]:
-        return guided.simulate(
-            self.nodes, self._size, self._position, self.game.most_grids_win, self._weights,
-            guided.TUNING, *self._workspaces[thread], sims, every_move,
+    def _search_on(self, thread: int) -> _Search:
+        """It does not hold the tree itself, so a dropped tree's memory is freed at once."""
+        return partial(
+            guided.simulate, self.nodes, self._size, self._position, self.game.most_grids_win,
+            self._weights, guided.TUNING, *self._workspaces[thread],
         )  # fmt: skip
 
     def thought(self, nodes: int, first: Move = None) -> Thought:
@@ -81,9 +87,8 @@ class GuidedTree(Tree):
     def uncalibrated(self, move: int) -> tuple[float, float]:
         """The search's value of an unproven move, and the network's chance of a draw after it."""
         (index,) = (index for index in self._children(0) if self._move(index) == move)
-        return float(self.nodes["total"][index]), self._outputs(self.game.play(self._state, move))[
-            1
-        ]
+        _, draws = self._outputs(self.game.play(self._state, move))
+        return float(self.nodes["total"][index]), draws
 
     def _with_draws(self, move: int, score: Score) -> Score:
         if score.proven:
