@@ -155,6 +155,7 @@ async def test_games_are_exported_imported_and_reviewed(
     async with open_app() as user:
         await user.press("c", "v")
         await until(lambda: not user.app.screen.controller.review.pending())
+        await user.press("[")  # On a low screen the summary stands in the move list's place.
         await user.sees(moves.split()[1])
 
 
