@@ -15,6 +15,9 @@ class LobbyLink(Protocol):
     playing: bool
     on_game: Callable[[], None]
 
+    def crowded(self) -> bool:
+        """Whether so many are here that animated moves would hold up everyone's keys."""
+
     def refusal(self, match: Match | None = None) -> str:
         """Why engines and the coach are shut, for this position or for any. Empty if not."""
 

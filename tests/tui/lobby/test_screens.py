@@ -198,3 +198,19 @@ async def test_one_more_arrival_in_a_crowd_leaves_home_alone(house, in_lobby, mo
         assert not asked
         await gus.offer()
         await user.sees("1 waiting for a game")
+
+
+@pytest.mark.parametrize(("crowd", "animated"), [(2, True), (1, False)])
+async def test_moves_are_not_animated_in_a_crowd(house, in_lobby, monkeypatch, crowd, animated):
+    monkeypatch.setattr("inarow_tui.lobby.client.cores", lambda: 1)
+    monkeypatch.setattr("inarow_tui.lobby.client.CROWD_A_CORE", crowd)
+    bo = await house.enter("bo", "Bo")
+    await bo.offer("connect4")
+    async with in_lobby() as user:
+        await user.click("untimed casual")
+        await user.sees("d draw")
+        motion = user.app.screen.board.motion
+        motion.now = lambda: 0
+        bo.act(Move, 0, "1")
+        await user.sees("Your move")
+        assert bool(motion.remaining) == animated

@@ -54,10 +54,11 @@ class Board(Widget, can_focus=True):
         self.cursor: Move = moves[len(moves) // 2]
         self.chosen: Move | None = None
         """The move that was last handed to `choose`."""
+        self.note = ""
+        """The text of the latest `Note`, which is known here before that arrives."""
         self.motion = Motion(self, self.redraw)
         self._canvas: Canvas | None = None
         self._columns: list[BoardColumn] = []
-        self._note = ""
 
     @property
     def palette(self) -> Palette:
@@ -126,8 +127,8 @@ class Board(Widget, can_focus=True):
                 if changes := list(self._canvas.changes(old, span)):
                     widget.refresh(*changes)
         note = self.explain() if self.picture.playable and self.is_running else ""
-        if note != self._note:
-            self._note = note
+        if note != self.note:
+            self.note = note
             self.post_message(self.Note(note))
 
     def render_lines(self, crop: Region) -> list[Strip]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec import UNSET, DecodeError
 
 from inarow import Match
+from inarow.cores import cores
 from inarow_tui.controller import Timer
 from inarow_tui.lobby import fair_play, messages
 from inarow_tui.lobby.messages import (
@@ -25,6 +26,7 @@ from inarow_tui.lobby.messages import (
 from inarow_tui.visit import DailyStep
 
 LOST = "The lobby is out of reach. Connect again to go on."
+CROWD_A_CORE = 30
 _MAX_NEWS_BYTES = 1 << 22
 
 
@@ -49,6 +51,9 @@ class LobbyClient:
         self._writer: asyncio.StreamWriter | None = None
         self._early: list[bytes] = []
         self._task: asyncio.Task[None] | None = None
+
+    def crowded(self) -> bool:
+        return self.summary.others >= CROWD_A_CORE * cores()
 
     def refusal(self, match: Match | None = None) -> str:
         slow_games = (game.match() for game in self.summary.games if game.pace.days)

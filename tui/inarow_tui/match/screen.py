@@ -39,7 +39,6 @@ class MatchScreen(Page):
         self.board.choose = controller.play
         self._panel = SidePanel(wording, self.board, self.offers)
         self._ply = controller.ply
-        self._note = ""
         self._pointed: int | None = None
         """The ply of the move that the mouse is over in the list."""
 
@@ -78,7 +77,8 @@ class MatchScreen(Page):
         if controller.record.finished:  # The lesson on the end card names cells.
             picture = replace(picture, coordinates=True)
         if picture != self.board.picture:
-            self.board.show(picture, animate=controller.ply == self._ply + 1)
+            crowded = self.app.visit and self.app.visit.lobby.crowded()
+            self.board.show(picture, animate=controller.ply == self._ply + 1 and not crowded)
         self._ply = controller.ply
         self._panel.show()
         self._show_status()
@@ -94,10 +94,9 @@ class MatchScreen(Page):
 
     def _show_status(self) -> None:
         lead, style, detail, detail_style = self._wording.status()
-        self.say(Content.assemble((lead, style), "  ", (detail or self._note, detail_style)))
+        self.say(Content.assemble((lead, style), "  ", (detail or self.board.note, detail_style)))
 
     def on_board_note(self, event: Board.Note) -> None:
-        self._note = event.text
         if event.text:
             self.controller.notice = ""
         self._show_status()

@@ -68,7 +68,9 @@ class Line(Widget):
 
     def show(self, text: str | Content | Callable[[int], Content]) -> None:
         self._text = text
-        if not self._content().is_same(self._painted):
+        content = self._content()
+        if not content.is_same(self._painted):
+            self._painted = content  # A hidden line is not rendered, and would differ for ever.
             self.refresh(layout=self.styles.auto_dimensions)
 
     def render(self) -> Content:
