@@ -12,7 +12,11 @@ import pytest
 import inarow
 from inarow.arena import ArenaError, cluster, pairings, play_pairing
 from inarow.arena.runner import run
+from inarow.kernels.ultimate.network import shipped_weights
 from tests.tui.user import inarow as command_line
+from tools.ultimate_net import __main__ as training
+from tools.ultimate_net.selfplay import self_play
+from tools.ultimate_net.shards import SHARD_GAMES, latest_plies
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -62,6 +66,12 @@ def test_a_killed_worker_costs_no_game_and_a_killed_scheduler_is_reported(dask, 
         with pytest.raises(ArenaError, match="lost"):
             for _ in run(pairings(game, players, 10**6), venue):
                 scheduler.kill()
+
+
+def test_self_play_on_a_cluster_gives_the_games_that_it_gives_here(dask, tmp_path):
+    training.play(tmp_path / "run", games=1, sims=4, cluster=dask[0])
+    here = self_play(shipped_weights(), SHARD_GAMES, 4, seed=0)
+    assert latest_plies(tmp_path / "run").tolist() == here.tolist()
 
 
 def test_an_absent_scheduler_is_named(monkeypatch):
