@@ -1,14 +1,29 @@
-"""Processor instructions that numba has no word for. Only kernels can call these."""
+"""Processor instructions and vectors that numba has no word for. Only kernels can call these."""
 
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, models, register_model
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+class Vector(types.Type):  # type: ignore[misc]
+    """So many numbers in one of LLVM's own vectors."""
+
+    def __init__(self, dtype: Any, lanes: int) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(f"Vector({dtype}, {lanes})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        lane = manager.lookup(kind.dtype).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(lane, kind.lanes))
+
+
+def address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     return builder.gep(array.data, [arguments[1]])
 
@@ -42,7 +57,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start bringing `array[index]` into the cache."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        place = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        place = builder.bitcast(address(context, builder, signature, arguments), cgutils.voidptr_t)
         word = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")

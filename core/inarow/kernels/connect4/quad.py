@@ -11,24 +11,13 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import intrinsic, lower_builtin
+
+from inarow.kernels.machine import Vector
 
 _WORD = ir.IntType(64)
 _WORDS = ir.VectorType(_WORD, 4)
-
-
-class _Quad(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("Quad")
-
-
-@register_model(_Quad)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _WORDS)
-
-
-_QUAD = _Quad()
+_QUAD = Vector(types.int64, 4)
 
 
 def _define(symbol: Any, instruction: str) -> None:

@@ -10,8 +10,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic
 from numpy.typing import DTypeLike, NDArray
+
+from inarow.kernels.machine import Vector, address
 
 LANES = 128
 ONE = 255
@@ -29,23 +31,13 @@ def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     return room[start : start + size].view(dtype).reshape(shape)
 
 
-class _Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
-
-
-@register_model(_Vector)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Any) -> None:
-        lane = manager.lookup(kind.dtype).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(lane, LANES))
+def _vector(dtype: Any) -> Vector:
+    return Vector(dtype, LANES)
 
 
 def _place(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    vector = context.get_value_type(_Vector(signature.args[0].dtype))
-    return builder.bitcast(builder.gep(array.data, [arguments[1]]), vector.as_pointer())
+    vector = context.get_value_type(_vector(signature.args[0].dtype))
+    return builder.bitcast(address(context, builder, signature, arguments), vector.as_pointer())
 
 
 @intrinsic
@@ -57,7 +49,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
         vector = builder.load(_place(context, builder, signature, arguments), align=1)
         return builder.sext(vector, _SHORTS) if widen else vector
 
-    return _Vector(types.int16 if widen else array.dtype)(array, types.int64), build
+    return _vector(types.int16 if widen else array.dtype)(array, types.int64), build
 
 
 @intrinsic
@@ -66,7 +58,7 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
         builder.store(arguments[2], _place(context, builder, signature, arguments), align=1)
         return context.get_dummy_value()
 
-    return types.void(array, types.int64, _Vector(array.dtype)), build
+    return types.void(array, types.int64, _vector(array.dtype)), build
 
 
 @intrinsic
