@@ -1,5 +1,6 @@
 import types
 
+from textual import events
 from textual.command import CommandList
 
 from inarow_tui.home.entries import ENTRIES
@@ -68,3 +69,30 @@ async def test_a_page_key_that_comes_before_the_list_has_a_size_does_nothing(ope
         listed.set_options(["one", "two"]).highlighted = 0
         await user.press("pagedown", "pageup")
         assert listed.highlighted == 0
+
+
+async def test_two_clicks_outside_close_the_palette_alone(open_app):
+    async with open_app() as user:
+        await user.press("s")
+        beneath = user.app.screen
+        await user.press("ctrl+p")
+        palette = user.app.screen
+        for _ in range(2):
+            palette.post_message(events.Click(palette, 0, 0, 0, 0, 1, False, False, False, 0, 0))
+        await user.press()
+        assert user.app.screen is beneath
+
+
+async def test_a_command_that_is_chosen_twice_at_once_runs_once(open_app):
+    async with open_app() as user:
+        await user.press("ctrl+p", *"rules")
+        await user.sees("Go to: Rules")
+        palette, runs = user.app.screen, []
+        listed = palette.query_one(CommandList)
+        option = listed.get_option_at_index(0)
+        option.hit.command = lambda: runs.append(True)
+        for _ in range(2):
+            palette.post_message(CommandList.OptionSelected(listed, option, 0))
+        await until(lambda: runs)
+        await user.press()
+        assert len(runs) == len(user.app.screen_stack) == 1

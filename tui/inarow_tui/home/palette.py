@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from textual import events
+from textual import events, on
 from textual.binding import Binding
 from textual.command import (
     CommandInput,
@@ -16,6 +16,7 @@ from textual.command import (
     Provider,
 )
 from textual.content import Content
+from textual.message import Message
 
 from inarow_tui import routes
 from inarow_tui.home.entries import ENTRIES, SETTINGS, on_offer
@@ -117,6 +118,14 @@ class Palette(CommandPalette):
             boxes.first().cursor_blink = False  # An idle screen sends nothing.
         else:  # The app is already closing, and Textual's own handler would look for the list.
             event.prevent_default()
+
+    @on(events.Click)
+    @on(CommandInput.Submitted)
+    @on(CommandList.OptionSelected)
+    def _ignore_once_closed(self, message: Message) -> None:
+        """One that was already on its way would close the screen beneath, or run twice."""
+        if not self.is_active:
+            message.prevent_default()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """Textual's list fails on a page key that comes before it has been given a size."""
