@@ -6,6 +6,7 @@ from typing import Any
 
 from textual import events
 from textual.await_complete import AwaitComplete
+from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
@@ -89,9 +90,13 @@ class InarowApp(BaseApp):
         if not blind or getattr(event, "key", "") in ("ctrl+q", "ctrl+c", "ctrl+z"):
             await super().on_event(event)
 
-    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+    async def run_action(
+        self, action: Any, default_namespace: DOMNode | None = None, namespaces: Any = None
+    ) -> bool:
+        if isinstance(default_namespace, Screen) and not default_namespace.is_active:
+            return False  # A click waited its turn while another screen opened.
         try:
-            return await super().run_action(*args, **kwargs)
+            return await super().run_action(action, default_namespace, namespaces)
         except PluginError as error:
             self.go_home(error)
             return True

@@ -25,3 +25,13 @@ async def test_the_bar_follows_what_is_on_offer_without_being_told(open_app):
         user.app.screen.open = False
         user.app.screen.say("The wind did that.")
         await user.sees("o open it")
+
+
+async def test_a_click_that_waited_while_its_screen_was_covered_does_nothing(open_app):
+    async with open_app(lambda app: app.push_screen(Door())) as user:
+        door = user.app.screen
+        await user.press("ctrl+p")
+        for action in "turn(True)", "help":
+            door.call_later(user.app.run_action, action, door)
+        await user.press("escape")
+        assert user.app.screen is door and not door.open
