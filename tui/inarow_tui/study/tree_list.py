@@ -83,6 +83,7 @@ class TreeList(ScrollView, can_focus=False):
         super().__init__(classes="box")
         self.border_title = "Moves"
         self._game: tuple[GameTree, Match] | None = None
+        self._width = 2 * _WIDEST_COLUMN
         self._rows: list[list[_Cell]] = []
         self._marks: dict[Node, tuple[Mark, bool]] = {}
         self._current: Node | None = None
@@ -106,8 +107,9 @@ class TreeList(ScrollView, can_focus=False):
         self.call_after_refresh(self._reveal)
 
     def _arrange(self) -> None:
-        width = self.size.width - 1  # A cell is left over for the scrollbar.
-        if self._game and width > 1 and (rows := _rows(*self._game, width)) != self._rows:
+        if self.size.width > 2:  # While hidden it keeps its last width, and follows the tree.
+            self._width = self.size.width - 1  # A cell is left over for the scrollbar.
+        if self._game and (rows := _rows(*self._game, self._width)) != self._rows:
             self._rows, self.virtual_size = rows, Size(0, len(rows))
             self.refresh(layout=True)
 
