@@ -1,7 +1,8 @@
+import asyncio
 import types
 
 from textual import events
-from textual.command import CommandList
+from textual.command import CommandList, DiscoveryHit
 
 from inarow_tui.home.entries import ENTRIES
 from inarow_tui.home.palette import Palette, commands
@@ -96,3 +97,21 @@ async def test_a_command_that_is_chosen_twice_at_once_runs_once(open_app):
         await until(lambda: runs)
         await user.press()
         assert len(runs) == len(user.app.screen_stack) == 1
+
+
+async def test_a_search_that_ends_as_the_palette_is_closed_finds_no_list_and_does_no_harm(
+    open_app, monkeypatch
+):
+    async def discover(provider):
+        palette = provider.app.screen
+        palette.dismiss()
+        while palette.query(CommandList):
+            await asyncio.sleep(0)
+        yield DiscoveryHit("late", print)
+
+    monkeypatch.setattr("inarow_tui.home.palette._Commands.discover", discover)
+    async with open_app() as user:
+        user.app.push_screen(palette := Palette())
+        await until(lambda: palette not in user.app.screen_stack and not palette.is_attached)
+        await user.sees("New match")
+    assert not user.app.return_code

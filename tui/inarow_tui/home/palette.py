@@ -119,6 +119,10 @@ class Palette(CommandPalette):
         else:  # The app is already closing, and Textual's own handler would look for the list.
             event.prevent_default()
 
+    def on_prune(self) -> None:
+        """Textual would remove the list first, and let a search go on to look for it."""
+        self.workers.cancel_node(self)
+
     @on(events.Click)
     @on(CommandInput.Submitted)
     @on(CommandList.OptionSelected)
