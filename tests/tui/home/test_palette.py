@@ -2,7 +2,8 @@ import asyncio
 import types
 
 from textual import events
-from textual.command import CommandList, DiscoveryHit
+from textual.command import CommandInput, CommandList, DiscoveryHit
+from textual.messages import Prune
 
 from inarow_tui.home.entries import ENTRIES
 from inarow_tui.home.palette import Palette, commands
@@ -113,5 +114,32 @@ async def test_a_search_that_ends_as_the_palette_is_closed_finds_no_list_and_doe
     async with open_app() as user:
         user.app.push_screen(palette := Palette())
         await until(lambda: palette not in user.app.screen_stack and not palette.is_attached)
+        await user.sees("New match")
+    assert not user.app.return_code
+
+
+async def test_a_letter_typed_as_the_palette_is_closed_leaves_no_search_behind(
+    open_app, monkeypatch
+):
+    async def search(provider, query):
+        while palette.query(CommandList):
+            await asyncio.sleep(0)
+        yield DiscoveryHit("late", print)
+
+    def type_behind_the_order_to_close(message):
+        if isinstance(message, Prune):
+            post(message)
+            message = CommandInput.Changed(box, "5")
+        return post(message)
+
+    monkeypatch.setattr("inarow_tui.home.palette._Commands.search", search)
+    monkeypatch.setattr("inarow_tui.home.palette.commands", lambda page: [])
+    async with open_app() as user:
+        await user.app.push_screen(palette := Palette())
+        await user.sees("Type an action")
+        box, post = palette.query_one(CommandInput), palette.post_message
+        monkeypatch.setattr(palette, "post_message", type_behind_the_order_to_close)
+        palette.dismiss()
+        await until(lambda: not palette.is_attached)
         await user.sees("New match")
     assert not user.app.return_code

@@ -119,9 +119,13 @@ class Palette(CommandPalette):
         else:  # The app is already closing, and Textual's own handler would look for the list.
             event.prevent_default()
 
-    def on_prune(self) -> None:
-        """Textual would remove the list first, and let a search go on to look for it."""
+    async def _message_loop_exit(self) -> None:
+        """Textual would remove the list first, and let a search go on to look for it.
+
+        Until now, a message that was on its way could still start one.
+        """
         self.workers.cancel_node(self)
+        await super()._message_loop_exit()
 
     @on(events.Click)
     @on(CommandInput.Submitted)
