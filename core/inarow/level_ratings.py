@@ -8,7 +8,7 @@ from inarow.registry import LEVELS
 
 _RATINGS = {
     "connect4": (750, 1210, 1500, 1680, 1900, 2400),
-    "ultimate": (610, 1100, 1500, 1660, 1970, 2360),
+    "ultimate": (610, 1100, 1500, 1660, 1970, 2430),
     "tictactoe": (1300, 1440, 1500, 1560, 1610, 1620),
 }
 LEVEL_RATINGS = {game: dict(zip(LEVELS, row, strict=True)) for game, row in _RATINGS.items()}

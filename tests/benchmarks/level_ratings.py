@@ -23,7 +23,7 @@ MAX_GAMES = 400
 # Its every move takes 1.4 seconds, whatever the machine.
 MAX_GAMES_OF_ULTIMATE_MASTER = 10
 LADDER_GAMES = 200
-LADDER = {"connect4": (184, 160.5, 151, 158.5, 200), "ultimate": (186.5, 182, 143.5, 171.5, 182)}
+LADDER = {"connect4": (184, 160.5, 151, 158.5, 200), "ultimate": (186.5, 182, 143.5, 171.5, 187.5)}
 """The points that each level took off the one below in `ladder GAME 200`."""
 
 
