@@ -1,5 +1,7 @@
+import gc
 import random
 import threading
+import weakref
 from functools import cache
 
 import pytest
@@ -10,7 +12,7 @@ from inarow.analysis.analyst import analyst
 from inarow.kernels.connect4 import agents, prover
 from inarow.kernels.connect4.book import NO_BOOK
 from inarow.kernels.connect4.prover import OutOfBudgetError, Prover, safe_columns
-from inarow.kernels.connect4.table import clear_table
+from inarow.kernels.connect4.table import clear_table, shared_table
 from inarow.score import Score
 
 IN_64_BITS = [(4, 4, 3), (5, 5, 4), (8, 7, 4), (9, 6, 5), (6, 9, 4), (7, 8, 6), (9, 5, 9)]
@@ -115,6 +117,20 @@ def test_a_player_gets_the_threads_that_it_asks_for_and_the_machine_has(spec, th
     monkeypatch.setattr(agents, "cores", lambda: 3)
     load_agent(spec, game).think(game.start())
     assert asked == [threads]
+
+
+@pytest.mark.parametrize("nodes", [10, 10**6])
+def test_the_table_of_another_size_is_freed_without_the_garbage_collector(nodes):
+    game = sized(5, 4)
+    clear_table()
+    table = weakref.ref(shared_table(game.geometry))
+    gc.disable()
+    try:
+        load_agent("solver", game).think(game.start(), Limits(nodes=nodes))
+        shared_table(sized(4, 4).geometry)
+        assert table() is None
+    finally:
+        gc.enable()
 
 
 def test_a_mirror_image_is_answered_from_the_table():

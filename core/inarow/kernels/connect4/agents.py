@@ -69,13 +69,14 @@ class Analyst(Agent):
         bounded = not len(self._book)
         signal = Budget(Limits(), budget.stop)
 
-        def so_far() -> Thought:
+        # It must not refer to the prover: a cycle would keep a replaced table in memory.
+        def so_far(nodes: int) -> Thought:
             proven = {move: as_score(self.game, state, scores[move]) for move in sorted(scores)}
-            return Thought(line[0], proven, tuple(line), nodes=prover.nodes)
+            return Thought(line[0], proven, tuple(line), nodes=nodes)
 
         def spent(nodes: int) -> bool:
             if budget.report_due:
-                budget.report(so_far())
+                budget.report(so_far(nodes))
             return (budget if bounded else signal).spent(nodes)
 
         prover = self._prover(spent)
@@ -90,7 +91,8 @@ class Analyst(Agent):
                 best = -best
                 line.append(prover.best_move(after, best))
                 after = self.game.play(after, line[-1])
-        return replace(so_far(), depth=self.game.cells - state[1].bit_count() if scores else 0)
+        depth = self.game.cells - state[1].bit_count() if scores else 0
+        return replace(so_far(prover.nodes), depth=depth)
 
     def _score_moves(
         self, prover: Prover, state: Stones, scores: dict[int, int], every_move: bool
