@@ -8,16 +8,17 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
+from numba.core.compiler import CompileResult, Flags
 from numba.core.serialize import dumps
-from numba.extending import register_jitable
+from numba.core.targetconfig import ConfigStack
+from numba.core.typing.templates import infer_global, make_overload_template
 
 from inarow.kernels import cache as disk
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without reference counts, passing an array costs nothing; so a kernel cannot allocate one.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 FILE_NAMES: defaultdict[str, list[str]] = defaultdict(list)
 """For each package, the cache files of the kernels that it has defined so far."""
@@ -71,4 +72,15 @@ def inline(function: Function) -> Function:
 
 @cache
 def _register(function: Callable[..., Any]) -> None:
-    register_jitable(forceinline=True, **_OPTIONS)(function)
+    """Like `register_jitable`, which compiles once for kernels and again for inline callers."""
+    options = _OPTIONS | {"nopython": True, "no_cpython_wrapper": True, "forceinline": True}
+    template = make_overload_template(
+        function, lambda *types: function, options, strict=False, inline="never"
+    )
+
+    class ForAnyCaller(template):  # type: ignore[misc, valid-type]
+        def _get_impl(self, args: Any, kws: Any) -> Any:
+            with ConfigStack().enter(Flags()):
+                return super()._get_impl(args, kws)
+
+    infer_global(function, numba.types.Function(ForAnyCaller))

@@ -172,7 +172,7 @@ def simulate(
             depth += 1
             above, step = step, path[depth]
             copy(above.position, step.position)
-            play(step.position, node.move, most_grids_win)
+            play(step.position, int(np.int64(node.move)), most_grids_win)
             step.index, step.until = index, min(above.until, done + 1 + int(burst * node.visits))
             node.visits += step.until - done
             continue

@@ -100,7 +100,8 @@ class GuidedTree(Tree):
     def _outputs(self, state: Grids) -> tuple[float, float]:
         """The network's own value of an unfinished game, and its chance of a draw."""
         position, views = np.array(state, np.int64), self._workspaces[0][0]
-        return network.estimate(self._weights, views, position, self.game.most_grids_win)
+        (record,) = position.view(network.POSITION)
+        return network.estimate(self._weights, views, record, self.game.most_grids_win)
 
     def _shed(self) -> None:
         most = int(_KEPT_SHARE * len(self.nodes))

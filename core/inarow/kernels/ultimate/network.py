@@ -43,7 +43,7 @@ from inarow.kernels.ultimate.lanes import (
     store,
     subtract,
 )
-from inarow.kernels.ultimate.position import INTEGERS, Array
+from inarow.kernels.ultimate.position import WIDTH, Array
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
 ROWS = INPUTS + 4 * (ANY_GRID + 1)
@@ -65,6 +65,8 @@ VIEW = np.dtype(
 )
 VIEWS = numba.from_dtype(VIEW)[::1]
 WEIGHTS = types.int8[:, ::1]
+POSITION = np.dtype([("position", np.int64, WIDTH)])
+"""The search has its positions in records. Given one too, `estimate` shares its compiled parts."""
 
 
 def as_weights(numbers: Array) -> Array:
@@ -168,11 +170,12 @@ def squash(x: float) -> float:
     return x / math.sqrt(np.float32(1) + x * x)
 
 
-@kernel(types.UniTuple(types.float64, 2)(WEIGHTS, VIEWS, INTEGERS, types.boolean))
+@kernel(types.UniTuple(types.float64, 2)(WEIGHTS, VIEWS, numba.from_dtype(POSITION), types.boolean))
 def estimate(
-    weights: Array, views: Array, position: Array, most_grids_win: bool
+    weights: Array, views: Array, record: Any, most_grids_win: bool
 ) -> tuple[float, float]:
     """The value of an unfinished game for the side to move, and the chance of a draw."""
+    position = record.position
     view = views[position[TURN]]
     bring_view(weights, view, position, position[TURN], most_grids_win)
     value = output(weights, view, position, 0, most_grids_win, VALUE)

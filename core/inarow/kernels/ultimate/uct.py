@@ -160,7 +160,7 @@ def simulate(
         while True:
             depth += 1
             path[depth], node = index, nodes[index]
-            play(position, node.move, most_grids_win)
+            play(position, int(np.int64(node.move)), most_grids_win)
             room = size + MAX_MOVES <= len(nodes)
             ripe = not node.children and node.visits >= _EXPAND_AFTER
             if ripe and room and node.proof == UNPROVEN:
