@@ -8,7 +8,8 @@ columns  all seven columns of every position, with the book, in one warm process
 stop     the wait from a stop signal to the answer (wall clock; the others are CPU time)
 
 --release compares with another checkout: the first compile of all kernels, and then the wall time
-and the memory for the empty board with no book, on every core that each can use.
+and the memory for the empty board with no book, on every core that each can use. Each figure is
+the median of three runs, taken in turns.
 """
 
 import argparse
@@ -20,6 +21,8 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+
+import numpy as np
 
 from inarow import Match, load_agent, load_game
 from inarow.agent import Budget, Limits
@@ -38,14 +41,15 @@ for package in kernels.PACKAGES:
 print([time.process_time()])
 """
 EMPTY_BOARD = """
-import os, resource, time
+import os, time
 from inarow import Budget, Limits, Score, load_agent, load_game
 game = load_game("connect4")
 solver = load_agent("solver:book=off", game)
 solver.threads = len(os.sched_getaffinity(0))
 wall, cpu = time.perf_counter(), time.process_time()
 assert solver.exact(game.start(), Budget(Limits()), False) == {3: Score.win(41)}
-megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+# getrusage would count the peak of the process that started this one.
+megabytes = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024
 print([time.perf_counter() - wall, time.process_time() - cpu, megabytes])
 """
 
@@ -149,7 +153,8 @@ def beside(release):
         "empty board, CPU seconds": 1,
         "peak megabytes": 1.2,
     }
-    figures = zip(targets.items(), costs(Path(__file__).parents[2]), costs(release), strict=True)
+    runs = [(costs(Path(__file__).parents[2]), costs(release)) for _ in range(3)]
+    figures = zip(targets.items(), *np.median(runs, axis=0), strict=True)
     held = []
     for (name, target), ours, theirs in figures:
         print(f"{name}: {ours:.1f}, release {theirs:.1f}; {ours / theirs:.2f}x (target {target}x)")
