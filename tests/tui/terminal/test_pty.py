@@ -3,6 +3,7 @@
 import re
 import shlex
 import signal
+import sys
 import time
 
 import psutil
@@ -261,3 +262,15 @@ def test_a_signal_during_an_import_leaves_no_bar_and_no_hidden_cursor(number):
         assert importer.wait_for_exit() == 128 + number
         assert importer.is_restored()
         assert not importer.text.strip()
+
+
+def test_a_signal_that_does_not_interrupt_a_read_still_ends_the_wait():
+    program = """
+import os, signal, threading
+from inarow_tui.cli.long_run import progress_bar
+with progress_bar("reading", None):
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGTERM]).start()
+    os.read(os.pipe()[0], 1)
+"""
+    with Terminal(sys.executable, "-c", program) as reader:
+        assert reader.wait_for_exit() == 128 + signal.SIGTERM

@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 import typer
@@ -58,6 +58,21 @@ def _signals_unwind() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+@contextmanager
+def _waits_interrupted() -> Iterator[None]:
+    """Python heeds a signal that came just before a blocking read only when another one comes."""
+    if sys.platform == "win32":
+        yield
+        return
+    previous = signal.signal(signal.SIGALRM, lambda *_: None)
+    signal.setitimer(signal.ITIMER_REAL, 0.25, 0.25)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
 class Bar:
     """One task's progress. Unless it is `shown`, telling it anything does nothing."""
 
@@ -88,7 +103,11 @@ def progress_bar(text: str, total: int | None, wanted: bool = True) -> Iterator[
 
     console = ErrorConsole(stderr=True)
     console.width -= len("^C ")  # An echo that wrapped would leave the bar behind, a line up.
-    with _signals_unwind(), Progress(*columns, console=console, transient=True) as progress:
+    with (
+        _signals_unwind(),
+        _waits_interrupted() if total is None else nullcontext(),
+        Progress(*columns, console=console, transient=True) as progress,
+    ):
         console.show_cursor()  # Hidden, it would stay so after Ctrl+Z or a kill.
         progress.add_task(text, total=total)
         yield Bar(progress)
