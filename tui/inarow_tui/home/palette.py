@@ -122,7 +122,7 @@ class Palette(CommandPalette):
     async def _message_loop_exit(self) -> None:
         """Textual would remove the list first, and let a search go on to look for it.
 
-        Until now, a message that was on its way could still start one.
+        Any earlier, a message that was on its way could still start one.
         """
         self.workers.cancel_node(self)
         await super()._message_loop_exit()
