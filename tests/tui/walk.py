@@ -27,7 +27,7 @@ from inarow_tui.app import InarowApp
 from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Accept, Challenge, Resign
 from inarow_tui.terminal.look import Settings
-from inarow_tui.ui.page import fits
+from inarow_tui.ui.sizes import fits
 from inarow_tui.visit import Visit
 from tests.tui.user import until
 from tests.tui.ways import VISITORS_WAYS, WAYS, answers, go_to, post_key, resize, screen_name
@@ -64,7 +64,11 @@ PASTES = [
     "x" * 3000,
     "?pos=44",
 ]
-SIZES = [(80, 24)] * 4 + [(81, 25), (140, 40), (200, 60), (80, 60), (200, 24), (20, 5), (1, 1)]
+SIZES = [
+    *[(80, 24)] * 4,
+    *[(40, 24)] * 2,
+    *((81, 25), (140, 40), (200, 60), (80, 60), (200, 24), (46, 38), (20, 5), (1, 1)),
+]
 SPELLS = (10, 10, 20, 20, 20, 80)
 """How many steps may pass before the walk is led to the next screen."""
 

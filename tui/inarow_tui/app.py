@@ -16,11 +16,11 @@ from inarow_saves import Store
 from inarow_tui import routes
 from inarow_tui.terminal.input_queue import EXIT_KEYS
 from inarow_tui.ui.base_app import TO_LOBBY, BaseApp
-from inarow_tui.ui.keys import PALETTE, QUIT
-from inarow_tui.ui.page import Page, fits
+from inarow_tui.ui.keys import BACK, PALETTE, QUIT
+from inarow_tui.ui.page import ESCAPES, Page
+from inarow_tui.ui.sizes import fits
 from inarow_tui.visit import Visit
 
-_ESCAPES = 3
 DAY_CHECK_SECONDS = 60.0
 """A timer for midnight alone would be late after the machine has slept."""
 
@@ -89,10 +89,19 @@ class InarowApp(BaseApp):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not self.is_running:
             return  # The screens are closing, and Textual would look for one to give it to.
-        # Behind the notice of a terminal that is too small, no key may play an unseen move.
-        blind = isinstance(event, events.Key) and not fits(self.size)
-        if not blind or getattr(event, "key", "") in EXIT_KEYS:
-            await super().on_event(event)
+        await super().on_event(event)
+
+    def _holds_back(self, event: events.Event) -> bool:
+        """Behind the notice of a terminal that is too small, no key may play an unseen move."""
+        page = self.screen
+        in_view = page.has_room if isinstance(page, Page) else fits(self.size)
+        if in_view or not isinstance(event, events.Key | events.Paste):
+            return super()._holds_back(event)
+        key = event.key if isinstance(event, events.Key) else ""
+        if isinstance(page, Page) and key in ("escape", *self.keymap.keys(BACK)):
+            self._typing.release()
+            page.call_later(page.leave_notice)
+        return key not in EXIT_KEYS
 
     async def run_action(
         self, action: Any, default_namespace: DOMNode | None = None, namespaces: Any = None
@@ -124,6 +133,12 @@ class InarowApp(BaseApp):
         if isinstance(self.screen, Page):
             self.screen.go(HelpScreen(title, text))
 
+    def on_page_menu_wanted(self) -> None:
+        from inarow_tui.ui.menu import MenuScreen
+
+        if isinstance(page := self.screen, Page) and page.menu_bindings():
+            self.push_screen(MenuScreen(page))
+
     def action_command_palette(self) -> None:
         from inarow_tui.home.palette import PaletteScreen
 
@@ -136,8 +151,7 @@ class InarowApp(BaseApp):
 
     async def run_at_home(self, action: str = "") -> None:
         while (screen := self.screen) is not self._home:
-            # Some screens first use Esc for themselves, as to clear a search.
-            for _ in range(_ESCAPES):
+            for _ in range(ESCAPES):
                 if self.screen is screen:
                     await self.run_action("back", screen)
             if screen in self.screen_stack:

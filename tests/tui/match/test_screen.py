@@ -146,7 +146,7 @@ async def test_the_rules_are_under_the_question_mark(open_app):
 
 async def test_a_small_terminal_says_what_it_needs_and_plays_nothing(open_app, store):
     async with open_app(match("tictactoe"), size=(60, 20)) as user:
-        await user.sees("needs 80x24")
+        await user.sees("needs 40x24")
         await user.press("5")
         await user.pilot.resize_terminal(80, 24)
         await user.sees("Ada to move")

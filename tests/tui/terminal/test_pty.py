@@ -133,7 +133,7 @@ def test_no_color_is_played_without_colour(game, keys):
 
 def test_too_small_a_terminal_is_told_the_size_and_recovers():
     with play("connect4", size=(40, 12)) as app:
-        app.wait("needs 80x24")
+        app.wait("needs 40x24")
         app.press("1")
         app.settle()
         app.resize(80, 24)

@@ -19,6 +19,7 @@ _ROWS_ABOVE_AND_BELOW_MENU = 9
 
 class HomeScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     HAS_CONTROLS = False
     BINDINGS = [*ENTRIES, replace(HELP, action="open('rules')"), _QUIT]
 

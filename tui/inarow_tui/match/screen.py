@@ -14,7 +14,7 @@ from inarow_tui.match.keys import MATCH_KEYS
 from inarow_tui.match.panel import SidePanel
 from inarow_tui.match.wording import Wording
 from inarow_tui.ui.move_list import MoveList
-from inarow_tui.ui.page import Page, fits
+from inarow_tui.ui.page import Page
 
 
 def _asked_for(action: str) -> str | None:
@@ -65,11 +65,11 @@ class MatchScreen(Page):
     def on_screen_resume(self) -> None:
         self._asking = False
         self._follow_settings()
-        self.controller.set_visible(fits(self.app.size))
+        self.controller.set_visible(self.has_room)
         self._show()
 
     def on_resize(self) -> None:
-        self.controller.set_visible((self.is_active or self._asking) and fits(self.app.size))
+        self.controller.set_visible((self.is_active or self._asking) and self.has_room)
 
     def heading(self) -> tuple[str, str]:
         return self.controller.match.game.title, " · ".join(self._wording.details())

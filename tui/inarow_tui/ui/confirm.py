@@ -19,6 +19,7 @@ class ConfirmScreen(Page):
     """Open it with `page.go`. It closes itself, and then calls `then` if the answer was yes."""
 
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     AUTO_FOCUS = "#no"
     BINDINGS = [YES, replace(NO, action="back"), replace(BACK, show=False)]
 

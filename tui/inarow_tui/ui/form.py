@@ -15,6 +15,7 @@ from textual.widgets import Input
 
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import CHOOSE, DOWN, LEFT, RIGHT, UP, grouped
+from inarow_tui.ui.sizes import names_keys
 from inarow_tui.ui.text import FOCUSED, Line, fit, picked, spread
 
 _MARGIN = 2
@@ -61,8 +62,12 @@ class Action(Widget, can_focus=True):
             self.label = label
             self.refresh(layout=True)
 
+    @property
+    def _names_key(self) -> bool:
+        return self._key is not None and names_keys(self.app.size)
+
     def _key_name(self) -> Content:
-        if self._key is None:
+        if not (self._key and self._names_key):
             return Content()
         filled = self._primary or self.has_focus or self.mouse_hover
         key = f"  {self.app.keymap.name(self._key)}"
@@ -81,7 +86,7 @@ class Action(Widget, can_focus=True):
             fill, style = "$surface", "on $surface"
         left, right = "▸◂" if self.has_focus else "  " if look.shaded else "[]"
         room = width - 2 * _MARGIN
-        label = Content.styled(self.label if self._key else self.label.center(room), "bold")
+        label = Content.styled(self.label if self._names_key else self.label.center(room), "bold")
         words = spread(label, self._key_name(), room)
         face = Content.assemble(left, " ", words, " ", right).stylize_before(style)
         if self.size.height < 3:

@@ -78,6 +78,12 @@ LOOK = [
 """Stepping through a game, for `action_look(by)`."""
 
 
+def only_moves(binding: Binding) -> bool:
+    """Whether a key does what a tap on the thing itself does, as an arrow or a digit does."""
+    arrows = UP, DOWN, LEFT, RIGHT, PAGE_UP, PAGE_DOWN
+    return any(binding.id == key.id for key in arrows) or str(binding.id).startswith("digit_")
+
+
 RESERVED = ("ctrl+q", "ctrl+c", "ctrl+z", "ctrl+p", "tab", "shift+tab")
 """Quitting, suspending, the palette and moving between controls work the same everywhere."""
 _KEY = r"(\w{1,8}\+){0,4}\w{1,80}"

@@ -1,19 +1,18 @@
 """The base of every screen: a title, a body, a status line, the key bar, and a minimum size."""
 
 import inspect
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 from weakref import WeakKeyDictionary
 
-from textual import actions, events
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingsMap
 from textual.content import Content
 from textual.dom import DOMNode
-from textual.geometry import Size
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -21,124 +20,38 @@ from inarow import Game
 from inarow.game import Move, State
 from inarow_tui.terminal.compositor import CullingCompositor
 from inarow_tui.ui.base_app import BaseApp
-from inarow_tui.ui.keys import PALETTE, Keymap, declared
+from inarow_tui.ui.key_bar import KeyBar, one_each, works
+from inarow_tui.ui.keys import BACK, Keymap, declared, only_moves
 from inarow_tui.ui.rows import Rows
-from inarow_tui.ui.text import Line, spread
+from inarow_tui.ui.sizes import FULL_WIDTH, MINIMUM, fits, is_narrow, size_classes
+from inarow_tui.ui.text import FOCUSED, Line, spread
 
-_MIN_GAP = 2
-_STEPPING = r"\b(look|undo|redo|step|speed|slower|faster)\b"
-MINIMUM = Size(80, 24)
-
-
-def _width(labels: list[Content], gap: int) -> int:
-    return sum(label.cell_length + gap for label in labels) - gap
+ESCAPES = 3
+"""How often Esc may be needed to leave a screen. Some first use it, as to clear a search."""
 
 
-def works(node: Widget, binding: Binding) -> bool:
-    _, action, parameters = actions.parse(binding.action)
-    return bool(node.check_action(action, parameters))
+class TooSmall(Line):
+    """It covers a screen that does not fit the terminal, and keeps the mouse from it."""
 
+    def on_mouse_event(self, event: events.MouseEvent) -> None:
+        event.stop()
 
-class KeyBar(Line):
-    def __init__(self, offers: Callable[[str], bool]) -> None:
-        super().__init__()
-        self._offers = offers
-        self._seen: object = None
-        self._buttons: list[tuple[range, Binding]] = []
-
-    def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._arrange())
-
-    def keep_up(self, keymap: Keymap) -> None:
-        """Repaint if the offer or its keys have changed. It is cheap enough for every frame."""
-        if not (self.is_mounted and self.is_attached):
-            return
-        focused = self.screen.focused
-        taken = [works(focused, binding) for binding in declared(focused)] if focused else []
-        if (seen := (keymap, self._on_offer(), taken)) != self._seen:
-            self._seen = seen
-            self._arrange()
-
-    def _on_offer(self) -> list[str]:
-        """The actions that deserve a button now, in the order of their declaration."""
-        screen = self.screen
-        shown = [b for b in screen.BINDINGS if isinstance(b, Binding) and b.show and b.description]
-        offered = (b.action for b in shown if works(screen, b) and self._offers(b.action))
-        return list(dict.fromkeys(offered))
-
-    def _arrange(self) -> None:
-        # A key that the focused widget takes for itself is not among the active ones.
-        active = [a.binding for a in self.screen.active_bindings.values() if a.binding.show]
-        first_keys = {binding.action: binding for binding in reversed(active)}
-        bindings = [first_keys[action] for action in self._on_offer() if action in first_keys]
-        self.show(lambda width: self._draw(list(bindings), width))
-
-    def _draw(self, bindings: list[Binding], width: int) -> Content:
-        labels = [self._label(binding, binding.description) for binding in bindings]
-        # The help offers every key, so a crowded line drops those that come just before it.
-        ids = [binding.id for binding in bindings]
-        for number in reversed(range(ids.index("help") if "help" in ids else 0)):
-            if _width(labels, _MIN_GAP) > width:
-                del bindings[number], labels[number]
-        for number in reversed(range(len(labels))):  # Failing that, the last lose their words.
-            if _width(labels, 1) > width:
-                labels[number] = self._label(bindings[number], "")
-        spare = width - _width(labels, 0)
-        gap = max(1, min(3, spare // max(1, len(labels) - 1)))
-        self._buttons, x = [], self.styles.padding.left
-        for binding, label in zip(bindings, labels, strict=True):
-            self._buttons.append((range(x, x + label.cell_length), binding))
-            x += label.cell_length + gap
-        line = Content(" " * gap).join(labels)
-        palette = self._label(PALETTE, PALETTE.description)
-        if line.cell_length + _MIN_GAP + palette.cell_length > width:
-            return line
-        end = self.styles.padding.left + width
-        binding = replace(PALETTE, action=f"app.{PALETTE.action}")
-        self._buttons.append((range(end - palette.cell_length, end), binding))
-        return spread(line, palette, width)
-
-    def _label(self, binding: Binding, words: str) -> Content:
-        spelt_out = binding.key == "enter" or binding.key.startswith("ctrl+")
-        key = binding.key if spelt_out else self.app.get_key_display(binding)
-        return Content.assemble((key, "bold $accent"), (f" {words}".rstrip(), "$muted"))
-
-    def repeats_click(self, x: int) -> bool:
-        """Quick clicks step through a game, but a double click never deletes two."""
-        pressed = (binding.action for columns, binding in self._buttons if x in columns)
-        return any(re.search(_STEPPING, action) for action in pressed)
-
-    async def on_click(self, event: events.Click) -> None:
-        for columns, binding in self._buttons:
-            if event.x in columns:
-                # From the screen's queue: an action may remove this widget and wait for it.
-                self.screen.call_later(self.app.run_action, binding.action, self.screen)
-
-
-def fits(size: Size) -> bool:
-    """One row short will do, without the title, since tmux keeps a row for itself."""
-    return size.width >= MINIMUM.width and size.height >= MINIMUM.height - 1
-
-
-def size_classes(size: Size) -> dict[str, bool]:
-    """The classes by which a stylesheet fits a screen to its terminal. They add up."""
-    wide, tall = size.width >= 120, size.height >= 36
-    return {
-        "-untitled": size.height < MINIMUM.height,
-        "-low": size.height < 27,
-        "-wide": wide,
-        "-tall": tall,
-        "-large": wide and tall,
-        "-huge": size.width >= 180 and size.height >= 52,
-    }
+    def on_click(self) -> None:
+        if isinstance(page := self.screen, Page):
+            page.call_later(page.leave_notice)
 
 
 class Page(Screen[None]):
     BODY_CLASSES: ClassVar[str] = ""
     HAS_CONTROLS: ClassVar[bool] = True
     """Whether it needs the styles of forms and buttons."""
+    FITS_NARROW: ClassVar[bool] = False
+    """Whether it is whole from 40 columns. If not, it says under 80 that it needs more room."""
     TOO_SMALL_ADVICE: ClassVar[str] = "Enlarge it, or Ctrl+Q quits."
     app: BaseApp
+
+    class MenuWanted(Message):
+        """The app opens the menu, since that is itself a page."""
 
     def __init__(self) -> None:
         # Known from the start, the size needs no second styling.
@@ -147,8 +60,8 @@ class Page(Screen[None]):
         self._compositor = CullingCompositor()
         self._title = Line(id="title")
         self._status = Line(id="status")
-        self._too_small = Line(id="too-small")
-        self._key_bar = KeyBar(self.offers)
+        self._too_small = TooSmall(id="too-small")
+        self._key_bar = KeyBar(self.offers, self.menu_bindings)
         self._abandoned = False
         self._keymaps: WeakKeyDictionary[DOMNode, Keymap] = WeakKeyDictionary()
         self._add_styles()
@@ -194,6 +107,14 @@ class Page(Screen[None]):
     def can_do(self, binding: Binding) -> bool:
         """Whether one of this screen's keys works now, and is on offer."""
         return works(self, binding) and self.offers(binding.action)
+
+    def menu_bindings(self) -> list[Binding]:
+        """What a tap must reach on a narrow screen. Those that its bar leaves out get a menu."""
+        own = (b for b in declared(self) if b.id != BACK.id and not only_moves(b))
+        return one_each(filter(self.in_menu, own))
+
+    def in_menu(self, binding: Binding) -> bool:
+        return self.can_do(binding)
 
     def about(self) -> tuple[str, str]:
         """The title and the text of this screen's help."""
@@ -242,7 +163,9 @@ class Page(Screen[None]):
     def show_title(self) -> None:
         name, detail = self.heading()
         left = Content.styled("inarow", "bold $accent")
-        if name:
+        if name and is_narrow(self.app.size):
+            left = Content.styled(name, "bold")
+        elif name:
             left += Content.assemble((" › ", "$muted"), (name, "bold"))
         right = Content.styled(detail, "$muted")
         if self.app.engine_status:
@@ -258,14 +181,35 @@ class Page(Screen[None]):
         self.app.report_store()
         self.show_title()
 
+    @property
+    def has_room(self) -> bool:
+        """Whether the screen is in view, and not behind a notice that the terminal is too small."""
+        return fits(self.app.size) and (self.FITS_NARROW or not is_narrow(self.app.size))
+
     def on_resize(self) -> None:
-        size = self.app.size
-        self.update_classes(size_classes(size), animate=False)
-        self._too_small.display = not fits(size)
-        self._too_small.show(
-            f"inarow needs {MINIMUM.width}x{MINIMUM.height}.\n"
-            f"This terminal is {size.width}x{size.height}.\n{self.TOO_SMALL_ADVICE}"
+        self.update_classes(size_classes(self.app.size), animate=False)
+        self._too_small.display = not self.has_room
+        self._too_small.show(self._size_notice())
+        self.show_title()
+
+    def _size_notice(self) -> Content:
+        width, height = self.app.size
+        if not fits(self.app.size):
+            return Content(
+                f"inarow needs {MINIMUM.width}x{MINIMUM.height}.\n"
+                f"This terminal is {width}x{height}.\n{self.TOO_SMALL_ADVICE}"
+            )
+        return Content.assemble(
+            ("This screen needs more room.\n", "bold"),
+            (f"It takes {FULL_WIDTH} columns, and has {width}.\n\n", "$muted"),
+            (f"  Back  {self.key(BACK)}  ".replace(" ", "\N{NO-BREAK SPACE}"), FOCUSED),
         )
+
+    async def leave_notice(self) -> None:
+        """Go back from a screen that needs more room than the terminal has."""
+        for _ in range(ESCAPES):
+            if self.app.screen is self and fits(self.app.size):
+                await self.app.run_action("back", self)
 
     def go(self, screen: "Page", replace: bool = False) -> None:
         """Open another screen, unless a key typed ahead has already left this one."""
@@ -275,6 +219,10 @@ class Page(Screen[None]):
     def action_help(self) -> None:
         if self.app.screen is self:
             self.app.open_help(*self.about())
+
+    def action_menu(self) -> None:
+        if self.app.screen is self:
+            self.post_message(self.MenuWanted())
 
     def action_back(self) -> None:
         if self.app.screen is self:
