@@ -5,6 +5,7 @@ from inarow_saves import Store
 from inarow_server.lobby import overview
 from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Accept, GamePace, Move, Resign, Say, SignUp, Watch
+from inarow_tui.ui.sizes import is_narrow
 from inarow_tui.visit import Visit
 from tests.server.house import House, play
 from tests.server.lobby.test_tournaments import first_wins, next_round
@@ -77,7 +78,7 @@ async def busy(stage):
     _, user, zoe = await _busy(stage)
     await zoe.offer("ultimate", pace=BLITZ, to="Ada")
     await user.press("ctrl+o")
-    await user.sees("Cy v Di")
+    await user.sees("asks you")
     return user
 
 
@@ -88,6 +89,8 @@ async def challenge(stage):
 
 async def person(stage):
     user = await busy(stage)
+    if is_narrow(user.app.size):
+        await user.click("People")
     await user.pilot.click("#people", offset=(3, 4))
     await user.sees("Your score against them")
 
@@ -119,7 +122,7 @@ async def rated_result(stage):
     user, bo = await table(stage)
     await user.press("enter")
     bo.act(Resign)
-    await user.sees("+117")
+    await user.sees("Bo resigned")
 
 
 async def shut(stage):

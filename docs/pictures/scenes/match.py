@@ -1,3 +1,4 @@
+from inarow_tui.ui.sizes import is_narrow
 from tests.tui.user import match
 
 ULTIMATE = (
@@ -12,7 +13,7 @@ async def connect4(stage):
 
 async def ultimate(stage):
     user = await stage.open(match("ultimate", second="expert", moves=ULTIMATE))
-    await user.hover("15. TL,MR")
+    await user.hover("19. TL,BM" if is_narrow(user.app.size) else "15. TL,MR")
 
 
 async def first_move(stage):
@@ -27,3 +28,16 @@ async def won(stage):
 async def lost(stage):
     user = await stage.open(match("tictactoe", second="hard", moves="1 5 9 2", rounds=3))
     await user.press("x", "y")
+
+
+async def gomoku(stage):
+    await stage.open(match("gomoku", second="easy", moves="h8 h9 i8 g8 i9 j10", clock="10+5"))
+
+
+async def gomoku_won(stage):
+    await stage.open(match("gomoku", second="easy", moves="h8 h9 i8 g7 j8 g9 k8 i9 l8"))
+
+
+async def resigning(stage):
+    user = await stage.open(match("tictactoe", moves="1 5 9"))
+    await user.press("x")

@@ -26,11 +26,14 @@ from inarow_tui.boards.palette import Palette, palette_for
 from inarow_tui.boards.picture import Picture
 from inarow_tui.terminal.look import Look
 from inarow_tui.ui.keys import CHOOSE, DOWN, LEFT, RIGHT, UP, digits, grouped
+from inarow_tui.ui.sizes import MINIMUM, is_narrow
 
 CANCEL = Binding("escape,backspace", "cancel", id="cancel", tooltip="take back what you typed")
 LINE_SECONDS = 0.5
 """How long a light takes to run along a winning line."""
 _MAX_CACHED_LINES = 256
+_BARS = 3
+"""The rows of a page's title, status line and key bar."""
 
 
 def board_bindings(
@@ -132,6 +135,9 @@ class BoardColumn(Widget):
         super().notify_style_update()
         self._cache.clear()
 
+    def repeats_click(self, x: int) -> bool:
+        return isinstance(self.parent, Board) and self.parent.repeats_click(self.span.start + x)
+
     def render_lines(self, crop: Region) -> list[Strip]:
         """Every frame asks every column for all its lines, so lines are cached by their cells."""
         if len(self._cache) > _MAX_CACHED_LINES:
@@ -189,6 +195,7 @@ class Board(Widget, can_focus=True):
         self.motion = Motion(self, self.redraw)
         self._canvas: Canvas | None = None
         self._columns: list[BoardColumn] = []
+        self._rows: int | None = None
 
     @property
     def palette(self) -> Palette:
@@ -198,6 +205,22 @@ class Board(Widget, can_focus=True):
     def good_width(self) -> int:
         """The columns that it is worth narrowing a panel for, on the smallest screen."""
         return 0
+
+    def rows_taken(self, size: Size) -> int:
+        """The height of the drawing in this room. It is more if even the smallest does not fit."""
+        return size.height
+
+    def fit_above(self, panel_rows: int) -> None:
+        """On a narrow screen, take only the rows that the drawing needs, and leave so many below.
+
+        The board then stays where it is while the panel's words come and go.
+        """
+        size, rows = self.app.size, None
+        if is_narrow(size):
+            width, height = max(size.width, MINIMUM.width), max(size.height, MINIMUM.height) - _BARS
+            rows = min(height, self.rows_taken(Size(width, height - panel_rows)))
+        if rows != self._rows:
+            self._rows = self.styles.height = rows
 
     def draw(self, canvas: Canvas) -> None:
         """Paint the picture in the middle of a blank canvas."""
@@ -345,6 +368,10 @@ class Board(Widget, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and self.point_at(event.screen_offset - self.content_region.offset):
             self.action_choose()
+
+    def repeats_click(self, x: int) -> bool:
+        """A double click must not play for both sides."""
+        return False
 
     def click_areas(self, size: Size) -> Iterable[Region]:
         return self.places(size).values()

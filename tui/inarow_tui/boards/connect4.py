@@ -73,6 +73,9 @@ class Connect4Board(CellBoard):
         """For holes of three rows, the smallest that are round."""
         return 7 * self.game.width + 2 * _RAIL if self.game.height <= 6 else 0
 
+    def rows_taken(self, size: Size) -> int:
+        return self.places(size)[0].height
+
     def _layout(self, size: Size) -> _Layout:
         return _layout(size, self.game.width, self.game.height)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
+from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size
 
@@ -70,8 +71,9 @@ def _layout(size: Size, lines: int) -> _Layout:
     wood = lattice.wood.translate((spare.width // 2, spare.height // 2))
     lattice = lattice._replace(wood=wood)
     places = ((column, row) for row in reversed(range(lines)) for column in range(lines))
-    x, y = size.width // 2 - _BUTTON_WIDTH - 1, min(wood.bottom + 1, size.height - 1)
-    black, white = (Region(x + n * (_BUTTON_WIDTH + 2), y, _BUTTON_WIDTH, 1) for n in PLAYERS)
+    width = min(_BUTTON_WIDTH, size.width // 2 - 1)
+    x, y = size.width // 2 - width - 1, min(wood.bottom + 1, size.height - 1)
+    black, white = (Region(x + n * (width + 2), y, width, 1) for n in PLAYERS)
     return _Layout(lattice, {place: lattice.area(place) for place in places}, (black, white))
 
 
@@ -85,12 +87,18 @@ class GomokuBoard(LetteredBoard):
     def __init__(self, game: Gomoku, look: Look) -> None:
         super().__init__(game, look)
         self._numbered_stones = False
+        self._aim: int | None = None
+        """The point that the mouse is over, or that a tap has aimed at. A click plays it."""
+        self._hovering = False
         self.cursor = self._centre = game.move_at(game.size // 2, game.size // 2)
 
     @property
     def good_width(self) -> int:
         """Three columns for each line, if that leaves a panel its room, or else two."""
         return (3 if self.game.size <= 15 else 2) * self.game.size + 5
+
+    def rows_taken(self, size: Size) -> int:
+        return _layout(size, self.game.size).lattice.wood.height
 
     def _colour(self, side: Player) -> Player | None:
         return side if self.editing else colour_of(self.game, self.picture.state, side)
@@ -166,6 +174,32 @@ class GomokuBoard(LetteredBoard):
             return self._choosing and self.picture.playable
         return super().check_action(action, parameters)
 
+    @property
+    def _takes_two_taps(self) -> bool:
+        return not self.editing and _layout(self.size, self.game.size).lattice.step.height == 1
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        event.prevent_default()
+        over = self.point_at(event.screen_offset - self.content_region.offset)
+        self._aim, self._hovering = self.cursor if over else None, True
+
+    def on_click(self, event: events.Click) -> None:
+        """A finger is wider than a small cell, so a tap on one aims, and a second plays."""
+        event.prevent_default()
+        aimed = self._aim if self._aim == self.cursor else None
+        if event.button != 1 or not self.point_at(event.screen_offset - self.content_region.offset):
+            return
+        if self._takes_two_taps and self.cursor not in (aimed, *self.game.choices):
+            self._aim, self._hovering, self._aimed_at = self.cursor, False, self.picture.state
+            self.redraw()
+        else:
+            self._aim = aimed if self._hovering else None
+            self.action_choose()
+
+    def repeats_click(self, x: int) -> bool:
+        """The tap that plays may follow at once on the one that aims."""
+        return self._takes_two_taps and not self._hovering
+
     def action_take(self, colour: int) -> None:
         self.typed = ""
         self.choose(self.game.choices[colour])
@@ -238,6 +272,8 @@ class GomokuBoard(LetteredBoard):
             return ""
         if self.cursor in game.forbidden_points(picture.state):
             return f"{game.why_illegal(picture.state, self.cursor)}."
+        if self._aim == self.cursor and self.cursor in self.legal and not self._hovering:
+            return f"Tap {game.format_move(self.cursor)} again to play it."
         if self._choosing:
             black, white = map(self._key, TAKE)
             more = "; or add two stones" * (len(self.legal) > len(game.choices))

@@ -49,6 +49,10 @@ class TicTacToeBoard(CellBoard):
         game = self.game
         return _layout(size, game.width, game.height, not game.standard, self.palette)
 
+    def rows_taken(self, size: Size) -> int:
+        whole = self._layout(size - (0, 1))[1]
+        return min(size.height, whole.height + 2 + (not self.game.standard))
+
     def areas(self, size: Size) -> Mapping[Place, Region]:
         return self._layout(size)[2]
 

@@ -242,6 +242,10 @@ class UltimateBoard(CellBoard):
         """For cells of two rows, which need tiles."""
         return 53 if self.palette.tile else 0
 
+    def rows_taken(self, size: Size) -> int:
+        grids = layout_for(size, self.palette).grids
+        return grids[0].union(grids[-1]).height + 2  # For the names above, and a frame's foot.
+
     def areas(self, size: Size) -> Mapping[Place, Region]:
         return {cell_at(move): area for move, area in self.places(size).items()}
 
@@ -360,9 +364,11 @@ class UltimateBoard(CellBoard):
 
     def draw(self, canvas: Canvas) -> None:
         picture, spots, grids = self.picture, self.spots(), self._open_grids()
+        pitch = layout_for(Size(canvas.width, canvas.height), self.palette).pitch
+        is_bare = pitch.cell.height == 1 and not pitch.gap  # Nothing else shows where to tap.
         for grid in grids:
             for cell in range(9):
-                legend = ""
+                legend = "·" * is_bare
                 if picture.names_cells:
                     legend = PLACES[cell]
                 elif picture.playable and (len(grids) == 1 or cell == _CENTRE):

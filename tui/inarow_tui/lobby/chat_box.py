@@ -16,6 +16,7 @@ from inarow_tui.lobby.keys import TALK
 from inarow_tui.lobby.messages import MAX_CHAT_LENGTH, ChatLine, Mute, ServerMessage
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import BACK
+from inarow_tui.ui.sizes import is_compact, is_narrow
 from inarow_tui.ui.text import Line
 
 _MUTING = {"/mute": True, "/unmute": False}
@@ -38,8 +39,7 @@ class ChatBox(Vertical):
     app: BaseApp
 
     def __init__(self, lobby: LobbyClient, table: str = "") -> None:
-        super().__init__(classes="box")
-        self.border_title = "Chat"
+        super().__init__(classes="box section")
         self._lobby, self._table = lobby, table
         self._lines = Line(classes="prose")
         self._scroll = VerticalScroll(self._lines, can_focus=False)
@@ -47,7 +47,7 @@ class ChatBox(Vertical):
         self._input.cursor_blink = False  # An idle screen sends nothing.
         self._input.display = False
         self._return_to: Widget | None = None
-        self._hint = ""
+        self._hint = "", ""
         self._cursor = self._input.selection
         self._opens_at_once = False
         self._shown: tuple[ChatLine, ...] | None = None
@@ -77,6 +77,13 @@ class ChatBox(Vertical):
 
     def on_unmount(self) -> None:
         self._lobby.listeners.remove(self._hear)
+
+    @property
+    def is_open(self) -> bool:
+        return self._input.display
+
+    def on_resize(self) -> None:
+        self._show_hint()
 
     def talk(self) -> None:
         if not self._input.display:
@@ -146,12 +153,16 @@ class ChatBox(Vertical):
 
     def _show_hint(self) -> None:
         over = len(self._input.value) - MAX_CHAT_LENGTH
-        hint = Content(f"{self.app.keymap.name(TALK)} to talk")
-        if self._input.display:
-            hint = (
-                Content.styled(f"{over:,} too long", "$error")
-                if over > 0
-                else Content(f"{self.app.keymap.name(BACK)} stops")
-            )
-        if hint.plain != self._hint:
-            self._hint, self.border_subtitle = hint.plain, hint
+        name, compact = self.app.keymap.name, is_compact(self.app.size)
+        if not self.is_open:
+            hint = Content("tap to talk" if compact else f"{name(TALK)} to talk")
+        elif over > 0:
+            hint = Content.styled(f"{over:,} too long", "$error")
+        else:
+            hint = Content("" if compact else f"{name(BACK)} stops")
+        title = Content("Chat")
+        if hint and is_narrow(self.app.size):  # It then has no lower edge.
+            title, hint = title + " · " + hint, Content()
+        if (title.plain, hint.plain) != self._hint:
+            self._hint = title.plain, hint.plain
+            self.border_title, self.border_subtitle = title, hint

@@ -32,6 +32,7 @@ Choose a name for their profile."""
 
 class LeaderboardScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     BINDINGS = [
         *FORM_BINDINGS,
         *(replace(key, priority=True) for key in TURN_GAME),

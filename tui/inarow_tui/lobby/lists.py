@@ -46,9 +46,9 @@ class Item(NamedTuple):
 
 
 class TitledList(FormRows):
-    def __init__(self, id: str) -> None:
+    def __init__(self, id: str, stacks: bool = False) -> None:
         super().__init__(self._row)
-        self.id = id
+        self.id, self.stacks = id, stacks
         self.add_class("box")
         self.items: list[Item] = []
         self._title_shown = ""
@@ -69,6 +69,8 @@ class TitledList(FormRows):
     def _row(self, index: int, width: int) -> Content:
         item = self.items[index]
         style = "bold $accent" if item.urgent else "$muted"
+        if self.row_height > 1:
+            return item.left + "\n" + fit(item.right, width, style, right=True)
         return spread(item.left, Content.styled(item.right and f" {item.right}", style), width)
 
 
@@ -238,8 +240,7 @@ class LiveGames(Widget, can_focus=True):
         pass
 
     def __init__(self) -> None:
-        super().__init__(classes="box")
-        self.display = False
+        super().__init__(classes="box -empty")
         self._cards: list[Preview] = []
         self._index = 0
 
@@ -255,7 +256,8 @@ class LiveGames(Widget, can_focus=True):
         actions = [card.action for card in cards]
         last = max(0, min(self._index, len(cards) - 1))
         self._index = actions.index(chosen) if chosen in actions else last
-        self._cards, self.display = cards, bool(cards)
+        self._cards = cards
+        self.set_class(not cards, "-empty")
         if before != (self._on_view(), len(cards), self._index):
             self.border_title = f"Live games: {len(tables)}"
             self._show_page()

@@ -16,7 +16,7 @@ from inarow_tui.lobby.lists import Item, TitledList, game_title
 from inarow_tui.lobby.messages import Fetch, Mute, PastGame, Profile, ProfileView, ServerMessage
 from inarow_tui.lobby.page import LobbyPage
 from inarow_tui.ui.form import FORM_BINDINGS, Action
-from inarow_tui.ui.keys import BACK, CHOOSE
+from inarow_tui.ui.keys import BACK
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, fit, spread
 
@@ -46,6 +46,7 @@ def _figures(profile: ProfileView, is_own: bool, width: int) -> Content:
 
 
 class ProfileScreen(LobbyPage):
+    FITS_NARROW = True
     AUTO_FOCUS = "#games"
     BINDINGS = [*FORM_BINDINGS, CHALLENGE, replace(MUTE, description="mute"), BACK]
 
@@ -53,7 +54,10 @@ class ProfileScreen(LobbyPage):
         super().__init__()
         self._person, self._muted = name, name in self.lobby.summary.muted
         self._is_own = name == self.lobby.summary.name
-        self._figures, self._games = Line(id="figures", classes="box"), TitledList("games")
+        self._figures, self._games = (
+            Line(id="figures", classes="box"),
+            TitledList("games", stacks=True),
+        )
         self._figures.border_title = Content(name)
         self._listed: dict[str, PastGame] = {}
 
@@ -93,7 +97,7 @@ class ProfileScreen(LobbyPage):
         title = f"The latest {plural(len(self._listed), 'game')}" if self._listed else "Games"
         self._games.show(title, items, "No finished game yet.")
         self._figures.show(lambda width: _figures(profile, self._is_own, width))
-        self.say(f"{self.key(CHOOSE)} reviews a game." * bool(items), "$muted")
+        self.say(f"{self.choosing} reviews a game." * bool(items), "$muted")
 
     async def on_rows_chosen(self, event: Rows.Chosen) -> None:
         if action := self._games.item(event.index).action:

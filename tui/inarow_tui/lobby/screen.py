@@ -16,7 +16,7 @@ from inarow_tui.lobby.leaderboard_screen import LeaderboardScreen
 from inarow_tui.lobby.lists import Item, LiveGames, People, TitledList, game_items, people_items
 from inarow_tui.lobby.messages import OwnGame, ServerMessage
 from inarow_tui.lobby.presence import client_of
-from inarow_tui.ui.form import FORM_BINDINGS, Action
+from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice
 from inarow_tui.ui.keys import BACK, CHOOSE, HELP
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
@@ -33,6 +33,7 @@ game. If you drop out, come back with the same key to play on.
 Choose a person for their profile, or to challenge or mute them. In a crowd, * marks \
 those who play."""
 
+_TABS = "play", "watch", "people"
 _WAYS_TO_START = [
     Item(Content("Be the first: offer the quick game"), "", "quick", "offers the game set above."),
     Item(Content("Challenge a friend by name"), "", "invite", "opens the form."),
@@ -42,6 +43,7 @@ _WAYS_TO_START = [
 
 class LobbyScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     AUTO_FOCUS = "#games"
     BINDINGS = [
         *FORM_BINDINGS,
@@ -55,10 +57,13 @@ class LobbyScreen(Page):
         self._code = code
         self._lobby = client_of(self.app)
         self._quick = TermChoices(self.app, QUICK_PACES, label_width=7)
-        self._games = TitledList("games")
+        self._games = TitledList("games", stacks=True)
         self._live = LiveGames()
         self._people = People("people")
         self.chat = ChatBox(self._lobby)
+        self._tabs = Choice("", {"play": "Play"}, "play", id="tabs", label_width=0)
+        """A narrow screen shows one part at a time, above the chat."""
+        self._stage = Vertical(classes="stage -play")
         self._entered = False
         self._notice = ""
         """It stays until the visitor does something else, whatever the server says meanwhile."""
@@ -78,10 +83,10 @@ class LobbyScreen(Page):
         terms, play = self._quick, Action("Play", "quick", primary=True, key=keys.QUICK)
         quick = Vertical(terms.game, Horizontal(terms.clock, terms.rated, play), classes="box")
         quick.border_title, quick.id = "Quick game", "quick"
-        with Vertical(classes="stage"):
-            yield quick
-            with Horizontal():
-                yield Vertical(self._games, Horizontal(self._live, self.chat))
+        with self._stage:
+            yield from (self._tabs, quick)
+            with Horizontal(id="lists"):
+                yield Vertical(self._games, Horizontal(self._live, self.chat, id="lower"))
                 yield self._people
 
     def on_mount(self) -> None:
@@ -120,8 +125,29 @@ class LobbyScreen(Page):
             self._people.show(
                 f"Here: {len(overview.people)}", people_items(overview, summary.muted)
             )
+            watch = {"watch": f"Watch: {len(overview.tables)}"} if overview.tables else {}
+            tabs = {"play": "Play", **watch, "people": f"People: {len(overview.people)}"}
+            if tabs != self._tabs.options:
+                self._tabs.offer(tabs, self._tabs.value)
+                self.on_choice_changed()
         self._show_status()
         self.show_title()
+
+    def on_choice_changed(self) -> None:
+        tab = self._tabs.value
+        self._stage.update_classes({f"-{name}": name == tab for name in _TABS})
+        self._show_status()
+
+    def on_resize(self) -> None:
+        """The part that has the focus stays in view."""
+        parts: dict[object, str] = {
+            self._games: "play",
+            self._live: "watch",
+            self._people: "people",
+        }
+        if (tab := parts.get(self.focused)) in self._tabs.options:
+            self._tabs.choose(tab)
+        self._show_status()
 
     def on_rows_moved(self) -> None:
         self._show_status()
@@ -135,6 +161,8 @@ class LobbyScreen(Page):
     on_mouse_down = on_key
 
     def _about_chosen(self) -> str:
+        if self.is_compact:
+            return ""  # A tap has chosen its line before it could be explained.
         if isinstance(self.focused, TitledList):
             return self.focused.item().about
         return self._live.about if self.focused is self._live else ""
@@ -155,6 +183,8 @@ class LobbyScreen(Page):
             self.say(f"Give your opponent the code {live_offer.code}.", "$accent")
         elif live_offer:
             self.say("Waiting for an opponent. You can do something else meanwhile.", "$accent")
+        elif self.is_compact:
+            self.say("Play finds an opponent." * (self._tabs.value == "play"), "$muted")
         else:
             self.say(
                 f"{self.key(keys.QUICK)} finds an opponent for the quick game above.", "$muted"
@@ -240,6 +270,9 @@ class LobbyScreen(Page):
             self._lobby.ask(messages.Exit())
 
     def action_back(self) -> None:
+        if self.chat.is_open:  # Esc goes to the chat itself, but a tap on the key bar comes here.
+            self.chat.action_stop()
+            return
         if self.app.screen is self:
             self._exit()
         super().action_back()

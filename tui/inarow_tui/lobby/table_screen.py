@@ -35,11 +35,11 @@ class RemoteWording(Wording[RemoteMatch]):
             name = Content(card.name).truncate(_NAME_BESIDE_RATING, ellipsis=True).plain
             return card._replace(name=f"{name} {table.ratings[side]} {change}")
         phrases = ["you"] if side == table.side else [] if table.present[side] else ["away"]
-        if table.ratings:  # The side to move has room for fewer words.
-            phrases.append(f"{'lobby ' * (not card.active)}{table.ratings[side]}")
+        if table.ratings:  # The side to move has room for fewer words, and so has a phone.
+            phrases.append(f"{self.by_keys('lobby ') * (not card.active)}{table.ratings[side]}")
         if card.active and table.pace.days:
             phrases.append(span_words(self.controller.move_in or 0).removesuffix(" left"))
-        elif card.active or not table.ratings:
+        elif (card.active and self.names_keys) or not table.ratings:
             phrases.append(card.doing)
         return card._replace(doing=" · ".join(phrases))
 
@@ -55,12 +55,13 @@ class RemoteWording(Wording[RemoteMatch]):
         other = self.name(side.other)
         if controller.asked_to_take_back:
             how = f"{self.key(ALLOW)} allows it; {self.key(DECLINE)} declines."
-            return StatusLine(f" {other} asks to take a move back ", ASKING, how)
+            return StatusLine(f" {other} asks to take a move back ", ASKING, self.by_keys(how))
         if left := controller.claim_in:
             countdown = f"Claim the win in {math.ceil(left)} s."
             return StatusLine(f"{other} is away", "bold $warning", countdown)
         if left is not None:
-            return StatusLine(f" {other} has gone ", ASKING, f"{self.key(CLAIM)} claims the win.")
+            how = self.by_keys(f"{self.key(CLAIM)} claims the win.")
+            return StatusLine(f" {other} has gone ", ASKING, how)
         if controller.can_move:
             return StatusLine("Your move", "bold $accent", self._pending())
         return StatusLine(to_move, detail=self._pending())
@@ -68,7 +69,7 @@ class RemoteWording(Wording[RemoteMatch]):
     def _pending(self) -> str:
         controller, table = self.controller, self.controller.table
         if controller.premove is not None:
-            return f"Your next move is set. {self.key(BACK)} withdraws it."
+            return f"Your next move is set. {self.by_keys(self.key(BACK), 'Back')} withdraws it."
         if table.takeback is not None:
             return "You have asked to take your move back."
         if controller.draw_offer is not None:
@@ -82,20 +83,20 @@ class RemoteWording(Wording[RemoteMatch]):
     def what_next(self) -> str:
         controller, side = self.controller, self.controller.table.side
         why, rematch, review = controller.record.termination, self.key(REMATCH), self.key(REVIEW)
+        turned = self.by_keys(f"{review} shows where the game turned.")
         if side is None:
-            return why or f"{review} shows where the game turned."
+            return why or turned
         if controller.event:
-            return (
-                f"{why} {self.key(BACK)} leaves the table, and you stay in the tournament.".strip()
-            )
+            back = self.by_keys(self.key(BACK), "Back")
+            return f"{why} {back} leaves the table, and you stay in the tournament.".strip()
         other = self.name(side.other)
         if controller.rematch_offer == side.other:
-            return f"{other} wants a rematch: {rematch} accepts."
+            return f"{other} wants a rematch{self.by_keys(f': {rematch} accepts')}."
         if controller.rematch_offer == side:
             return f"Waiting for {other} to accept the rematch."
         if controller.table.present[side.other]:
-            return why or f"{rematch} offers a rematch; {review} reviews the game."
-        return why or f"{other} has left. {review} shows where the game turned."
+            return why or self.by_keys(f"{rematch} offers a rematch; {review} reviews the game.")
+        return why or f"{other} has left. {turned}".strip()
 
 
 class RemoteMatchScreen(MatchScreen):
@@ -119,6 +120,12 @@ class RemoteMatchScreen(MatchScreen):
 
     def action_talk(self) -> None:
         self.chat.talk()
+
+    def action_back(self) -> None:
+        if self.chat.is_open:  # Esc goes to the chat itself, but a tap on the key bar comes here.
+            self.chat.action_stop()
+        else:
+            super().action_back()
 
     def action_mute(self) -> None:
         if (side := self._table.side) is not None:

@@ -17,6 +17,7 @@ from inarow_tui.match.variants import Variants
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.ui.keys import BACK, SUBMIT
 from inarow_tui.ui.rows import Rows
+from inarow_tui.ui.sizes import is_narrow
 
 _LABEL_WIDTH = 12
 _STARTS = {None: "When I start it", 300: "In 5 min", 900: "In 15 min", 86400: "In a day"}
@@ -24,11 +25,12 @@ _choice = partial(Choice, label_width=_LABEL_WIDTH)
 
 
 class TournamentsScreen(LobbyPage):
+    FITS_NARROW = True
     BINDINGS = [keys.ORGANISE, BACK]
 
     def __init__(self) -> None:
         super().__init__()
-        self._list = TitledList("tournaments")
+        self._list = TitledList("tournaments", stacks=True)
 
     def heading(self) -> tuple[str, str]:
         return "Tournaments", ""
@@ -41,10 +43,11 @@ class TournamentsScreen(LobbyPage):
 
     def hear(self, message: ServerMessage) -> None:
         listings = self.lobby.overview.tournaments if self.lobby.overview else ()
-        items = [tournament_item(listing, name_cells=24) for listing in listings]
+        name_cells = 14 if is_narrow(self.app.size) else 24
+        items = [tournament_item(listing, name_cells) for listing in listings]
         self._list.show("The open ones first", items, "There has been no tournament yet.")
         is_organiser = self.lobby.summary.organiser
-        creates = f"{self.key(keys.ORGANISE)} creates one."
+        creates = "" if self.is_compact else f"{self.key(keys.ORGANISE)} creates one."
         self.say(creates if is_organiser else "The host says who may create one.", "$muted")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -62,6 +65,7 @@ class TournamentsScreen(LobbyPage):
 
 
 class OrganiseScreen(LobbyPage):
+    FITS_NARROW = True
     BINDINGS = [*FORM_BINDINGS, replace(SUBMIT, description="create"), BACK]
 
     def __init__(self) -> None:

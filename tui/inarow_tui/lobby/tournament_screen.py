@@ -55,6 +55,7 @@ def _board_item(board: BoardListing, you: str) -> Item:
 
 
 class TournamentScreen(LobbyPage):
+    FITS_NARROW = True
     AUTO_FOCUS = "#boards"
     BINDINGS = [
         *FORM_BINDINGS,
@@ -147,6 +148,7 @@ class TournamentScreen(LobbyPage):
             wait = left - _COUNTED_SECONDS if left > _COUNTED_SECONDS else left % 1
             self.set_timer(wait + 0.02, self._count)
         how = f"{self.key(keys.SIGN_UP)} joins." if self.check_action("sign_up", ()) else ""
+        how = "" if self.is_compact else how
         how = "You are in." if view.entered and not view.listing.finished else how
         self.say(Content.assemble((_state(view, left), "bold $accent"), (f"  {how}", "$muted")))
 

@@ -77,11 +77,11 @@ class LocalWording(Wording[LocalMatch]):
         if controller.guard.warning:
             how = f"{self.key(CONFIRM)} plays it; {self.key(DECLINE)} thinks again."
             move = self._label(controller.guard.move)
-            return StatusLine(f" Play {move} anyway? ", ASKING, how)
+            return StatusLine(f" Play {move} anyway? ", ASKING, self.by_keys(how))
         if (hint := adviser.hint) and adviser.advice:
             if adviser.hint_step is not HintStep.MOVE:
                 more = f"{self.key(HINT)} again shows the {adviser.hint_step.next.name.lower()}."
-                return status._replace(detail=more)
+                return status._replace(detail=self.by_keys(more))
             words = f"Hint: {self._label(hint.move)}"
             if score := adviser.advice.scores.get(hint.move):
                 words += f" ({score})"
@@ -129,9 +129,10 @@ class LocalWording(Wording[LocalMatch]):
     def _standing(self) -> str:
         series, again = Series.after(self.controller.record), self.key(REMATCH)
         if series.played < series.rounds:
-            return f"{again} starts round {series.played + 1}."
+            return self.by_keys(f"{again} starts round {series.played + 1}.")
         if series.rounds == 1:
-            return f"{again} starts a rematch; {self.key(REVIEW)} shows where the game turned."
+            review = f"{self.key(REVIEW)} shows where the game turned."
+            return self.by_keys(f"{again} starts a rematch; {review}")
         low, high = sorted(series.wins)
         if low == high:
             return f"The match is level, {high}-{low}."

@@ -22,9 +22,11 @@ from inarow_tui.match.wording import SideSummary, Wording
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.form import Action
 from inarow_tui.ui.move_list import MoveList
+from inarow_tui.ui.sizes import TALL_HEIGHT, is_narrow
 from inarow_tui.ui.text import Line, fit, meter, spread
 
 _FIGURE_ROWS = 3
+_GAP, _TOKEN_AND_POINTS = "    ", 6
 
 
 def clock_words(seconds: float) -> str:
@@ -89,6 +91,7 @@ class PlayerCard(Line):
 
     def __init__(self, control: TimeControl | None) -> None:
         super().__init__(classes="box -timed" if control else "box")
+        self._active = False
         self._edge: str | None = None
         self.clock = None
         if control:
@@ -99,17 +102,24 @@ class PlayerCard(Line):
             yield self.clock
 
     def describe(self, token: Text, card: SideSummary) -> None:
-        # A CSS class would have the whole stylesheet applied again at every move.
-        edge = self.app.theme_variables["accent"] if card.active else None
-        if edge != self._edge:
-            self._edge = edge
-            self.styles.border = ("round", edge) if edge else None
+        self._active = card.active
+        self._light_edge()
         style, is_ascii = "$accent" if card.active else "$muted", self.app.look.ascii
         self.show(
             lambda width: (
                 name_line(token, card, width, is_ascii) + "\n" + fit(card.doing, width, style)
             )
         )
+
+    def _light_edge(self) -> None:
+        # A CSS class would have the whole stylesheet applied again at every move.
+        has_edge = self.app.size.height >= TALL_HEIGHT or not is_narrow(self.app.size)
+        edge = self.app.theme_variables["accent"] if self._active and has_edge else None
+        if edge != self._edge:
+            self._edge = edge
+            self.styles.border = ("round", edge) if edge else None
+
+    on_resize = _light_edge
 
 
 class EndCard(Vertical):
@@ -133,12 +143,12 @@ class EndCard(Vertical):
         for button in self._buttons.values():
             button.can_focus = False  # The board keeps the keys, and each button has one.
         self._sides = Line(id="sides")
+        notes = Vertical(*routes.end_notes(record, controller.sides), id="notes")
+        result, how = Line(wording.result(), id="result"), Line(wording.how_it_ended(), id="how")
         super().__init__(
-            Line(wording.result(), id="result"),
-            Line(wording.how_it_ended(), id="how"),
-            self._sides,
-            Vertical(*routes.end_notes(record, controller.sides), id="notes"),
-            *self._buttons.values(),
+            Vertical(result, how, id="outcome"),
+            Vertical(self._sides, notes, id="facts"),
+            Vertical(*self._buttons.values(), id="ways-on"),
             classes=f"box -{wording.mood()}",
         )
 
@@ -154,12 +164,19 @@ class EndCard(Vertical):
         """`offered` says whether a binding's action can be done now."""
         end = self._wording.controller.match.state
         sides = [(self._board.side_token(side, end), self._wording.card(side)) for side in Player]
-        lines = [partial(name_line, *side, is_ascii=self.app.look.ascii) for side in sides]
-        self._sides.show(lambda width: Content("\n").join(line(width) for line in lines))
+        self._sides.show(partial(self._draw_sides, sides))
         for name, label in self._wording.button_labels().items():
             self._buttons[name].relabel(label)
         for button in self._buttons.values():
             button.display = offered(button.action)
+
+    def _draw_sides(self, sides: list[tuple[Text, SideSummary]], width: int) -> Content:
+        """A line for each, but one for both on a narrow screen if they fit."""
+        half = (width - len(_GAP)) // 2
+        longest = max(Content(card.name).cell_length for _, card in sides)
+        beside = is_narrow(self.app.size) and longest + _TOKEN_AND_POINTS <= half
+        lines = (name_line(*side, half if beside else width, self.app.look.ascii) for side in sides)
+        return Content(_GAP if beside else "\n").join(lines)
 
 
 class SidePanel(Vertical):
@@ -172,8 +189,10 @@ class SidePanel(Vertical):
         self._cards = [PlayerCard(control and control.of(side)) for side in Player]
         self._end: EndCard | None = None
         self._moves = MoveList()
-        self._remark = Line(id="remark", classes="box prose")
-        super().__init__(*self._cards, self._moves, self._remark, classes="panel")
+        self._words = Line(classes="prose")
+        self._remark = Vertical(self._words, id="remark", classes="box")
+        cards = Vertical(*self._cards, id="cards")
+        super().__init__(cards, self._moves, self._remark, classes="panel")
 
     def show(self) -> None:
         controller = self._wording.controller
@@ -204,7 +223,7 @@ class SidePanel(Vertical):
         card = self._end.outer_size.height if self._end else 0
         least = (part.styles.min_height for part in {self._moves, *self.displayed_children})
         needed = sum(height.value for height in least if height)
-        self._moves.display = not card or card + needed <= self.size.height
+        self._moves.set_class(bool(card) and card + needed > self.size.height, "-crowded-out")
 
     on_resize = on_end_card_grown = _fit_moves
 
@@ -215,6 +234,7 @@ class SidePanel(Vertical):
         rule = self._board.rule_tip(controller.ply) if teaches else ""
         title, text = self._wording.remark() or ("How to play", rule)
         self._remark.display = bool(text)
+        self.set_class(bool(text), "-remarking")
         if text and self._remark.border_title != title:
             self._remark.border_title = Content(title)
-        self._remark.show(text)
+        self._words.show(text)

@@ -12,9 +12,13 @@ from inarow_tui.boards import Board, board_for, cell_of
 from inarow_tui.match.controller import Actions, MatchController, Question
 from inarow_tui.match.keys import MATCH_KEYS
 from inarow_tui.match.panel import SidePanel
-from inarow_tui.match.wording import Wording
+from inarow_tui.match.wording import ASKING, Wording
+from inarow_tui.ui.keys import FIRST, LOOK, STEP_BACK
 from inarow_tui.ui.move_list import MoveList
 from inarow_tui.ui.page import Page
+
+_PANEL_ROWS = 6
+"""Under the board of a narrow screen: the two sides, and a few lines of advice or chat."""
 
 
 def _asked_for(action: str) -> str | None:
@@ -28,6 +32,7 @@ class MatchScreen(Page):
 
     BODY_CLASSES = "table"
     HAS_CONTROLS = False
+    FITS_NARROW = True
     BINDINGS = [*MATCH_KEYS]
 
     def __init__(self, controller: MatchController, wording: Wording[MatchController]) -> None:
@@ -37,6 +42,7 @@ class MatchScreen(Page):
         self._follow_settings()
         self.board = board_for(controller.match.game, self.app.look)
         self.board.choose = controller.play
+        self._fit_board()
         self._panel = SidePanel(wording, self.board, self.offers)
         self._ply = controller.ply
         self._pointed: int | None = None
@@ -46,6 +52,10 @@ class MatchScreen(Page):
 
     def _follow_settings(self) -> None:
         self._wording.keymap, self._wording.figures = self.app.keymap, self.app.settings.figures
+        self._wording.names_keys = not self.is_compact
+
+    def _fit_board(self) -> None:
+        self.board.fit_above(_PANEL_ROWS + self.controller.record.finished)
 
     def compose_body(self) -> ComposeResult:
         yield self.board
@@ -70,6 +80,10 @@ class MatchScreen(Page):
 
     def on_resize(self) -> None:
         self.controller.set_visible((self.is_active or self._asking) and self.has_room)
+        self._fit_board()
+        if self._wording.names_keys == self.is_compact:
+            self._follow_settings()
+            self._show_status()
 
     def heading(self) -> tuple[str, str]:
         return self.controller.match.game.title, " · ".join(self._wording.details())
@@ -83,6 +97,7 @@ class MatchScreen(Page):
             crowded = self.app.visit and self.app.visit.lobby.crowded()
             self.board.show(picture, animate=controller.ply == self._ply + 1 and not crowded)
         self._ply = controller.ply
+        self._fit_board()
         self._panel.show()
         self._show_status()
         self.show_title()
@@ -97,7 +112,8 @@ class MatchScreen(Page):
 
     def _show_status(self) -> None:
         lead, style, detail, detail_style = self._wording.status()
-        self.say(Content.assemble((lead, style), "  ", (detail or self.board.note, detail_style)))
+        detail = detail or self.board.note * (style != ASKING)
+        self.say(Content.assemble((lead, style), "  ", (detail, detail_style)))
 
     def on_board_note(self, event: Board.Note) -> None:
         if event.text:
@@ -136,6 +152,18 @@ class MatchScreen(Page):
     def offers(self, action: str) -> bool:
         name = _asked_for(action)
         return name is None or name in self._actions()
+
+    def menu_bindings(self) -> list[Binding]:
+        """A question's two answers need the whole bar."""
+        is_asking = self.controller.resigning or "think_again" in self._actions()
+        return [] if is_asking else super().menu_bindings()
+
+    def in_menu(self, binding: Binding) -> bool:
+        controller = self.controller
+        if binding in LOOK:
+            goes_back = binding.id in (STEP_BACK.id, FIRST.id)
+            return controller.ply > 0 if goes_back else controller.looking_back
+        return super().in_menu(binding)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action != "do":

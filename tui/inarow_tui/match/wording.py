@@ -69,6 +69,8 @@ class Wording(ABC, Generic[C]):
         self.controller = controller
         self.keymap = Keymap()
         """The screen replaces this with the user's own keymap."""
+        self.names_keys = True
+        """False on a phone, where the key bar's words say what can be done."""
         self.figures = False
         """Whether the user wants to see how far agents search."""
 
@@ -133,6 +135,10 @@ class Wording(ABC, Generic[C]):
     def key(self, binding: Binding) -> str:
         return self.keymap.name(binding)
 
+    def by_keys(self, words: str, by_taps: str = "") -> str:
+        """A sentence that names keys, or what stands in its place on a phone."""
+        return words if self.names_keys else by_taps
+
     def name(self, side: Player) -> str:
         """A side's name, short enough for the status line."""
         name = self.controller.record.seats[side].name
@@ -151,12 +157,13 @@ class Wording(ABC, Generic[C]):
         if controller.resigning:
             who = f" for {self.name(controller.acting_side)}" if len(controller.sides) > 1 else ""
             how = f"{key(CONFIRM)} resigns{who}; {key(DECLINE)} plays on."
-            return StatusLine(" Resign this game? ", ASKING, how)
+            question = self.by_keys(" Resign this game? ", f" Resign this game{who}? ")
+            return StatusLine(question, ASKING, self.by_keys(how))
         if controller.looking_back:
             ply, length = controller.ply, len(controller.match.moves)
             where = f"Move {ply} of {length}" if ply else "The start"
             how = f"{key(STEP_BACK)} and {key(STEP_ON)} step; {key(LAST)} returns to the game."
-            return StatusLine(where, "bold $accent", f"{how} Or click a move.")
+            return StatusLine(where, "bold $accent", self.by_keys(f"{how} Or click a move."))
         if controller.record.finished:
             style = f"bold reverse {_RESULT_STYLES[self.mood()]}"
             detail, record = self.what_next(), controller.record
@@ -165,7 +172,8 @@ class Wording(ABC, Generic[C]):
             return StatusLine(f" {self.result()} ", style, detail)
         if (asked := controller.asked_for_draw) is not None:
             offer = f" {self.name(asked.other)} offers a draw "
-            return StatusLine(offer, ASKING, f"{key(DRAW)} accepts; {key(DECLINE)} declines.")
+            how = f"{key(DRAW)} accepts; {key(DECLINE)} declines."
+            return StatusLine(offer, ASKING, self.by_keys(how))
         status = self.under_way()
         if controller.can_move and controller.short_of_time(controller.match.turn):
             return status._replace(detail="Your time is running out.", detail_style="bold $error")

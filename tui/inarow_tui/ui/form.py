@@ -15,7 +15,7 @@ from textual.widgets import Input
 
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import CHOOSE, DOWN, LEFT, RIGHT, UP, grouped
-from inarow_tui.ui.sizes import names_keys
+from inarow_tui.ui.sizes import is_compact
 from inarow_tui.ui.text import FOCUSED, Line, fit, picked, spread
 
 _MARGIN = 2
@@ -64,7 +64,7 @@ class Action(Widget, can_focus=True):
 
     @property
     def _names_key(self) -> bool:
-        return self._key is not None and names_keys(self.app.size)
+        return self._key is not None and not is_compact(self.app.size)
 
     def _key_name(self) -> Content:
         if not (self._key and self._names_key):

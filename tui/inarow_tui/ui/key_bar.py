@@ -11,12 +11,13 @@ from textual.content import Content
 from textual.widget import Widget
 
 from inarow_tui.ui.base_app import BaseApp
-from inarow_tui.ui.keys import BACK, PALETTE, Keymap, declared, only_moves
-from inarow_tui.ui.sizes import is_narrow, names_keys
+from inarow_tui.ui.keys import BACK, PALETTE, STEP_BACK, STEP_ON, Keymap, declared, only_moves
+from inarow_tui.ui.sizes import is_compact, is_narrow
 from inarow_tui.ui.text import Line, fit, spread
 
 _MIN_GAP = 2
 _STEPPING = r"\b(look|undo|redo|step|speed|slower|faster)\b"
+_ARROWS = {STEP_BACK.id: " ◂ ", STEP_ON.id: " ▸ "}
 _MENU = Binding("", "menu", "menu")
 """It has no key: with a keyboard, the help and the palette do its job."""
 
@@ -84,7 +85,7 @@ class KeyBar(Line):
         """As many actions as fit, and at the right the menu with the rest, and the way back."""
         back = [binding for binding in bindings if binding.id == BACK.id]
         front = [binding for binding in bindings if binding not in back]
-        if not names_keys(self.app.size):
+        if is_compact(self.app.size):
             front = [binding for binding in front if not only_moves(binding)]
         while True:
             shown = {binding.action for binding in (*front, *back)}
@@ -107,9 +108,10 @@ class KeyBar(Line):
         return line.truncate(width)
 
     def _narrow_label(self, binding: Binding) -> Content:
-        if binding.key and names_keys(self.app.size):
+        if binding.key and not is_compact(self.app.size):
             return self._label(binding, binding.description)
-        return Content.styled(binding.description, "bold $accent")
+        words = _ARROWS.get(binding.id, binding.description)
+        return Content.styled(words, "bold" if binding.id == BACK.id else "bold $accent")
 
     def _draw(self, bindings: list[Binding], width: int) -> Content:
         labels = [self._label(binding, binding.description) for binding in bindings]

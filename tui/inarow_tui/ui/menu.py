@@ -7,7 +7,6 @@ from textual.content import Content
 from inarow_tui.ui.keys import BACK
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import HeadedRows, Rows
-from inarow_tui.ui.sizes import names_keys
 from inarow_tui.ui.text import spread
 
 
@@ -43,7 +42,7 @@ class MenuScreen(Page):
 
     def _row(self, binding: Binding, width: int) -> Content:
         words = Content(f" {binding.tooltip[:1].upper()}{binding.tooltip[1:]}")
-        key = self.key(binding) if names_keys(self.app.size) else ""
+        key = "" if self.is_compact else self.key(binding)
         return spread(words, Content.styled(f"{key} ", "bold $accent"), width)
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:

@@ -21,11 +21,12 @@ from inarow.game import Move, State
 from inarow_tui.terminal.compositor import CullingCompositor
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.key_bar import KeyBar, one_each, works
-from inarow_tui.ui.keys import BACK, Keymap, declared, only_moves
+from inarow_tui.ui.keys import BACK, CHOOSE, Keymap, declared, only_moves
 from inarow_tui.ui.rows import Rows
-from inarow_tui.ui.sizes import FULL_WIDTH, MINIMUM, fits, is_narrow, size_classes
+from inarow_tui.ui.sizes import FULL_WIDTH, MINIMUM, fits, is_compact, is_narrow, size_classes
 from inarow_tui.ui.text import FOCUSED, Line, spread
 
+_TITLE_MARGINS = 4
 ESCAPES = 3
 """How often Esc may be needed to leave a screen. Some first use it, as to clear a search."""
 
@@ -141,6 +142,16 @@ class Page(Screen[None]):
         return self.app.keymap.name(binding)
 
     @property
+    def is_compact(self) -> bool:
+        """Whether the user may well have no keys, so that a sentence should name none."""
+        return is_compact(self.app.size)
+
+    @property
+    def choosing(self) -> str:
+        """How a line is chosen, as the subject of a sentence."""
+        return "A tap" if self.is_compact else self.key(CHOOSE)
+
+    @property
     def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:
         # Textual's own keymap drops every binding that shares a key with a rebound one, and lets a
         # rebound letter be taken from a text box. So each node is given its new keys beforehand.
@@ -167,11 +178,17 @@ class Page(Screen[None]):
             left = Content.styled(name, "bold")
         elif name:
             left += Content.assemble((" › ", "$muted"), (name, "bold"))
-        right = Content.styled(detail, "$muted")
+        right = Content()
         if self.app.engine_status:
             right += Content.styled(f"  {self.app.engine_status}", "$warning")
         if not self.app.store.saving:
             right += Content.styled("  not saving", "bold $error")
+        phrases = detail.split(" · ")
+        if is_narrow(self.app.size):  # The last phrases give way to the name.
+            room = self.app.size.width - _TITLE_MARGINS - left.cell_length - right.cell_length
+            while phrases and Content(" · ".join(phrases)).cell_length > room:
+                phrases.pop()
+        right = Content.styled(" · ".join(phrases), "$muted") + right
         self._title.show(lambda width: spread(left, right, width))
 
     def say(self, text: str | Content, style: str = "") -> None:
@@ -202,7 +219,7 @@ class Page(Screen[None]):
         return Content.assemble(
             ("This screen needs more room.\n", "bold"),
             (f"It takes {FULL_WIDTH} columns, and has {width}.\n\n", "$muted"),
-            (f"  Back  {self.key(BACK)}  ".replace(" ", "\N{NO-BREAK SPACE}"), FOCUSED),
+            ("  Back  ", FOCUSED),
         )
 
     async def leave_notice(self) -> None:

@@ -13,6 +13,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from inarow_tui.ui.keys import CHOOSE, DOWN, FIRST, LAST, PAGE_DOWN, PAGE_UP, UP, declared, grouped
+from inarow_tui.ui.sizes import is_compact
 from inarow_tui.ui.text import fit, picked, strip_of
 
 E = TypeVar("E")
@@ -47,6 +48,16 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         self._draw = draw
         self._hover = hover
         self._does = does
+        self.stacks = False
+        """Whether a row takes two lines on a compact screen. `draw` then gives both."""
+
+    @property
+    def row_height(self) -> int:
+        return 2 if self.stacks and is_compact(self.app.size) else 1
+
+    def on_resize(self) -> None:
+        if self.stacks:
+            self.fill(self.count)
 
     def help_bindings(self) -> list[Binding]:
         choose = replace(CHOOSE, tooltip=self._does)
@@ -54,7 +65,7 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
 
     def fill(self, count: int, index: int | None = None) -> None:
         self.count = count
-        self.virtual_size = Size(0, count)
+        self.virtual_size = Size(0, count * self.row_height)
         self.select(self.index if index is None else index)
         self.refresh(layout=True)
 
@@ -67,16 +78,22 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
             self.post_message(self.Moved(self.index))
 
     def _reveal(self) -> None:
-        self.scroll_to_region(Region(0, self.index, 1, 1), animate=False, immediate=True)
+        row = Region(0, self.index * self.row_height, 1, self.row_height)
+        self.scroll_to_region(row, animate=False, immediate=True)
 
     def refresh_line(self, y: int) -> None:
-        self.refresh(Region(0, y - self.scroll_offset.y, self.size.width, 1))
+        height = self.row_height
+        self.refresh(Region(0, y * height - self.scroll_offset.y, self.size.width, height))
 
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        index, line = divmod(y + self.scroll_offset.y, self.row_height)
+        width = self.scrollable_content_region.width
         if index >= self.count:
             return strip_of(self, Content())
-        row = fit(self._draw(index, width), width)
+        row = self._draw(index, width)
+        if self.row_height > 1:
+            row = [*row.split(), Content(), Content()][line]
+        row = fit(row, width)
         if index == self.index and (self.has_focus or not self._hover):
             # A row's own colours are chosen for the backdrop, and are hard to read on this one.
             row = Content.styled(row.plain, picked(self))
@@ -86,17 +103,17 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         self.select(self.index + by)
 
     def action_page(self, by: int) -> None:
-        self.select(self.index + by * self.size.height)
+        self.select(self.index + by * (self.size.height // self.row_height))
 
     def action_choose(self) -> None:
         if self.count:
             self.post_message(self.Chosen(self.index))
 
     def _row_at(self, event: events.MouseEvent) -> int | None:
-        offset = event.get_content_offset(self)
-        if offset is None or offset.y + self.scroll_offset.y >= self.count:
+        if (offset := event.get_content_offset(self)) is None:
             return None
-        return offset.y + self.scroll_offset.y
+        index = (offset.y + self.scroll_offset.y) // self.row_height
+        return index if index < self.count else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._hover and (index := self._row_at(event)) not in (None, self.index):

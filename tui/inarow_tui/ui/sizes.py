@@ -5,7 +5,8 @@ from textual.geometry import Size
 MINIMUM = Size(40, 24)
 FULL_WIDTH = 80
 """A narrower terminal shows only the screens that declare `FITS_NARROW`."""
-_WIDTH_FOR_KEYS = 60
+TALL_HEIGHT = 36
+_COMPACT_WIDTH = 60
 
 
 def fits(size: Size) -> bool:
@@ -17,18 +18,19 @@ def is_narrow(size: Size) -> bool:
     return size.width < FULL_WIDTH
 
 
-def names_keys(size: Size) -> bool:
-    """Whether buttons have room to name their keys. A phone, which has no keys, never has."""
-    return size.width >= _WIDTH_FOR_KEYS
+def is_compact(size: Size) -> bool:
+    """As narrow as a phone, which has no keys. Buttons and sentences then name none."""
+    return size.width < _COMPACT_WIDTH
 
 
 def size_classes(size: Size) -> dict[str, bool]:
     """The classes by which a stylesheet fits a screen to its terminal. They add up."""
-    wide, tall = size.width >= 120, size.height >= 36
+    wide, tall = size.width >= 120, size.height >= TALL_HEIGHT
     return {
         "-untitled": size.height < MINIMUM.height,
         "-low": size.height < 27,
         "-narrow": is_narrow(size),
+        "-compact": is_compact(size),
         "-wide": wide,
         "-tall": tall,
         "-large": wide and tall,
