@@ -149,7 +149,7 @@ async def organise(stage):
     await user.press("o")
     await house.host("organiser", member="ada", is_one=True)
     await user.press("T")
-    await user.sees("creates one")
+    await user.find("new")
     await user.press("n")
 
 
@@ -178,3 +178,8 @@ async def tournament(stage):
     user = await _club_night(stage)
     await user.click("Club night")
     await user.sees("under way")
+
+
+async def tournaments(stage):
+    user = await _club_night(stage)
+    await user.press("T")

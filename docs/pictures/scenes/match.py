@@ -41,3 +41,9 @@ async def gomoku_won(stage):
 async def resigning(stage):
     user = await stage.open(match("tictactoe", moves="1 5 9"))
     await user.press("x")
+
+
+async def menu(stage):
+    user = await stage.open(match("connect4", second="easy", moves="4453"))
+    await user.app.screen.run_action("menu")
+    await user.sees("Restart the round")

@@ -31,3 +31,8 @@ async def options(stage):
     Setup(second="mcts").remember(stage.store)
     user = await stage.open()
     await user.press("n", "m")
+
+
+async def gomoku(stage):
+    Setup("gomoku", "human:name=Ada", "human:name=Bo").remember(stage.store)
+    await (await stage.open()).press("n")

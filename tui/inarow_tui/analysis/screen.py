@@ -158,7 +158,7 @@ class BoardScreen(LinesPage[BoardController]):
         said.append(Content("\n").join(self._position_words()))
         if is_empty(controller.record):
             offers = {SET_UP: "sets up a position.", NEW: "changes the game."}
-            lines = [key_offer(self.app.keymap, *offer) for offer in offers.items()]
+            lines = [key_offer(self, *offer) for offer in offers.items()]
             said.append(Content("\n").join(lines))
         return said
 

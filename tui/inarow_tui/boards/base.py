@@ -284,7 +284,12 @@ class Board(Widget, can_focus=True):
     @property
     def is_aiming(self) -> bool:
         """Whether the user has moved the cursor while waiting, so that it must be seen."""
-        return self.picture.ahead and self._aimed_at == self.picture.state
+        return (self.picture.ahead or self.awaits_tap) and self._aimed_at == self.picture.state
+
+    @property
+    def awaits_tap(self) -> bool:
+        """Whether a tap has aimed at the move under the cursor, and a second would play it."""
+        return False
 
     def redraw(self) -> None:
         """Repaint the cells that have changed, and only those."""
@@ -294,7 +299,9 @@ class Board(Widget, can_focus=True):
             for widget, span in parts or [(self, slice(None))]:
                 if changes := list(self._canvas.changes(old, span)):
                     widget.refresh(*changes)
-        note = self.explain() if self.picture.playable and self.is_running else ""
+        note = (
+            self.explain() if (self.picture.playable or self.awaits_tap) and self.is_running else ""
+        )
         if note != self.note:
             self.note = note
             self.post_message(self.Note(note))

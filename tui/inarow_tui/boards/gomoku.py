@@ -178,6 +178,11 @@ class GomokuBoard(LetteredBoard):
     def _takes_two_taps(self) -> bool:
         return not self.editing and _layout(self.size, self.game.size).lattice.step.height == 1
 
+    @property
+    def awaits_tap(self) -> bool:
+        is_fresh = self._aim == self.cursor and self._aimed_at == self.picture.state
+        return is_fresh and not self._hovering and self.cursor in self.legal
+
     def on_mouse_move(self, event: events.MouseMove) -> None:
         event.prevent_default()
         over = self.point_at(event.screen_offset - self.content_region.offset)
@@ -272,7 +277,7 @@ class GomokuBoard(LetteredBoard):
             return ""
         if self.cursor in game.forbidden_points(picture.state):
             return f"{game.why_illegal(picture.state, self.cursor)}."
-        if self._aim == self.cursor and self.cursor in self.legal and not self._hovering:
+        if self.awaits_tap:
             return f"Tap {game.format_move(self.cursor)} again to play it."
         if self._choosing:
             black, white = map(self._key, TAKE)

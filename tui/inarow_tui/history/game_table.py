@@ -61,6 +61,16 @@ def game_row(record: Record | None, accuracy: Accuracy | None, width: int) -> Co
     return _line(cells, widths)
 
 
+def stacked_row(record: Record, width: int) -> Content:
+    """Two lines, for a phone."""
+    first, second = (seat.name or "?" for seat in record.seats)
+    players = Content.assemble(" ", first, (" v ", "$muted"), second)
+    result = Content(result_words(record)).truncate(width // 2, ellipsis=True)
+    top = spread(players, result.stylize(result_style(record)).pad_left(1), width)
+    below = spread(Content(f" {game_title(record.game)}"), Content(f" {day(record)}"), width)
+    return top + "\n" + below.stylize("$muted")
+
+
 def result_style(record: Record) -> str:
     """Green or red only where one person faced an agent."""
     if not record.finished:

@@ -15,7 +15,7 @@ from inarow_saves.annotations import annotated
 from inarow_saves.progress.people import is_between_people
 from inarow_tui import routes
 from inarow_tui.history.controller import HistoryController
-from inarow_tui.history.game_table import Preview, game_row, headings
+from inarow_tui.history.game_table import Preview, game_row, headings, stacked_row
 from inarow_tui.history.paste import Pasted, paste
 from inarow_tui.history.wording import game_title
 from inarow_tui.players.seats import HUMAN
@@ -63,6 +63,7 @@ _ENTER = replace(keys.SUBMIT, priority=True)
 
 class HistoryScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     AUTO_FOCUS = "Rows"
     BINDINGS = [
         replace(_ENTER, action="review", description="review", tooltip="review the game"),
@@ -95,16 +96,19 @@ class HistoryScreen(Page):
             for name, key in FILTERS.items()
         }
         self._search = Field("", hint="a player's name")
-        self._headings = Line()
-        self._rows = Rows(
-            lambda at, width: game_row(self.history.at(at), self.history.accuracy(at), width),
-            hover=False,
-            does="review the game",
-        )
+        self._headings = Line(id="headings")
+        self._rows = Rows(self._row, hover=False, does="review the game")
+        self._rows.stacks = True
         self._empty = Line(id="empty")
         self._preview = Preview()
         self._opened: Record | None = None
         self._is_stale = False
+
+    def _row(self, at: int, width: int) -> Content:
+        record = self.history.at(at)
+        if record and self._rows.row_height > 1:
+            return stacked_row(record, width)
+        return game_row(record, self.history.accuracy(at), width)
 
     def heading(self) -> tuple[str, str]:
         history = self.history
@@ -155,7 +159,7 @@ class HistoryScreen(Page):
         fact, advice = self._why_empty()
         self._empty.show(Content.assemble((fact, "bold"), "\n\n", (advice, "$muted")))
         self._empty.display = not history.count
-        self._preview.display = bool(history.count)
+        self._preview.set_class(not history.count, "-empty")
         self.on_rows_moved()
         self.show_title()
         self.app.report_store()

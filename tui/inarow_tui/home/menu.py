@@ -9,7 +9,8 @@ from textual.widget import Widget
 from inarow_saves.series import to_continue
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.rows import HeadedRows
-from inarow_tui.ui.text import fit
+from inarow_tui.ui.sizes import is_compact
+from inarow_tui.ui.text import fit, spread
 
 # Each letter's four lines, and its colour.
 _BLOCKS = (
@@ -20,7 +21,7 @@ _BLOCKS = (
     (("      ", "▄█▀▀█▄", "██  ██", "▀█▄▄█▀"), "$accent"),
     (("        ", "██    ██", "██ ██ ██", "▀█▄██▄█▀"), "$accent"),
 )
-_LABEL_WIDTH = 15
+_LOGO_WIDTH, _LABEL_WIDTH = 44, 15
 
 
 def _entry(key: str, id: str, label: str, about: str, action: str = "") -> Binding:
@@ -77,8 +78,9 @@ class Logo(Widget):
                 (("     ", " .-. ", f"( {letter} )", " '-' "), f"bold {colour}")
                 for letter, (_, colour) in zip("inarow", _BLOCKS, strict=True)
             ]
+        gap = "  " if self.size.width >= _LOGO_WIDTH else " "
         return Content("\n").join(
-            Content("  ").join(Content.styled(lines[y], colour) for lines, colour in letters)
+            Content(gap).join(Content.styled(lines[y], colour) for lines, colour in letters)
             for y in range(4)
         )
 
@@ -121,8 +123,12 @@ class Menu(HeadedRows[Binding]):
         about = Content.styled(entry.tooltip, "$muted")
         if note := self._notes.get(entry.id or ""):
             about = Content.styled(note, "bold $warning" if entry.id == self._urgent else "")
+        label = Content.styled(entry.description.capitalize(), "bold")
+        if is_compact(self.app.size):
+            about = about.truncate(width - len(label) - 3, ellipsis=True)
+            return spread(label.pad_left(1), about.pad_right(1), width)
         return Content.assemble(
             (f" {name(entry):{key_width}}  ", "bold $accent"),
-            fit(entry.description.capitalize(), _LABEL_WIDTH, "bold"),
+            fit(label, _LABEL_WIDTH),
             about,
         )

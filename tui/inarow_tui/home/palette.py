@@ -26,7 +26,7 @@ from inarow_tui.ui.keys import QUIT, declared
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import spread
 
-_LINE_WIDTH = 56
+_LINE_WIDTH, _LINE_MARGINS = 56, 8
 _OVER_ANY_SCREEN = {
     "settings": "Settings",
     "keys": "Keys",
@@ -81,7 +81,8 @@ class _Commands(Provider):
         self._commands = list(commands(self.screen))
 
     def _line(self, title: Content, command: PaletteEntry) -> Content:
-        return spread(title, Content.styled(command.key, "$accent"), _LINE_WIDTH)
+        width = min(_LINE_WIDTH, self.app.size.width - _LINE_MARGINS)
+        return spread(title, Content.styled(command.key, "$accent"), width)
 
     async def discover(self) -> Hits:
         for number, command in enumerate(self._commands):
@@ -99,7 +100,7 @@ class _Commands(Provider):
 class PaletteScreen(CommandPalette):
     DEFAULT_CSS = """
     PaletteScreen > Vertical, PaletteScreen:dark > Vertical {
-        width: 64; height: auto; margin-top: 2; visibility: visible;
+        width: 64; max-width: 100%; height: auto; margin-top: 2; visibility: visible;
         background: $background; border: round $accent;
     }
     PaletteScreen #--input, PaletteScreen #--input.--list-visible { border: none; height: 2; }

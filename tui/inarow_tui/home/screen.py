@@ -51,12 +51,17 @@ class HomeScreen(Page):
         self._menu.select(0)
         self._menu.annotate(self._own_notes(), "")
         self._menu.focus()
+        self._say_how()
+        self.call_after_refresh(self._show_news)
+
+    def _say_how(self) -> None:
         if self.app.visit and self.app.visit.guest:
             words = "You are a guest: nothing is kept. Make a key with ssh-keygen, and come again."
             self.say(words, "$warning")
+        elif self.is_compact:
+            self.say("")
         else:
             self.say(f"Choose with {self.key(CHOOSE)}, a line's own key, or the mouse.", "$muted")
-        self.call_after_refresh(self._show_news)
 
     def on_resize(self) -> None:
         self._list_entries()
@@ -64,6 +69,9 @@ class HomeScreen(Page):
 
     def new_day(self) -> None:
         self._show_news()
+
+    def in_menu(self, binding: Binding) -> bool:
+        return binding not in ENTRIES
 
     def offered(self, entry: Binding) -> bool:
         return self._unfinished is not None if entry is CONTINUE else on_offer(self.app, entry)

@@ -19,6 +19,7 @@ from inarow_tui.players.seats import result_words
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import CHOOSE
 from inarow_tui.ui.page import Page, Tile
+from inarow_tui.ui.sizes import is_narrow
 from inarow_tui.ui.text import centre
 
 _LEAST_WIDTH, _MAX_COLUMNS, _HEIGHT_FOR_TWO_ROWS = 33, 3, 30
@@ -84,6 +85,7 @@ def show_tiles(grid: Widget, tiles: Sequence[Tile], store: Store) -> None:
     """Fill `grid` with these tiles, and any room that is left with others."""
     columns = max(1, min(_MAX_COLUMNS, grid.size.width // _LEAST_WIDTH))
     rows = 2 if grid.size.height >= _HEIGHT_FOR_TWO_ROWS or len(tiles) > columns else 1
+    rows = 1 if is_narrow(grid.app.size) else rows
     shown = list(islice(chain(tiles, _spare_tiles(store)), columns * rows))
     grid.styles.grid_size_columns = math.ceil(len(shown) / rows)
     views = list(grid.query(TileView))

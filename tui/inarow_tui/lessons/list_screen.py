@@ -18,6 +18,7 @@ from inarow_tui.ui.text import Line, spread
 
 class LessonsScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     BINDINGS = [keys.HELP, keys.BACK]
 
     def __init__(self) -> None:
@@ -54,7 +55,7 @@ class LessonsScreen(Page):
         done = sum(bool(self._progress_in(lesson).finished) for lesson in self._lessons)
         self._rows.border_title = Content(f"{done} of {len(self._lessons)} done")
         self.on_rows_moved()
-        self.say(f"Start with {self.key(keys.CHOOSE)}, or a click.", "$muted")
+        self.say(self.how_to_start, "$muted")
 
     def _row(self, lesson: Lesson, width: int) -> Content:
         left = Content(f"   {lesson.title}")

@@ -22,6 +22,7 @@ from inarow_tui.study.keys import GO_ON, SCROLL, SHOW_LINE
 from inarow_tui.study.page import key_offer
 from inarow_tui.ui import keys
 from inarow_tui.ui.page import Page
+from inarow_tui.ui.sizes import is_narrow
 from inarow_tui.ui.text import Line, spread
 
 ABOUT = (
@@ -128,6 +129,8 @@ class LessonScreen(ExerciseScreen[LessonSession]):
             return Content()
         if judged := self.exercise.feedback and self.exercise.feedback.judgement:
             return badge("Right", "$success", f"{judged.move_label} keeps the win. Your move.")
+        if is_narrow(self.app.size):  # The coach's last paragraph may be out of view.
+            return Content.styled(self.lesson.steps[self.session.number].task, "bold")
         how = f"Play with the arrows and {self.key(keys.CHOOSE)}, or a click."
         return Content.styled(how, "$muted")
 
@@ -147,7 +150,7 @@ class LessonScreen(ExerciseScreen[LessonSession]):
         puzzles = "opens puzzles on this idea." if self.lesson.theme else "opens the puzzles."
         if self.lesson.theme is Motif.OPENING:
             puzzles = "opens the repertoire."
-        offers = (key_offer(self.app.keymap, *o) for o in ((GO_ON, onward), (_PUZZLES, puzzles)))
+        offers = (key_offer(self, *o) for o in ((GO_ON, onward), (_PUZZLES, puzzles)))
         return [self._response(), Content("\n").join(offers)]
 
     def _response(self) -> Content:

@@ -29,6 +29,7 @@ from inarow_tui.terminal.look import Look
 from inarow_tui.ui.form import FORM_BINDINGS, Action, CardChoice, Choice, Field
 from inarow_tui.ui.keys import BACK, HELP
 from inarow_tui.ui.page import Page
+from inarow_tui.ui.sizes import is_narrow
 from inarow_tui.ui.text import Line, centre, count_words, spread
 
 LESSON = Binding("L", "lesson", "lesson", id="setup.lesson", tooltip="learn the rules first")
@@ -127,6 +128,7 @@ def _picture(spec: str, look: Look, width: int, height: int) -> list[Content]:
 
 class SetupScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     AUTO_FOCUS = "#game"
     BINDINGS = [*FORM_BINDINGS, START, SWAP, OPTIONS, LESSON, HELP, BACK]
 
@@ -210,7 +212,9 @@ class SetupScreen(Page):
         self._names[1].visible = draft.opponent == HUMAN
         summary = Content(cards.summary(draft.opponent))
         record = Content.styled(cards.record_words(draft.opponent), "$muted")
-        self._about.show(lambda width: spread(summary, record, width))
+        self._about.show(
+            lambda width: summary if is_narrow(self.app.size) else spread(summary, record, width)
+        )
         self._unusual.show(" · ".join(draft.unusual()))
         if reason := why_unrated(draft.setup().record()):
             self._stakes.offer({False: _STAKES[False]}, False)
@@ -245,12 +249,14 @@ class SetupScreen(Page):
             self._tell(self._introduction())
         elif event.choice is self._clock:
             self._tell(_clock_words(self._draft.clock))
+        elif event.choice is self._stakes and is_narrow(self.app.size):
+            self._tell(_ABOUT_STAKES[self._stakes.value])
         else:
             self._tell()
 
     def _introduction(self) -> str:
         """What the game is. Before a first game with unusual rules, the offer of a lesson."""
-        if self.check_action("lesson", ()):
+        if self.check_action("lesson", ()) and not self.is_compact:
             return f"{self._draft.game.summary} {self.key(LESSON)} opens a lesson."
         return self._draft.game.summary
 

@@ -62,7 +62,7 @@ class DrillScreen(ExerciseScreen[OpeningSession]):
         onward = "goes on." if self.session.waiting else "ends the drill."
         return [
             Content(self.session.judge.turns[-1].why),
-            key_offer(self.app.keymap, GO_ON, onward),
+            key_offer(self, GO_ON, onward),
         ]
 
     def coach_title(self) -> tuple[str, str]:

@@ -54,6 +54,7 @@ def _moves(opening: Opening) -> str:
 
 class OpeningsScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     BINDINGS = [keys.HELP, keys.BACK]
 
     def __init__(self, game: str = OPENING_GAMES[0]) -> None:
@@ -84,7 +85,7 @@ class OpeningsScreen(Page):
         begun = len(study.cards.keys() & openings.keys())
         self._rows.border_title = Content(f"{begun} of {len(openings)} begun")
         self.on_rows_moved()
-        self.say(f"Start with {self.key(keys.CHOOSE)}, or a click.", "$muted")
+        self.say(self.how_to_start, "$muted")
 
     def _row(self, entry: _Drill | Opening, width: int) -> Content:
         study = self._study

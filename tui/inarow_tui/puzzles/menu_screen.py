@@ -149,6 +149,7 @@ def _row(entry: Entry, width: int) -> Content:
 
 class PuzzlesScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     BINDINGS = [*keys.TURN_GAME, keys.HELP, keys.BACK]
 
     def __init__(self, game: str | None = None, note: str = "") -> None:
@@ -204,7 +205,7 @@ class PuzzlesScreen(Page):
         if self._note:
             self.say(self._note, "$warning")
         else:
-            self.say(f"Start with {self.key(keys.CHOOSE)}, or a click.", "$muted")
+            self.say(self.how_to_start, "$muted")
 
     def on_rows_moved(self) -> None:
         if (entry := self._entries.entry) is None:

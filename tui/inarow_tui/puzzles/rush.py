@@ -157,14 +157,14 @@ class RushScreen(ExerciseScreen[RushSession]):
         self._standing.show(lambda width: spread(score, clock, width) + "\n" + marks)
 
     def paragraphs(self) -> list[Content]:
-        session, exercise, keymap = self.session, self.exercise, self.app.keymap
+        session, exercise = self.session, self.exercise
         if session.is_over:
             record = " That is your best yet." * (session.score > session.best)
             words = Content.styled(f"You solved {plural(session.score, 'puzzle')}.{record}", "bold")
-            return [words, key_offer(keymap, GO_ON, "starts another rush.")]
+            return [words, key_offer(self, GO_ON, "starts another rush.")]
         task = task_words(session.judge.puzzle, exercise.found)
         if exercise.grade is Grade.SLOWER:
-            return [task, key_offer(keymap, GO_ON, "takes it back.")]
+            return [task, key_offer(self, GO_ON, "takes it back.")]
         is_waiting = not session.results and session.seconds_left == SECONDS
         return [
             task,

@@ -112,7 +112,7 @@ class PuzzleScreen(ExerciseScreen[PuzzleSession]):
         puzzle = judge.puzzle
         idea = Content(moral(puzzle))
         if line := self._line_to_share():
-            offer = key_offer(self.app.keymap, _SHARE, "copies this line.")
+            offer = key_offer(self, _SHARE, "copies this line.")
             return [idea, Content.styled(line, "bold") + "\n" + offer]
         themes = ". ".join(theme.label for theme in puzzle.themes)
         facts = f"{themes}. Rated {puzzle.rating}, {puzzle.grade}."

@@ -28,6 +28,7 @@ from inarow_tui.study.keys import STEP
 from inarow_tui.study.lines_page import LinesPage
 from inarow_tui.study.page import key_offer
 from inarow_tui.ui import keys
+from inarow_tui.ui.key_bar import works
 from inarow_tui.ui.keys import STEP_BACK, STEP_ON, grouped
 from inarow_tui.ui.page import Page
 
@@ -62,6 +63,7 @@ def open_review(page: Page, record: Record) -> None:
 
 
 class ReviewScreen(LinesPage[ReviewController]):
+    FITS_NARROW = True
     BINDINGS = [
         NEXT_MOMENT,
         study_keys.SHOW_LINE,
@@ -117,6 +119,7 @@ class ReviewScreen(LinesPage[ReviewController]):
         self.playable &= not (controller.on_summary or controller.before_move)
         super().show()
         self._beside.set_class(controller.on_summary, "-summary")
+        self._stage.set_class(controller.on_summary, "-on-summary")
         tells_story = controller.on_summary and controller.ready and bool(controller.story)
         self._stage.set_class(controller.before_move or tells_story, "-key-moment")
         self._summary.describe(self.tokens(self.controller.match.state))
@@ -154,23 +157,23 @@ class ReviewScreen(LinesPage[ReviewController]):
 
     def _opening_words(self) -> list[Content]:
         """The story of the game, and the ways on from the summary."""
-        controller, keymap = self.controller, self.app.keymap
+        controller = self.controller
         if not controller.ready:
             return [Content.styled("Going through the game…", "$muted")]
         story, ways = controller.story, []
         if count := len(controller.key_moments):
             walk = "shows the lesson." if count == 1 else f"shows the {count} lessons."
-            ways.append(key_offer(keymap, NEXT_MOMENT, walk))
+            ways.append(key_offer(self, NEXT_MOMENT, walk))
         else:
             story = story or "There is no mistake of yours to learn much from."
         if mistakes(controller):
-            ways.append(key_offer(keymap, RETRY, "lets you try again."))
+            ways.append(key_offer(self, RETRY, "lets you try again."))
         if controller.record.owner is None and self.check_action("mine", ()):
-            ways.append(key_offer(keymap, keys.MINE, "says which player is you."))
+            ways.append(key_offer(self, keys.MINE, "says which player is you."))
         if not controller.deep and controller.has_estimates and self.has_class("-tall"):
-            ways.append(key_offer(keymap, study_keys.DEEPER, "analyses deeper."))
+            ways.append(key_offer(self, study_keys.DEEPER, "analyses deeper."))
         if not story or self.has_class("-tall"):
-            ways.append(key_offer(keymap, STEP[1], "steps through the game."))
+            ways.append(key_offer(self, STEP[1], "steps through the game."))
         if controller.match.game.spec in OPENING_GAMES and not controller.departure:
             story += " You never gave up a win or a draw." * (controller.record.owner is not None)
         return [Content(story), Content("\n").join(ways)]
@@ -180,12 +183,12 @@ class ReviewScreen(LinesPage[ReviewController]):
         who = "You" if len(own_sides(record)) == 1 else sides[judged.side]
         line = "winning" if judged.best_score.is_win else "drawing"
         left = f"{who} left the {line} line on move {judged.ply}, with {judged.move_label}. "
-        return Content(left) + key_offer(self.app.keymap, LEARN, "adds it to Openings.")
+        return Content(left) + key_offer(self, LEARN, "adds it to Openings.")
 
     def remarks(self) -> list[Content]:
         judged, said = self.controller.to_learn, super().remarks()
         if judged and judged.motif is Motif.OPENING:
-            said.append(key_offer(self.app.keymap, LEARN, "adds it to Openings."))
+            said.append(key_offer(self, LEARN, "adds it to Openings."))
         return said
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -222,6 +225,10 @@ class ReviewScreen(LinesPage[ReviewController]):
             return False
         return super().offers(action)
 
+    def in_menu(self, binding: Binding) -> bool:
+        """The menu has the keys that the bar leaves to the help."""
+        return works(self, binding) and super().offers(binding.action)
+
     def action_key_moment(self) -> None:
         self.controller.next_key_moment()
 
@@ -247,7 +254,8 @@ class ReviewScreen(LinesPage[ReviewController]):
         before = controller.node.parent if controller.before_move else None
         controller.go_to(before or controller.node)
         back, on = self.key(STEP_BACK), self.key(STEP_ON)
-        self.say(f"Play for either side. {back} takes back, {on} plays the best move.", "$muted")
+        how = "" if self.is_compact else f" {back} takes back, {on} plays the best move."
+        self.say(f"Play for either side.{how}", "$muted")
 
     def action_board(self) -> None:
         controller = self.controller

@@ -13,14 +13,14 @@ from inarow.coach.judgement import Judgement
 from inarow_tui.players.seats import result_words
 from inarow_tui.review.controller import ReviewController
 from inarow_tui.study.analysis import own_sides, share_done
-from inarow_tui.study.page import ClickableText, clickable
+from inarow_tui.study.page import clickable
 from inarow_tui.study.wording import topic, topic_tone
-from inarow_tui.ui.text import Line, fit, meter, picked, spread
+from inarow_tui.ui.text import ClickableText, Line, fit, meter, picked, spread
 
 
 class SummaryBox(ClickableText):
     def __init__(self, controller: ReviewController) -> None:
-        super().__init__(classes="box")
+        super().__init__(classes="box section")
         self.border_title = "Summary"
         self._controller = controller
 

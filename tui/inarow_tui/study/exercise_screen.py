@@ -19,6 +19,7 @@ from inarow_tui.study.page import StudyPage, key_offer
 from inarow_tui.study.wording import threat_words
 from inarow_tui.ui.keys import HINT
 from inarow_tui.ui.move_list import MoveList
+from inarow_tui.ui.sizes import is_narrow
 
 S = TypeVar("S", bound=ExerciseSession)
 
@@ -29,6 +30,8 @@ def badge(word: str, colour: str, sentence: str) -> Content:
 
 class ExerciseScreen(StudyPage, Generic[S]):
     """A subclass lists its keys, and supplies its words, of which only `question` is needed."""
+
+    FITS_NARROW = True
 
     def __init__(self, session: S) -> None:
         super().__init__(session.exercise.match.game)
@@ -55,7 +58,7 @@ class ExerciseScreen(StudyPage, Generic[S]):
 
     def conclusion(self) -> list[Content]:
         """The coach's paragraphs on a solved exercise, and the ways on."""
-        return [key_offer(self.app.keymap, GO_ON, "goes on.")]
+        return [key_offer(self, GO_ON, "goes on.")]
 
     def coach_title(self) -> tuple[str, str]:
         """The title of the coach's panel, and its style."""
@@ -111,16 +114,19 @@ class ExerciseScreen(StudyPage, Generic[S]):
 
     def paragraphs(self) -> list[Content]:
         """All that the coach says now."""
-        exercise, keymap = self.exercise, self.app.keymap
+        exercise = self.exercise
         if exercise.stage is Stage.WRONG:
-            return [*self.why_wrong(), key_offer(keymap, GO_ON, "takes it back.")]
+            return [*self.why_wrong(), key_offer(self, GO_ON, "takes it back.")]
         if exercise.stage is Stage.SOLVED:
             return self.conclusion()
         if hint := exercise.hint:
             step = exercise.hint_step
             said = Content.assemble((f"{step.title}\n", "bold $accent"), step.words(hint))
-            return [*self.question(), said]
-        return [*self.question(), key_offer(keymap, HINT, "gives a hint.")]
+            # Under a board, the last paragraph may be out of view.
+            return (
+                [said, *self.question()] if is_narrow(self.app.size) else [*self.question(), said]
+            )
+        return [*self.question(), key_offer(self, HINT, "gives a hint.")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         exercise = self.exercise

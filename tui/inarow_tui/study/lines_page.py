@@ -34,6 +34,7 @@ class CommentScreen(Page):
     """It closes itself, and then hands the text to `then` if it is to be saved."""
 
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     BINDINGS = [_SAVE, BACK]
 
     def __init__(self, title: str, comment: str, then: Callable[[str], None]) -> None:
@@ -147,13 +148,15 @@ class LinesPage(StudyPage, Generic[C]):
         if playback := controller.playback:
             where = f"The line, {playback.played} of {len(playback.moves)}"
             how = f"  {key(STEP_BACK)} and {key(STEP_ON)} step; {key(BACK)} returns."
+            how = "  Back returns." if self.is_compact else how
             return Content.assemble((where, "bold $accent"), (how, "$muted"))
         if judged := controller.judgement:
             detail = words.verdict_words(judged)
         elif controller.node.ply:
             detail = Content.styled("Judging…", "$muted")
         else:
-            detail = Content.styled(f"{key(STEP_ON)} steps forward.", "$muted")
+            how = "" if self.is_compact else f"{key(STEP_ON)} steps forward."
+            detail = Content.styled(how, "$muted")
         return Content.assemble((f"{self.place()}  ", "bold"), detail)
 
     def show_coach(self) -> None:
@@ -182,7 +185,7 @@ class LinesPage(StudyPage, Generic[C]):
             said.append(Content.assemble(("* ", "bold $accent"), (comment, "italic")))
         if controller.record.id is None and (comment or controller.in_side_line):
             unsaved = "copies this: it is not saved, as the game is not in Past games."
-            said.append(key_offer(self.app.keymap, keys.COPY[0], unsaved))
+            said.append(key_offer(self, keys.COPY[0], unsaved))
         return said
 
     def verdict_facts(self) -> list[Content]:
@@ -221,9 +224,8 @@ class LinesPage(StudyPage, Generic[C]):
 
     def _offer(self, label: str, key: Binding, start: Match, moves: tuple[Move, ...]) -> Content:
         """A whole line, with the key that plays it."""
-        lead = Content.assemble(
-            (f"{label} (", "$muted"), (self.key(key), "bold $accent"), ("): ", "$muted")
-        )
+        name = "tap" if self.is_compact else self.key(key)
+        lead = Content.assemble((f"{label} (", "$muted"), (name, "bold $accent"), ("): ", "$muted"))
         return clickable(lead + self._line_words(start, moves), key.action)
 
     def _mark(self, node: Node) -> Mark:
@@ -320,7 +322,8 @@ class LinesPage(StudyPage, Generic[C]):
 
     def action_delete(self) -> None:
         self.controller.delete()
-        self.controller.say(f"The line is deleted. {self.key(keys.UNDO)} brings it back.")
+        undo = "Undo" if self.is_compact else self.key(keys.UNDO)
+        self.controller.say(f"The line is deleted. {undo} brings it back.")
 
     def action_undo(self) -> None:
         self.controller.undo()

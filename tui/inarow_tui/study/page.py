@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from textual import events
 from textual.binding import Binding
 from textual.containers import Grid, VerticalScroll
 from textual.content import Content
@@ -11,10 +10,10 @@ from textual.widget import Widget
 
 from inarow import Game, Player
 from inarow.game import State
-from inarow_tui.boards import Picture, board_for
-from inarow_tui.ui.keys import Keymap
+from inarow_tui.boards import Board, Picture, board_for
 from inarow_tui.ui.page import Page
-from inarow_tui.ui.text import Line
+from inarow_tui.ui.sizes import TALL_HEIGHT, is_narrow
+from inarow_tui.ui.text import ClickableText
 
 
 def clickable(content: Content, action: str) -> Content:
@@ -22,16 +21,11 @@ def clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"action": action}))
 
 
-def key_offer(keymap: Keymap, binding: Binding, words: str) -> Content:
+def key_offer(page: Page, binding: Binding, words: str) -> Content:
     """A key and what it does, as a sentence that can be clicked."""
-    sentence = Content.assemble((keymap.name(binding), "bold $accent"), (f" {words}", "$muted"))
+    name = "A tap here" if page.is_compact else page.key(binding)
+    sentence = Content.assemble((name, "bold $accent"), (f" {words}", "$muted"))
     return clickable(sentence, binding.action)
-
-
-class ClickableText(Line):
-    def on_click(self, event: events.Click) -> None:
-        if action := event.style.meta.get("action"):
-            self.screen.call_later(self.app.run_action, action, self.screen)
 
 
 class CoachPanel(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -40,11 +34,18 @@ class CoachPanel(VerticalScroll, can_focus=False, inherit_bindings=False):
     def __init__(self) -> None:
         self._text = ClickableText(classes="prose")
         self._title = ""
-        super().__init__(self._text, classes="box")
+        super().__init__(self._text, classes="box section")
+
+    @property
+    def _paragraph_break(self) -> str:
+        """Under a board there may be no rows for empty lines."""
+        size = self.app.size
+        return "\n" if is_narrow(size) and size.height < TALL_HEIGHT else "\n\n"
 
     def show(self, title: str, paragraphs: Iterable[Content | str], tone: str = "") -> None:
         """Empty paragraphs are left out. `tone` is the title's style."""
-        self._text.show(Content("\n\n").join(filter(None, paragraphs)))
+        said = list(filter(None, paragraphs))
+        self._text.show(lambda _: Content(self._paragraph_break).join(said))
         if f"{tone} {title}" != self._title:
             self._title = f"{tone} {title}"
             self.border_title = Content.styled(title, tone)
@@ -53,6 +54,8 @@ class CoachPanel(VerticalScroll, can_focus=False, inherit_bindings=False):
 
 _NARROWED = range(27, 36)
 """The widths to which the panels give way, if the board can then be drawn larger."""
+_COACH_ROWS = 7
+"""What a narrow screen keeps under the board, if the board can be drawn in the rest."""
 
 
 class StudyPage(Page):
@@ -66,6 +69,7 @@ class StudyPage(Page):
         self.show_threats = False
         self._ply = -2
         self._stage = Grid()
+        self._was_compact = self.is_compact
 
     def stage(self, beside: Widget, *more: Widget) -> Grid:
         self._stage = Grid(self.board, beside.add_class("beside"), *more, classes="stage study")
@@ -75,12 +79,20 @@ class StudyPage(Page):
 
     def on_resize(self) -> None:
         self._fit_panels()
+        if self._was_compact != self.is_compact:  # Its sentences name keys, or taps.
+            self._was_compact = self.is_compact
+            self.call_later(self.show)
 
     def _fit_panels(self) -> None:
         left = self.app.size.width - self.board.good_width
-        narrowed = left in _NARROWED
+        narrowed = left in _NARROWED and not is_narrow(self.app.size)
         self._stage.set_class(narrowed, "-narrowed")
         self._stage.styles.grid_columns = f"1fr {left}" if narrowed else None
+        self.board.fit_above(_COACH_ROWS)
+
+    def on_board_note(self, event: Board.Note) -> None:
+        if self.board.awaits_tap:
+            self.say(event.text, "bold")
 
     def tokens(self, state: State) -> list[Content]:
         return [Content.from_rich_text(self.board.side_token(side, state)) for side in Player]

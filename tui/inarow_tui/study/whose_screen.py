@@ -24,6 +24,7 @@ class WhoseScreen(Page):
     """It closes itself, and then hands `then` the game with its owner."""
 
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     BINDINGS = [*_SIDES, _NEITHER, BACK]
 
     def __init__(self, record: Record, then: Callable[[Record], object]) -> None:

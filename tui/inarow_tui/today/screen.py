@@ -61,6 +61,7 @@ def _week(days: set[str], today: date) -> list[Content]:
 
 class TodayScreen(Page):
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     BINDINGS = [_START, *keys.TURN_GAME, keys.HELP, keys.BACK]
 
     def __init__(self) -> None:
@@ -71,6 +72,7 @@ class TodayScreen(Page):
         self._game = Choice("", titles, self._plan.game, label_width=0)
         self._game.can_focus = False
         self._rows = Rows(self._row, does="start that part of the plan")
+        self._rows.stacks = True
         self._run = Line(id="run", classes="box")
 
     def compose_body(self) -> ComposeResult:
@@ -104,7 +106,8 @@ class TodayScreen(Page):
             mark_studied(store, plan.day)
             self.say("Today's plan is done. There is a new one tomorrow.", "bold $success")
         else:
-            self.say(f"{self.key(keys.CHOOSE)} starts the next part.", "$muted")
+            by_key = f"{self.key(keys.CHOOSE)} starts the next part."
+            self.say("Tap a part to start it." if self.is_compact else by_key, "$muted")
         self._rows.fill(len(self._steps), following)
         days = studied_days(store)
         count = days_in_a_row(days, plan.day)
@@ -116,10 +119,12 @@ class TodayScreen(Page):
     def _row(self, index: int, width: int) -> Content:
         step = self._steps[index]
         mark = Content.styled(*((" ○ ", "$muted") if step.left else (" ✓ ", "$success")))
-        left = mark + fit(_NAMES[step.task], 15, "bold") + _detail(self._plan, step)
+        name, detail = mark + fit(_NAMES[step.task], 15, "bold"), _detail(self._plan, step)
         whole = step.done + step.left
         count = f"{step.done} of {whole} " if whole > 1 else ""
-        return spread(left, Content.styled(count, "$muted"), width)
+        if self._rows.row_height > 1:
+            return spread(name, Content.styled(count, "$muted"), width) + f"\n   {detail}"
+        return spread(name + detail, Content.styled(count, "$muted"), width)
 
     def action_turn(self, by: int) -> None:
         self._game.action_turn(by)

@@ -20,7 +20,6 @@ from inarow_tui.ui.text import FOCUSED, Line, fit, picked, spread
 
 _MARGIN = 2
 LABEL_WIDTH = 17
-_ARROW_WIDTH = 2
 NEXT_VALUE = Binding("space", "turn(1)", id="next_value", tooltip="the next value of a choice")
 _THIN, _HEAVY = tuple("╭╮╰╯─│"), tuple("┏┓┗┛━┃")
 FORM_BINDINGS = grouped(
@@ -120,6 +119,8 @@ class Choice(Widget, can_focus=True):
     """
 
     BINDINGS = [*grouped("change it", LEFT, RIGHT, NEXT_VALUE)]
+    TURNS_WHEN_ALONE = True
+    """Whether a click on a value that has a page to itself goes on to the next."""
 
     @dataclass
     class Changed(Message):
@@ -170,12 +171,17 @@ class Choice(Widget, can_focus=True):
             x += width
         return pages
 
+    @property
+    def _arrow_width(self) -> int:
+        """Beside cards, a phone has room for arrows as wide as a finger."""
+        return 3 if self.size.height > 2 and is_compact(self.app.size) else 2
+
     def _pages(self) -> tuple[list[Layout], int]:
         """Every page, and the number of the one with the chosen value."""
         left, right, lines = self._label_width, self.size.width, max(1, self.size.height)
         pages = self._flow(left, right, lines)
         if len(pages) > 1:
-            pages = self._flow(left + _ARROW_WIDTH, right - _ARROW_WIDTH, lines)
+            pages = self._flow(left + self._arrow_width, right - self._arrow_width, lines)
         return pages, next(n for n, page in enumerate(pages) if self.value in page)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
@@ -186,13 +192,16 @@ class Choice(Widget, can_focus=True):
         pages, number = self._pages()
         lines = [self._heading(), *[Content()] * (self.size.height - 1)]
         arrows = (self.size.height - 1) // 2 if len(pages) > 1 else None
+        inset = self._arrow_width - 2
         if arrows is not None:
-            lines[arrows] = fit(lines[arrows], self._label_width) + Content.styled("‹", "$accent")
+            before = fit(lines[arrows], self._label_width + inset)
+            lines[arrows] = before + Content.styled("‹", "$accent")
         for value, area in pages[number].items():
             for y, line in enumerate(self._lines_of(value, area), area.y):
                 lines[y] = fit(lines[y], area.x) + line
         if arrows is not None:
-            lines[arrows] = fit(lines[arrows], self.size.width - 1) + Content.styled("›", "$accent")
+            before = fit(lines[arrows], self.size.width - 1 - inset)
+            lines[arrows] = before + Content.styled("›", "$accent")
         return Content("\n").join(lines)
 
     def _lines_of(self, value: Any, area: Region) -> list[Content]:
@@ -235,16 +244,18 @@ class Choice(Widget, can_focus=True):
             return
         pages, number = self._pages()
         found = self._value_at(place)
-        if found and len(pages[number]) > 1:
+        if found and (len(pages[number]) > 1 or not self.TURNS_WHEN_ALONE):
             self.choose(found[0])
-        elif found or (len(pages) > 1 and place.x >= self.size.width - _ARROW_WIDTH):
+        elif found or (len(pages) > 1 and place.x >= self.size.width - self._arrow_width):
             self.choose(next(iter(pages[(number + 1) % len(pages)])))
-        elif len(pages) > 1 and 0 <= place.x - self._label_width < _ARROW_WIDTH:
+        elif len(pages) > 1 and 0 <= place.x - self._label_width < self._arrow_width:
             self.choose(next(reversed(pages[number - 1])))
 
 
 class CardChoice(Choice):
     """A `Choice` whose values are cards as high as it is, which share out its width."""
+
+    TURNS_WHEN_ALONE = False
 
     def __init__(
         self,

@@ -60,6 +60,7 @@ class HelpScreen(Page):
     """An explanation on the left, and on the right the keys of the screen below."""
 
     BODY_CLASSES = "centred"
+    FITS_NARROW = True
     AUTO_FOCUS = ""
     BINDINGS = [
         replace(UP, priority=True),
@@ -101,7 +102,8 @@ class HelpScreen(Page):
         usable = self._usable() & {binding.action for binding in listed}
         table = key_table([*listed, PALETTE, BACK, QUIT], self.app.keymap, usable)
         self.query_one("#keys Static", Static).update(table)
-        self.say("A click on a key goes back and uses it." if usable else "", "$muted")
+        shows = usable and not self.is_compact
+        self.say("A click on a key goes back and uses it." if shows else "", "$muted")
 
     def _usable(self) -> set[str]:
         """The actions that would work now on the screen that this one explains."""
@@ -109,7 +111,7 @@ class HelpScreen(Page):
         return {a.binding.action for a in active if a.node is self.below and a.enabled}
 
     def action_move(self, by: int) -> None:
-        for column in self.query(VerticalScroll):
+        for column in self.query("#columns, VerticalScroll"):
             column.scroll_relative(y=by, animate=False)
 
     def on_click(self, event: events.Click) -> None:

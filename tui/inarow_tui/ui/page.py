@@ -24,7 +24,7 @@ from inarow_tui.ui.key_bar import KeyBar, one_each, works
 from inarow_tui.ui.keys import BACK, CHOOSE, Keymap, declared, only_moves
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.sizes import FULL_WIDTH, MINIMUM, fits, is_compact, is_narrow, size_classes
-from inarow_tui.ui.text import FOCUSED, Line, spread
+from inarow_tui.ui.text import FOCUSED, ClickableText, Line, spread
 
 _TITLE_MARGINS = 4
 ESCAPES = 3
@@ -60,7 +60,7 @@ class Page(Screen[None]):
         super().__init__(classes=" ".join(name for name, holds in sizes.items() if holds))
         self._compositor = CullingCompositor()
         self._title = Line(id="title")
-        self._status = Line(id="status")
+        self._status = ClickableText(id="status")
         self._too_small = TooSmall(id="too-small")
         self._key_bar = KeyBar(self.offers, self.menu_bindings)
         self._abandoned = False
@@ -150,6 +150,12 @@ class Page(Screen[None]):
     def choosing(self) -> str:
         """How a line is chosen, as the subject of a sentence."""
         return "A tap" if self.is_compact else self.key(CHOOSE)
+
+    @property
+    def how_to_start(self) -> str:
+        if self.is_compact:
+            return "Tap a line to start."
+        return f"Start with {self.key(CHOOSE)}, or a click."
 
     @property
     def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:

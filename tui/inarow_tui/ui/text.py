@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from textual import events
 from textual.content import Content
 from textual.strip import Strip
 from textual.visual import Visual
@@ -83,3 +84,11 @@ class Line(Widget):
         if isinstance(self._text, str):
             return Content(self._text)
         return self._text if isinstance(self._text, Content) else self._text(self.size.width)
+
+
+class ClickableText(Line):
+    """A click on words whose style names an action runs that action of the screen."""
+
+    def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            self.screen.call_later(self.app.run_action, action, self.screen)
