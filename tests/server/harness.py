@@ -56,6 +56,11 @@ class Host:
             )
         self.wait_for_log("To play: ")
         self.port = int(re.search(r"ssh -p (\d+)", self.log)[1])
+        if "--web" in self._flags:
+            self.wait_for_log("In a browser: ")
+            found = re.search(r"In a browser: (?:\S+ \(served on port |\S+:)(\d+)", self.log)
+            self.url = f"http://127.0.0.1:{found[1]}"
+            self._flags = (*self._flags, "--web", found[1])  # A restart keeps the address.
 
     def stop(self):
         """Send SIGTERM, and return the exit status."""

@@ -76,7 +76,11 @@ async def test_any_terminal_gets_the_app_under_the_same_limits_and_bans(services
 async def test_a_second_key_of_an_account_leads_to_its_folder_and_shares_its_ban(tmp_path):
     home = Home(tmp_path, 10)
     with ClubStore(tmp_path) as club:
-        club.database.write(lambda db: db.execute("INSERT INTO keys VALUES ('phone', 'ada', 0)"))
+        club.database.write(
+            lambda db: db.execute(
+                "INSERT INTO keys (id, account, added) VALUES ('phone', 'ada', 0)"
+            )
+        )
         club.set_ban("ada", True)
     services = Services(home, ServerLimits())
     account = services.account_for("Ada", "phone")

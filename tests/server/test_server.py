@@ -466,8 +466,8 @@ for visitors in 50, 150:
     print(resource.getrlimit(resource.RLIMIT_NOFILE)[0])
 """
     done = run(sys.executable, "-Wignore", "-c", code)
-    assert done.stdout.split() == ["600", "1000"]
-    assert done.stderr == "150 visitors need 1200 open files, but the limit is 1000\n"
+    assert done.stdout.split() == ["800", "1000"]
+    assert done.stderr == "150 visitors need 1400 open files, but the limit is 1000\n"
 
 
 def test_an_ipv6_network_counts_as_one_address():

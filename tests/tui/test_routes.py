@@ -10,7 +10,7 @@ def test_only_screens_with_no_engine_and_no_coach_stay_open_during_a_live_game()
     assert still_open == {
         *("home", "rules", "history", "paste", "progress", "settings", "keys", "confirm"),
         *("tools", "whose", "friends"),
-        *("account", "own_name", "tournaments", "organise", "tournament"),
+        *("account", "own_name", "link", "tournaments", "organise", "tournament"),
         *("lobby", "challenge", "code", "remote_match", "person", "leaderboard"),
     }
 

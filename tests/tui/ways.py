@@ -60,6 +60,7 @@ VISITORS_WAYS = {
     "leaderboard": "o r",
     "person": "o #people down enter",
     "account": "o a",
+    "link": "o a n",
     "own_name": "o a r",
     "tournaments": "o T",
     "organise": "o T n",

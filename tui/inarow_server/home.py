@@ -16,6 +16,11 @@ class ServeError(InarowError):
     """The server cannot start."""
 
 
+def cannot_listen(address: str, port: int, error: OSError) -> ServeError:
+    cause = os.strerror(error.errno) if error.errno else error
+    return ServeError(f"cannot listen on {address}, port {port}: {cause}")
+
+
 class Home:
     """Held by one server at a time, until `close`."""
 

@@ -14,6 +14,7 @@ MAX_UNSENT_BYTES = 1 << 22
 MAX_LOGIN_TRIES = 20  # Each key that a client offers in vain is one, and an agent may hold many.
 MAX_KEYS_FILE_BYTES = 1 << 24
 MAX_ERROR_BYTES = 4000  # Of a traceback, in the log.
+MAX_CODE_LENGTH = 40
 KEEPALIVE_SECONDS = 15
 KEEPALIVES_MISSED = 3
 EXIT_SECONDS = 4.0  # Longer than an app gives itself to exit.
@@ -21,6 +22,8 @@ START_SECONDS = 60.0  # For the warm parent to fork an app, even if it has yet t
 STOP_NOTICE_SECONDS = 5.0  # Before a stop, if anybody is in a live game.
 WAITING_SECONDS = 8 * 3600.0  # The idle time of someone with an open offer or an unfinished game.
 IDLE_WARNING_SECONDS = 60.0
+AWAY_SECONDS = 300.0  # How long an app waits for a browser whose connection has dropped.
+RELOAD_SECONDS = 3.0  # The same for a page that was closed, and during a live game.
 
 
 @dataclass(frozen=True)

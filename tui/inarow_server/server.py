@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from inarow_saves import data_folder
 from inarow_server import control
@@ -19,6 +19,9 @@ from inarow_server.limits import MAX_ARRIVALS, ServerLimits
 from inarow_server.transports.ssh.authorized_keys import AuthorizedKeys
 from inarow_server.transports.ssh.listener import SshTransport
 from inarow_server.visits import Services
+
+if TYPE_CHECKING:
+    from inarow_server.transports.web.site import WebOptions
 
 log = logging.getLogger(__name__)
 
@@ -101,7 +104,7 @@ def addresses_of(host: str, may_be_public: bool) -> list[str]:
 
 def allow_open_files(visitors: int) -> None:
     """The usual soft limit, of 256 or 1,024, is too low for a full house."""
-    wanted = _FILES_PER_VISITOR * visitors + MAX_ARRIVALS + _SPARE_FILES
+    wanted = _FILES_PER_VISITOR * visitors + 2 * MAX_ARRIVALS + _SPARE_FILES
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or soft >= wanted:
         return
@@ -121,7 +124,12 @@ def start_log() -> None:
 
 
 async def serve(
-    host: str, port: int, keys: Path | None, public: bool, limits: ServerLimits
+    host: str,
+    port: int,
+    keys: Path | None,
+    public: bool,
+    limits: ServerLimits,
+    web: "WebOptions | None" = None,
 ) -> None:
     if public and keys is not None:
         raise ServeError("--public lets in anyone and --authorized-keys does not: give only one")
@@ -131,6 +139,13 @@ async def serve(
     home = Home(data_folder() / "server", limits.known_keys)
     try:
         services = Services(home, limits)
-        await run(services, [SshTransport(services, authorized, addresses, port)])
+        name = web.url.raw_host if web and web.url else None
+        transports: list[Transport] = [SshTransport(services, authorized, addresses, port, name)]
+        if web:  # Its libraries are an extra.
+            from inarow_server.transports.web.listener import WebTransport
+
+            is_listed = authorized.lists if authorized else None
+            transports.append(WebTransport(services, is_listed, addresses, web))
+        await run(services, transports)
     finally:
         home.close()

@@ -248,6 +248,14 @@ class HostedVisit:
         if self._spend(_RESIZE_COST) and self._app is not None:
             self._app.resize(*self._terminal.size)
 
+    def repaint(self) -> None:
+        if self._app is not None:
+            self._app.repaint()
+
+    @property
+    def is_ending(self) -> bool:
+        return self._reason is not None
+
     def pause_output(self, paused: bool) -> None:
         """Make the app wait while the network takes no more, or let it go on."""
         self._stalled = time.monotonic() if paused else None
@@ -338,6 +346,8 @@ class HostedVisit:
             is_new=not (account.guest or lobby.accounts.stored(account.id).owns_name),
             code=self._code,
             guest=account.guest,
+            in_browser=account.browser,
+            entrances=lobby.entrances,
             most_games=self._limits.games,
             folder=os.fsencode(account.folder),
             variables=client_environment(self._terminal.term, sent),

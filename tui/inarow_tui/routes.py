@@ -285,6 +285,13 @@ def person() -> Callable[[str], Page]:
 
 
 @_route(shut_when_live=False)
+def link() -> Callable[..., Page]:
+    from inarow_tui.lobby.link_screen import LinkScreen
+
+    return LinkScreen
+
+
+@_route(shut_when_live=False)
 def account() -> Callable[[], Page]:
     from inarow_tui.lobby.account_screens import AccountScreen
 
@@ -453,9 +460,12 @@ def lobby_news(app: BaseApp) -> HomeNews | None:
 
 def join_lobby(app: BaseApp) -> None:
     """Have a visitor's app hear of challenges, turns and games, whatever screen is open."""
+    from inarow_tui.lobby.browser_report import browser_report
     from inarow_tui.lobby.presence import Presence
 
     Presence(app)
+    if app.visit and app.visit.in_browser:
+        app.report_to_browser = browser_report
 
 
 def open_lobby(app: BaseApp) -> None:

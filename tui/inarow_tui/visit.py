@@ -1,12 +1,14 @@
-"""What the app knows of a user who came over SSH."""
+"""What the app knows of a user who came to a server."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from inarow import Match
 
 DailyStep = Literal["open", "miss", "hint", "solved"]
+Verb = Literal["join", "link"]
+"""What a code does: it joins a game or a tournament, or links a key to an account."""
 
 
 class LobbyLink(Protocol):
@@ -30,7 +32,25 @@ class LobbyLink(Protocol):
 
 
 @dataclass
+class Entrances:
+    """How others reach the server."""
+
+    ssh: str = "HOST"
+    """What follows `ssh`, such as `-p 2222 example.org`."""
+    web: str = ""
+    """The page's address, if there is one."""
+
+    def url(self, verb: Verb, code: str) -> str:
+        return self.web and f"{self.web}/{verb}/{code}"
+
+    def command(self, verb: Verb, code: str) -> str:
+        return f"ssh {'-t ' if verb == 'join' else ''}{self.ssh} {verb} {code}"
+
+
+@dataclass
 class Visit:
     name: str
     guest: bool
     lobby: LobbyLink
+    entrances: Entrances = field(default_factory=Entrances)
+    in_browser: bool = False

@@ -86,11 +86,14 @@ class StoredAccount(NamedTuple):
 class StoredKey(NamedTuple):
     account: str
     added: float
+    browser: bool = False
+    sponsor: str = ""
 
 
 class StoredCode(NamedTuple):
     account: str
     expires: float
+    sponsor: str = ""
 
 
 class StoredMerge(NamedTuple):

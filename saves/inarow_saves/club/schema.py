@@ -199,6 +199,13 @@ MIGRATIONS: list[tuple[str, ...]] = [
         # It has a row once the data of a 0.1 or 0.2 server has been copied in.
         "CREATE TABLE upgrades (done REAL NOT NULL)",
     ),
+    (
+        "ALTER TABLE keys ADD COLUMN browser INTEGER NOT NULL DEFAULT 0",
+        # A closed club admits a browser on the word of its `sponsor`: 'host' after an invitation,
+        # or else the id of the SSH key, or of its authority, from which its link code came.
+        "ALTER TABLE keys ADD COLUMN sponsor TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE codes ADD COLUMN sponsor TEXT NOT NULL DEFAULT ''",
+    ),
 ]
 
 CLUB = Schema(int.from_bytes(b"inac"), MIGRATIONS, "games_by_last_used")

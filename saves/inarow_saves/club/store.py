@@ -64,7 +64,10 @@ class ClubStore:
         """Ban or unban the key's account. A key that has never been here gets an account."""
 
         def write(connection: sqlite3.Connection) -> None:
-            connection.execute("INSERT OR IGNORE INTO keys VALUES (?1, ?1, ?2)", [key, time.time()])
+            connection.execute(
+                "INSERT OR IGNORE INTO keys (id, account, added) VALUES (?1, ?1, ?2)",
+                [key, time.time()],
+            )
             (account,) = connection.execute(
                 "SELECT account FROM keys WHERE id = ?", [key]
             ).fetchone()

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from inarow import Player, Termination
-from inarow_server.transports.ssh.session import key_id
+from inarow_server.transports.ssh.authorized_keys import key_id
 from inarow_tui.lobby.messages import DailyRow, Draw, GamePace, ScoreRow, Watch
 from tests.server.house import House, play
 

@@ -48,7 +48,7 @@ async def test_a_member_gets_a_code_and_changes_their_name(house, in_lobby):
     async with in_lobby() as user:
         await user.press("a", "n")
         await user.sees("ssh HOST link")
-        await user.press("r", *"Zed", "enter")
+        await user.press("escape", "r", *"Zed", "enter")
         await user.sees("You are Zed.")
 
 

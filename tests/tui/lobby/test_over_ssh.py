@@ -29,7 +29,7 @@ def offer(terminal, key):
         terminal.wait(choice)
         terminal.click(*terminal.find(choice))
     terminal.press("enter")
-    terminal.wait("d withdraw")
+    terminal.wait("d withdraw" if key == "n" else "Private game")
 
 
 def test_two_visitors_play_a_whole_game_while_a_third_watches(serve):
@@ -72,10 +72,10 @@ def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     host = serve("--claim-after", 2)
     ada, bo = in_lobby(host, "ada"), in_lobby(host, "bo")
     offer(ada, "p")
-    ada.wait("the code")
+    ada.wait(f"ssh -t -p {host.port} 127.0.0.1 join ")
     bo.press("J")
     bo.wait("Type the code")
-    bo.press(*re.search(r"the code (\w+)\.", ada.text)[1].lower(), "enter")
+    bo.press(*re.search(r"join (\w+)", ada.text)[1].lower(), "enter")
     play([ada, bo], "1")
     bo.hang_up()
     ada.wait("bo is away")

@@ -13,6 +13,8 @@ from collections.abc import Mapping
 
 import msgspec
 
+from inarow_tui.visit import Entrances
+
 CLEAN_EXIT = "\nexit 0\n"
 """An app reports this itself, because it may outlive the parent that could have."""
 UNSAVED_EXIT = "\nexit unsaved\n"
@@ -27,10 +29,12 @@ class Admission(msgspec.Struct, frozen=True):
     variables: dict[str, str]
     """For the app's environment."""
     encoding: str
+    entrances: Entrances
+    in_browser: bool = False
     is_new: bool = False
     """Whether the name has yet to be confirmed."""
     code: str = ""
-    """That of a game or a tournament to land in."""
+    """That of a game or a tournament to land in, or the place where a browser's last app was."""
 
 
 _FROM_SERVER = (

@@ -178,6 +178,10 @@ class AppProcess:
         self._signal(signal.SIGTERM)
         self._loop.call_later(EXIT_SECONDS, self._signal, signal.SIGKILL)
 
+    def repaint(self) -> None:
+        """An app that is told to continue draws all of its screen again."""
+        self._signal(signal.SIGCONT)
+
     def close(self) -> None:
         """Pass on what it drew last, and free the pty."""
         self._signal(signal.SIGKILL)

@@ -14,8 +14,8 @@ from inarow.engine.client import Engine
 from inarow.engine.link import MAX_LINE, Link
 from inarow_server.apps.admission import Admission
 from inarow_tui.launch import launch
-from inarow_tui.lobby.account_screens import begin_visit
 from inarow_tui.lobby.client import LobbyClient
+from inarow_tui.lobby.landing import begin_visit
 from inarow_tui.visit import Visit
 
 
@@ -29,11 +29,12 @@ def run_app(terminal: int, engine: int, lobby: int) -> None:
     os.environ.update(told.variables, INAROW_HOME=os.fsdecode(told.folder))
     screen = open(1, "w", encoding=told.encoding, errors="replace", closefd=False)  # noqa: SIM115
     sys.stdout = sys.__stdout__ = screen  # type: ignore[misc]
+    client = LobbyClient(socket.socket(fileno=lobby))
     is_led = told.is_new or told.code
     launch(
         opening=partial(begin_visit, is_new=told.is_new, code=told.code) if is_led else None,
         engine=pool_engine(socket.socket(fileno=engine)),
-        visit=Visit(told.name, told.guest, LobbyClient(socket.socket(fileno=lobby))),
+        visit=Visit(told.name, told.guest, client, told.entrances, told.in_browser),
         most_games=told.most_games,
     )
 

@@ -30,8 +30,14 @@ class Account:
     """Holds their store. A guest's is removed when they leave."""
     key: str = ""
     """The id of the key that this visit proved, if any."""
+    browser: bool = False
+    """Whether that key is a browser's token."""
+    sponsor: str = ""
+    """For an SSH key, the id under which a keys file would list it: its own, or its authority's."""
 
 
+HOST = "host"
+"""The sponsor of a key that came by invitation."""
 _NAME_LENGTH = 32
 _NAMESAKE_CELLS = 8  # With its number, a name then fits the narrowest column whole.
 
@@ -94,10 +100,30 @@ class Accounts:
         if not account.guest:
             stored, now = self._accounts.get(account.id, StoredAccount()), self._calendar()
             self._accounts.put(account.id, stored._replace(name=name, seen=now))
-            if account.key and account.key not in self._keys:
-                self._keys.put(account.key, StoredKey(account.id, now))
             person.muted = dict(self._mutes.get(account.id, ()))
         return person
+
+    def note_key(self, account: Account) -> None:
+        """Keep the key of a visit, if it is new or now has another sponsor."""
+        if account.key and not account.guest:
+            known = self._keys.get(account.key)
+            key = known or StoredKey(account.id, self._calendar(), account.browser)
+            if (key := key._replace(sponsor=account.sponsor or key.sponsor)) != known:
+                self._keys.put(account.key, key)
+
+    def key(self, id: str) -> StoredKey | None:
+        return self._keys.get(id)
+
+    def is_member(self, key: str) -> bool:
+        """Whether the key leads to an account. One that was removed leads to none."""
+        return key in self._keys and self._keys[key].account in self._accounts
+
+    def is_sponsored(self, key: str, is_listed: Callable[[str], bool]) -> bool:
+        """Whether a closed club admits a browser: the host invited it, or a listed key did."""
+        if not self.is_member(key):
+            return False
+        sponsor = self._keys[key].sponsor
+        return sponsor == HOST or is_listed(sponsor)
 
     def name_for(self, account: Account, in_use: dict[str, str]) -> str:
         """The account's own name, or else a free one like that which it asks for."""

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 
-from inarow_server.lobby.accounts import Person, as_read
+from inarow_server.lobby.accounts import Account, Person, as_read
 from inarow_tui.lobby.messages import (
     Overview,
     OwnSummary,
@@ -23,11 +23,12 @@ class AppConnection:
     """One app of a person's. Each `show` sends a message only if it differs from the last."""
 
     def __init__(
-        self, person: Person, key: str, writer: asyncio.StreamWriter, ping: Ping | None
+        self, person: Person, account: Account, writer: asyncio.StreamWriter, ping: Ping | None
     ) -> None:
         self.person = person
-        self.key = key
+        self.key = account.key
         """The id of the one that this app's visit proved."""
+        self.in_browser = account.browser
         self.ping = ping
         self.following = False
         self.in_lobby = False

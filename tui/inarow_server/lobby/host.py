@@ -16,7 +16,7 @@ from inarow_saves.club.rows import KEYS, RATINGS
 from inarow_saves.club.store import ClubStore
 from inarow_saves.record import clean_text
 from inarow_server.limits import RequestRefusedError
-from inarow_server.lobby.accounts import Accounts, as_read
+from inarow_server.lobby.accounts import HOST, Accounts, as_read
 from inarow_server.lobby.alerts import Alerts
 from inarow_server.lobby.archive import Archive
 from inarow_server.lobby.connections import Connections
@@ -25,6 +25,7 @@ from inarow_server.lobby.membership import INVITATION_SECONDS, Membership
 from inarow_server.lobby.tables import Tables
 from inarow_server.lobby.tournaments import Tournaments
 from inarow_tui.lobby.messages import MAX_CHAT_LENGTH, Organise
+from inarow_tui.visit import Entrances
 
 SHORT_ID = 12
 Facts = dict[str, Any]
@@ -52,7 +53,11 @@ class Host:
     archive: Archive
     tournaments: Tournaments
     alerts: Alerts
+    entrances: Entrances
     calendar: Callable[[], float]
+
+    async def ways_in(self) -> Entrances:
+        return self.entrances
 
     async def status(self) -> Facts:
         return {
@@ -98,7 +103,7 @@ class Host:
         id = secrets.token_hex(32) if is_new else self._member(name)
         if is_new:
             self.membership.rename(id, name)
-        code = self.membership.new_code(id, INVITATION_SECONDS)
+        code = self.membership.new_code(id, HOST, INVITATION_SECONDS)
         return {"code": code, "name": self.accounts.name_of(id), "new": is_new}
 
     async def rename(self, member: str, name: str) -> str:

@@ -12,6 +12,7 @@ from msgspec import DecodeError
 from inarow import InarowError, Match, load_game
 from inarow_saves.club.store import ClubStore
 from inarow_server.limits import RequestRefusedError
+from inarow_server.lobby import codes
 from inarow_server.lobby.accounts import Account, Accounts, Person
 from inarow_server.lobby.alerts import Alerts
 from inarow_server.lobby.archive import Archive
@@ -35,6 +36,7 @@ from inarow_tui.lobby.messages import (
     ServerMessage,
     decode_request,
 )
+from inarow_tui.visit import Entrances
 
 MAX_REQUEST_BYTES = 4096
 """Room for the longest line of chat, even if JSON spells every character as two escapes."""
@@ -88,8 +90,19 @@ class Lobby:
         self._overview = OverviewFeed(
             connections, challenges, tables, self._chat, tournaments, accounts, timer
         )
+        self.entrances = Entrances()
+        """Each transport fills in its own once it listens."""
         self._host = Host(
-            disk, accounts, connections, membership, tables, archive, tournaments, alerts, calendar
+            disk,
+            accounts,
+            connections,
+            membership,
+            tables,
+            archive,
+            tournaments,
+            alerts,
+            self.entrances,
+            calendar,
         )
         self._closed = False
         tables.on_change = tournaments.on_change = self._overview.send_soon
@@ -205,7 +218,8 @@ class Lobby:
         self, account: Account, writer: asyncio.StreamWriter, ping: Ping | None
     ) -> AppConnection:
         self._tables.expire()
-        connection = AppConnection(self._person(account), account.key, writer, ping)
+        connection = AppConnection(self._person(account), account, writer, ping)
+        self.accounts.note_key(account)
         self._connections.add(connection)
         connection.show_playing(self.is_playing(account.id))
         self._archive.retry(account.id)
@@ -280,11 +294,8 @@ class Lobby:
                 self._matchmaker.accept(connection, self._challenges.find(id, person.id))
             case messages.Reject(id):
                 self._matchmaker.reject(person, self._challenges.find(id, person.id))
-            case messages.Join(code) if tournament := self._tournaments.get(code):
-                connection.send(ServerMessage(land=tournament.id))
-                self._tournaments.sign_up(tournament, person)
             case messages.Join(code):
-                self._matchmaker.accept(connection, self._challenges.find_by_code(person, code))
+                self._join(connection, code)
             case messages.Watch(id):
                 self._tables.watch(connection, id)
             case messages.Rematch():
@@ -303,6 +314,21 @@ class Lobby:
                 self._on_tournament(connection, request)
             case _:
                 self._on_account(connection, request)
+
+    def _join(self, connection: AppConnection, code: str) -> None:
+        """A code is a table's id, a tournament's, or that of a private offer."""
+        person = connection.person
+        if table := codes.as_table_id(code):
+            self._tables.watch(connection, table)
+        elif tournament := self._tournaments.get(code):
+            connection.send(ServerMessage(land=tournament.id))
+            self._tournaments.sign_up(tournament, person)
+        elif (game := self._tables.live_game_of(person.id)) and not self._challenges.with_code(
+            code
+        ):
+            self._tables.seat([connection], game)  # They have opened its link a second time.
+        else:
+            self._matchmaker.accept(connection, self._challenges.find_by_code(person, code))
 
     def _on_tournament(
         self, connection: AppConnection, request: messages.Organise | messages.TournamentRequest
@@ -340,9 +366,11 @@ class Lobby:
             case messages.Rename(name):
                 connection.send(ServerMessage(renamed=membership.rename(person.id, name)))
             case messages.Invite():
-                connection.send(ServerMessage(code=membership.new_code(person.id)))
+                key = self.accounts.key(connection.key)
+                code = membership.new_code(person.id, key.sponsor if key else "")
+                connection.send(ServerMessage(code=code))
             case messages.Link(code):
-                name = membership.link(connection.key, code, guesser=connection.key)
+                name = membership.link(connection.key, code, connection.key, connection.in_browser)
                 connection.send(ServerMessage(announcement=f"Connect again, and you are {name}."))
             case messages.Unlink(key):
                 membership.unlink(connection, key)

@@ -75,7 +75,9 @@ class Membership:
 
     def keys(self, connection: AppConnection) -> tuple[KeyListing, ...]:
         keys = self._accounts.keys_of(connection.account_id).items()
-        return tuple(KeyListing(id, key.added, id == connection.key) for id, key in keys)
+        return tuple(
+            KeyListing(id, key.added, id == connection.key, key.browser) for id, key in keys
+        )
 
     def unlink(self, connection: AppConnection, key: str) -> None:
         if key not in self._accounts.keys_of(connection.account_id):
@@ -85,16 +87,16 @@ class Membership:
         self._accounts.remove_key(key)
         self._drop(lambda other: other.key == key)
 
-    def new_code(self, id: str, seconds: float = CODE_SECONDS) -> str:
+    def new_code(self, id: str, sponsor: str, seconds: float = CODE_SECONDS) -> str:
         """A code that adds one key to the account. It takes the place of any earlier one."""
         code, now = codes.new_code(codes.LINK_LENGTH), self._calendar()
         for hashed, old in list(self._codes.items()):
             if old.account == id or old.expires < now:
                 self._codes.remove(hashed)
-        self._codes.put(_hashed(code), StoredCode(id, now + seconds))
+        self._codes.put(_hashed(code), StoredCode(id, now + seconds, sponsor))
         return "-".join(code[start : start + 4] for start in range(0, len(code), 4))
 
-    def link(self, key: str, code: str, guesser: str) -> str:
+    def link(self, key: str, code: str, guesser: str, browser: bool = False) -> str:
         """Add a key to the code's account, with all that the key has, and give the account's name.
 
         Wrong codes are counted for each `guesser`, such as an address.
@@ -113,9 +115,16 @@ class Membership:
 
         def add_key(connection: sqlite3.Connection) -> None:
             CODES.write(connection, hashed, None)
-            KEYS.write(connection, key, StoredKey(target, self._calendar()))
+            KEYS.write(
+                connection, key, StoredKey(target, self._calendar(), browser, stored.sponsor)
+            )
 
-        self.merge(source, target, add_key)
+        if (
+            browser and source == target
+        ):  # This gives it a sponsor, in a club that has since closed.
+            self._disk.change(add_key)
+        else:
+            self.merge(source, target, add_key)
         return self._accounts.name_of(target)
 
     def merge(self, source: str, target: str, along_with: Write = lambda _: None) -> None:

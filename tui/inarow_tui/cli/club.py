@@ -4,7 +4,7 @@ import csv
 import json
 import sys
 from datetime import datetime
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +14,9 @@ from inarow.wording import plural, quoted
 from inarow_tui.cli.columns import print_listing
 from inarow_tui.cli.help import Command
 from inarow_tui.cli.keys import server_folder
+
+if TYPE_CHECKING:
+    from inarow_tui.visit import Verb
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, an object a line.")]
 Member = Annotated[str, typer.Argument(metavar="MEMBER", help="A member's name or id.")]
@@ -115,8 +118,17 @@ def invite(name: Name) -> None:
     made = _ask("invite", name=name)
     who = f"{made['name']}, a new member" if made["new"] else f"the member {made['name']}"
     print(made["code"])
-    how = f"ssh HOST link {made['code']}"
-    print(f"Whoever runs `{how}` within a week becomes {who}.", file=sys.stderr)
+    print(f"Within a week, this makes someone {who}:", file=sys.stderr)
+    _print_ways_in("link", made["code"])
+
+
+def _print_ways_in(verb: "Verb", code: str) -> None:
+    """Only a running server knows its addresses."""
+    from inarow_tui.visit import Entrances
+
+    entrances = Entrances(**_ask("ways_in"))
+    for way in filter(None, (entrances.url(verb, code), entrances.command(verb, code))):
+        print(f"  {way}", file=sys.stderr)
 
 
 @commands.command(cls=Command)
@@ -205,8 +217,10 @@ def create(
         starts_in=None if at is None else _seconds_until(at),
     )
     print(code)
-    start = "" if at else f" `inarow club tournament start {code}` begins it."
-    print(f"Members enter in the lobby, or by `ssh -t HOST join {code}`.{start}", file=sys.stderr)
+    print("Members enter in the lobby, or by:", file=sys.stderr)
+    _print_ways_in("join", code)
+    if not at:
+        print(f"`inarow club tournament start {code}` begins it.", file=sys.stderr)
 
 
 def _seconds_until(text: str) -> float:

@@ -42,6 +42,7 @@ class _Key:
     seen: float = 0.0
     banned: bool = False
     account: str = ""
+    browser: bool = False
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id[:_SHORT_ID]})" if self.name else self.id[:_SHORT_ID]
@@ -81,7 +82,8 @@ def _known_keys(club: "ClubStore") -> list[_Key]:
     for id, key in KEYS.read(club.database).items():
         account = accounts.get(key.account, StoredAccount())
         if _ID.fullmatch(id):
-            keys.append(_Key(id, account.name, account.seen, key.account in banned, key.account))
+            is_banned = key.account in banned
+            keys.append(_Key(id, account.name, account.seen, is_banned, key.account, key.browser))
     if club.database.problem:
         typer.echo(club.database.problem, err=True)
     return sorted(keys, key=lambda key: (-key.seen, key.id))
@@ -120,7 +122,7 @@ def list_() -> None:
             key.name or "-",
             f"{datetime.fromtimestamp(key.seen):%Y-%m-%d %H:%M}" if key.seen else "-",
             "banned" if key.banned else "-",
-            fingerprint(key.id),
+            "a browser" if key.browser else fingerprint(key.id),
         ]
         for key in keys
     ]

@@ -3,8 +3,9 @@
 import os
 import sys
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,6 +14,10 @@ from inarow.agent import cores
 from inarow_server.limits import ServerLimits
 from inarow_tui.cli.options import seconds_option
 
+if TYPE_CHECKING:
+    from inarow_server.transports.web.site import WebOptions
+
+_WEB_EXTRA = "aiohttp", "segno", "textual_serve"
 _MAX_DEFAULT_ENGINES = 4
 _MAX_GAMES = 1_000_000_000
 _DAY = 86_400
@@ -22,6 +27,21 @@ def _count(words: str, low: int = 1, high: int | None = None, unit: str = "N") -
     return typer.Option(metavar=unit, min=low, max=high, help=words)
 
 
+def _web_options(port: int | None, url: str | None, proxy: str | None) -> "WebOptions | None":
+    if port is None:
+        if url is not None or proxy is not None:
+            raise InarowError("--web-url and --web-proxy need --web PORT")
+        return None
+    if missing := [name for name in _WEB_EXTRA if find_spec(name) is None]:
+        raise InarowError(
+            f"--web needs the extra `web`, and {missing[0]} is not installed; "
+            'in a clone, run pip install ".[web]"'
+        )
+    from inarow_server.transports.web.site import WebOptions
+
+    return WebOptions.parse(port, url, proxy)
+
+
 def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[int, _count("0 takes any free port.", 0, 65535)] = 2222,
@@ -29,6 +49,16 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="Let in only these keys, and no guests.")
     ] = None,
     public: Annotated[bool, typer.Option("--public", help="Let in anyone, on any --host.")] = False,
+    web: Annotated[
+        int | None, _count("Serve browsers too; 0 takes any free port.", 0, 65535, "PORT")
+    ] = None,
+    web_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address that people type.")
+    ] = None,
+    web_proxy: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="A proxy whose X-Forwarded-For is believed."),
+    ] = None,
     no_chat: Annotated[bool, typer.Option("--no-chat", help="Let nobody talk.")] = False,
     engines: Annotated[
         int | None, _count("Shared engines; by default one a core, up to 4.", high=256)
@@ -63,9 +93,10 @@ def serve(
         int, _count("That a visitor may send at once, as in a paste.", low=1024, unit="BYTES")
     ] = ServerLimits.input_burst,
 ) -> None:
-    """Host the app, and a lobby, for anyone with an SSH client."""
+    """Host the app, and a lobby, for anyone with an SSH client or a browser."""
     if sys.platform == "win32":
         raise InarowError("the server needs Unix terminals; on Windows, run it in WSL")
+    web_options = _web_options(web, web_url, web_proxy)
     import asyncio
 
     with warnings.catch_warnings():
@@ -90,4 +121,4 @@ def serve(
     )
     server.start_log()
     os.umask(0o077)
-    asyncio.run(server.serve(host, port, authorized_keys, public, limits))
+    asyncio.run(server.serve(host, port, authorized_keys, public, limits, web_options))

@@ -1,4 +1,4 @@
-"""A member's own account: the name that a first visit confirms, and their keys."""
+"""A member's own account: the name that a first visit confirms, and their devices."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,11 +11,10 @@ from textual.content import Content
 from textual.widgets import Input
 
 from inarow_tui.lobby import keys, messages
+from inarow_tui.lobby.link_screen import LinkScreen
 from inarow_tui.lobby.lists import Item, TitledList
 from inarow_tui.lobby.messages import KeyListing, ServerMessage, fingerprint
 from inarow_tui.lobby.page import LobbyPage
-from inarow_tui.lobby.screen import LobbyScreen
-from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.confirm import ConfirmScreen
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Field
 from inarow_tui.ui.keys import BACK, HELP, SUBMIT
@@ -23,42 +22,37 @@ from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line
 
 _ABOUT = """\
-Your account has one name, one set of games and ratings, and any number of SSH keys.
+Your account has one name, one set of games and ratings, and several devices. A device is an \
+SSH key or a browser.
 
-To add another computer, get a code here, and run ssh HOST link CODE there. A code works once, \
-within 15 minutes. Any games that the other key has played become yours too.
+To add one, get a link here, and open it there or run its ssh line. It works once, within 15 \
+minutes. Any games that the other device has played become yours too.
 
-If you lose your only key, ask the host for an invitation."""
+A browser keeps your account in a cookie. If you clear that, or lose your only key, ask the host \
+for an invitation."""
+_FOR_A_DEVICE = "Use it on your other device within 15 minutes. Give it to nobody else."
+_NO_ROOM = "This server has no room for more members, so nothing is kept when you leave."
 _FOR_A_GUEST = """\
 You are a guest, so nothing is kept when you leave.
 
 To become a member, run this on your own computer, accept what it suggests, and connect again:"""
 
 
-def begin_visit(app: BaseApp, is_new: bool, code: str) -> None:
-    """Have a new member confirm their name, and then land in the game or tournament of `code`."""
-
-    def land() -> None:
-        if code:
-            app.push_screen(LobbyScreen(code))
-
-    if is_new:
-        app.push_screen(NameScreen(land))
-    else:
-        land()
-
-
 class NameScreen(LobbyPage):
     """It closes itself, and then calls `then`. The name is asked again at the next visit."""
 
+    FITS_NARROW = True
     BINDINGS = [*FORM_BINDINGS, replace(SUBMIT, description="go on"), BACK]
 
     def __init__(self, then: Callable[[], None] | None = None) -> None:
         super().__init__()
         self._then = then
-        name = self.lobby.summary.name or (self.app.visit.name if self.app.visit else "")
-        self._wanted = Field("Your name", name, limit=32)
-        self._code = Field("Link code", hint="only if you are a member already", limit=20)
+        visit = self.app.visit
+        self._suggested = self.lobby.summary.name or (visit.name if visit else "")
+        # A browser suggests no name of its own, and a tap on the box would end the selection.
+        typed = "" if then and visit and visit.in_browser else self._suggested
+        self._wanted = Field("Your name", typed, self._suggested, limit=32)
+        self._code = Field("Link code", hint="if you are a member", limit=20)
 
     def heading(self) -> tuple[str, str]:
         return "Welcome" if self._then else "Your name", ""
@@ -71,7 +65,10 @@ class NameScreen(LobbyPage):
 
     def on_mount(self) -> None:
         self._wanted.input.select_all()
-        self.say(f"{self.key(SUBMIT)} keeps the name, or you can type another.", "$muted")
+        if self._wanted.input.value:
+            self.say(f"{self.key(SUBMIT)} keeps the name, or you can type another.", "$muted")
+        else:
+            self.say("Type your name. If you are a member already, give a link code.", "$muted")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_submit()
@@ -80,7 +77,7 @@ class NameScreen(LobbyPage):
         if code := self._code.input.value.strip():
             self.lobby.ask(messages.Link(code))
         else:
-            self.lobby.ask(messages.Rename(self._wanted.input.value))
+            self.lobby.ask(messages.Rename(self._wanted.input.value or self._suggested))
 
     def hear(self, message: ServerMessage) -> None:
         if message.renamed:
@@ -95,20 +92,21 @@ class NameScreen(LobbyPage):
 
 def _key_item(key: KeyListing) -> Item:
     added = f"added {date.fromtimestamp(key.added)}" if key.added else ""
-    words = Content(fingerprint(key.id))
+    words = Content("A browser" if key.browser else fingerprint(key.id))
     if key.in_use:
         return Item(words, "this one")
-    return Item(words, added, f"remove({key.id!r})", "removes this key.")
+    return Item(words, added, f"remove({key.id!r})", "removes this device.")
 
 
 class AccountScreen(LobbyPage):
+    FITS_NARROW = True
     AUTO_FOCUS = "Action"
     BINDINGS = [*FORM_BINDINGS, keys.ADD_KEY, keys.RENAME, HELP, BACK]
 
     def __init__(self) -> None:
         super().__init__()
         self._is_guest = bool(self.app.visit and self.app.visit.guest)
-        self._name_line, self._code = Line(classes="strong"), Line(id="code", classes="prose")
+        self._name_line = Line(classes="strong")
         self._keys = TitledList("keys")
 
     def heading(self) -> tuple[str, str]:
@@ -119,14 +117,17 @@ class AccountScreen(LobbyPage):
 
     def compose_body(self) -> ComposeResult:
         with Vertical(classes="form"):
+            if self._is_guest and self.app.visit and self.app.visit.in_browser:
+                yield Line(_NO_ROOM, classes="prose")
+                return
             if self._is_guest:
                 yield Line(_FOR_A_GUEST, classes="prose")
                 yield Line("ssh-keygen -t ed25519", id="command", classes="strong")
                 return
-            yield from (self._name_line, self._keys, self._code)
+            yield from (self._name_line, self._keys)
             with Horizontal(classes="buttons"):
                 yield Action("Add a device", "add_key", primary=True, key=keys.ADD_KEY)
-                yield Action("Change your name", "rename", key=keys.RENAME)
+                yield Action("Rename", "rename", key=keys.RENAME)
 
     def on_screen_resume(self) -> None:
         if not self._is_guest:
@@ -139,11 +140,9 @@ class AccountScreen(LobbyPage):
     def hear(self, message: ServerMessage) -> None:
         self._name_line.show(f"You are {self.lobby.summary.name}.")
         if message.keys:
-            self._keys.show("Your keys", list(map(_key_item, message.keys)))
+            self._keys.show("Your devices", list(map(_key_item, message.keys)))
         if message.code:
-            command = Content.styled(f"ssh HOST link {message.code}", "bold $accent")
-            self._code.show("Within 15 minutes, run this on the other device:\n" + command)
-            self.say("HOST is what you type to come here. Give the code to nobody else.", "$muted")
+            self.go(LinkScreen("Add a device", _FOR_A_DEVICE, message.code, "link"))
 
     def on_rows_moved(self) -> None:
         about = self._keys.item().about if self._keys.has_focus else ""
@@ -164,4 +163,4 @@ class AccountScreen(LobbyPage):
     def action_remove(self, id: str) -> None:
         remove = partial(self.lobby.ask, messages.Unlink(id))
         detail = "Whoever has it is then a newcomer here. Your games stay with you."
-        self.go(ConfirmScreen("Remove that key?", remove, detail, yes="Remove", no="Keep"))
+        self.go(ConfirmScreen("Remove that device?", remove, detail, yes="Remove", no="Keep"))

@@ -11,7 +11,8 @@ from inarow import Game, game_names, load_game
 from inarow.referee import VERSUS
 from inarow.registry import DEFAULT_GAME
 from inarow_tui.lobby.client import LobbyClient
-from inarow_tui.lobby.messages import Challenge, GamePace, Join, ServerMessage
+from inarow_tui.lobby.link_screen import LinkScreen
+from inarow_tui.lobby.messages import Challenge, GamePace, Join, OwnChallenge, ServerMessage
 from inarow_tui.match.variants import Variants, has_named_rules
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
@@ -70,11 +71,11 @@ class TermChoices:
 
 _OFFER = replace(SUBMIT, action="offer", description="offer", tooltip="offer the game")
 _JOIN = replace(SUBMIT, action="join", description="join", tooltip="join the match")
-_AUDIENCES = {"all": "Anyone", "name": "One person", "code": "Whoever has the code"}
+_AUDIENCES = {"all": "Anyone", "name": "One person", "code": "Whoever has the link"}
 _LABEL_WIDTH = 12
 _ABOUT = """\
-Offer a game to anyone, to one person by name, or to whoever has its code. A game by code cannot \
-be watched.
+Offer a game to anyone, to one person by name, or to whoever has its link or code. Such a \
+private game cannot be watched.
 
 A clock of 3+2 gives each side 3 minutes, and 2 seconds more with every move. You can give the \
 other side a different one, in a casual game. Your offer stands \
@@ -88,6 +89,7 @@ _choice = partial(Choice, label_width=_LABEL_WIDTH)
 
 
 class ChallengeScreen(Page):
+    FITS_NARROW = True
     BODY_CLASSES = "centred"
     BINDINGS = [*FORM_BINDINGS, _OFFER, HELP, BACK]
 
@@ -180,21 +182,32 @@ class ChallengeScreen(Page):
         if message.refused:
             self._earlier_offers = None
             self.say(message.refused, "bold $warning")
-        elif (
-            message.summary
-            and {offer.id for offer in message.summary.offers} - self._earlier_offers
-        ):
+        elif message.summary:
+            for offer in message.summary.offers:
+                if offer.id not in self._earlier_offers:
+                    self._close_with(offer)
+
+    def _close_with(self, offer: OwnChallenge) -> None:
+        if offer.code:
+            self.go(private_link(offer.code), replace=True)
+        else:
             self.action_back()
 
 
+def private_link(code: str) -> LinkScreen:
+    advice = "Send this to your opponent. The game begins when they open it."
+    return LinkScreen("Private game", advice, code)
+
+
 class CodeScreen(Page):
+    FITS_NARROW = True
     BODY_CLASSES = "centred"
     BINDINGS = [*FORM_BINDINGS, _JOIN, BACK]
 
     def __init__(self, lobby: LobbyClient) -> None:
         super().__init__()
         self._lobby = lobby
-        self._code = Field("Code", hint="of a private match or a tournament", limit=12)
+        self._code = Field("Code", hint="of a game or tournament", limit=12)
 
     def heading(self) -> tuple[str, str]:
         return "Join by a code", ""

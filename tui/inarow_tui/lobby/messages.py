@@ -432,6 +432,7 @@ class KeyListing(_Message, frozen=True):
     added: float
     in_use: bool
     """Whether this visit came by it."""
+    browser: bool = False
 
 
 class Overview(_Message, frozen=True):

@@ -1,7 +1,7 @@
 """What every screen can count on from its app: the store, the engine, the look and the keys."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from textual.binding import Binding
@@ -30,11 +30,14 @@ class BaseApp(TerminalApp):
         super().__init__(ansi_color=ansi)
         self.store = store
         self.visit = visit
-        """Set when the user is a visitor to the SSH server, whose files are not theirs."""
+        """Set when the user is a visitor to a server, whose files are not theirs."""
         self.engine = engine or Engine()
         self.engine.on_status = self._show_engine_status
         self.engine_status = ""
         self._problem_shown: str | None = None
+        self.report_to_browser: Callable[[BaseApp], str] | None = None
+        """Gives what a browser's page must be told after a frame, if that has changed."""
+        self._reported = ""
         self._ascii = AsciiOnly()
         self.keymap = Keymap.recall(store)
         self.apply(Settings.recall(store))
@@ -100,6 +103,18 @@ class BaseApp(TerminalApp):
     def get_line_filters(self) -> Sequence[LineFilter]:
         filters = super().get_line_filters()
         return [*filters, self._ascii] if self.look.ascii else filters
+
+    def post_display_hook(self) -> None:
+        if self.report_to_browser and self._driver and self.screen_stack:
+            last, self._reported = self._reported, self.report_to_browser(self)
+            if self._reported != last:
+                self._driver.write(self._reported)
+
+    def on_resize(self) -> None:
+        """A page that comes back after a drop resizes the app, and has missed any report."""
+        if self.report_to_browser:
+            self._reported = ""
+            self.call_after_refresh(self.post_display_hook)
 
     def _show_engine_status(self, status: str) -> None:
         self.engine_status = status

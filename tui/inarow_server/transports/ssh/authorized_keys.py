@@ -6,6 +6,7 @@ an exclusion in `from` that it cannot parse match nobody. It also drops an unrea
 """
 
 import grp
+import hashlib
 import logging
 import os
 import pwd
@@ -25,6 +26,10 @@ from inarow.wording import quoted
 from inarow_server.home import ServeError
 from inarow_server.limits import MAX_KEYS_FILE_BYTES
 from inarow_server.transports.ssh.key_options import KeyOptions, parse_options
+
+
+def key_id(public_data: bytes) -> str:
+    return hashlib.sha256(public_data).hexdigest()
 
 
 def why_exposed(path: Path) -> str | None:
@@ -110,9 +115,17 @@ class AuthorizedKeys:
                 return options if _is_strong(certificate.key) else None
         return None
 
+    def lists(self, id: str) -> bool:
+        """Whether a line that has not expired gives the key with this id a terminal."""
+        self._refresh()
+        return any(
+            time.time() <= options.expiry and options.pty and options.command is None
+            for options in self._entries.get(id, ())
+        )
+
     def _in_force(self, key: asyncssh.SSHKey, address: str) -> Iterator[KeyOptions]:
         self._refresh()
-        for options in self._entries.get(key.public_data, ()):
+        for options in self._entries.get(key_id(key.public_data), ()):
             in_place = options.addresses is None or options.addresses.matches(address)
             if in_place and time.time() <= options.expiry:
                 yield options
@@ -133,8 +146,8 @@ class AuthorizedKeys:
                 self._entries = {}
                 log.error("nobody can log in: %s", error)
 
-    def _read(self) -> dict[bytes, list[KeyOptions]]:
-        entries: dict[bytes, list[KeyOptions]] = {}
+    def _read(self) -> dict[str, list[KeyOptions]]:
+        entries: dict[str, list[KeyOptions]] = {}
         for number, raw in enumerate(self._text().split("\n"), 1):
             # Files that were joined with `cat` have their byte-order marks on later lines.
             line = raw.removeprefix("\ufeff").lstrip(" \t")
@@ -145,7 +158,7 @@ class AuthorizedKeys:
             except ValueError as error:
                 log.warning("%s, line %d is ignored: %s", self._path, number, error)
                 continue
-            entries.setdefault(entry.key.public_data, []).append(entry.options)
+            entries.setdefault(key_id(entry.key.public_data), []).append(entry.options)
             if cause := _why_closed(entry):
                 log.warning("%s, line %d is ignored: %s", self._path, number, cause)
             elif cause := _why_partial(entry):
@@ -278,6 +291,7 @@ class KeyCheck(SSHAuthorizedKeys):
             "verify-required": options.verify_required,
             "principals": options.principals,
             "name": options.name,
+            "listed-key": key_id(key.public_data),  # For a certificate, its authority's.
         }
 
 

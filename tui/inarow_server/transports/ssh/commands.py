@@ -39,7 +39,7 @@ async def run(
     elif account.id not in lobby.accounts.all():
         raise RequestRefusedError("This key has no account here yet. Connect with plain ssh first.")
     elif name == "link":
-        code = lobby.membership.new_code(account.id)
+        code = lobby.membership.new_code(account.id, account.sponsor)
         await lobby.settled()
         await output(f"{code}\n".encode())
     elif name == "status":

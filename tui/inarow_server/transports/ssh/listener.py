@@ -7,7 +7,6 @@ method of `Login` allows it, and none does.
 import asyncio
 import ipaddress
 import logging
-import os
 import socket
 import time
 from pathlib import Path
@@ -15,7 +14,7 @@ from pathlib import Path
 import asyncssh
 
 from inarow_server.apps.admission import FROM_CLIENT
-from inarow_server.home import ServeError
+from inarow_server.home import ServeError, cannot_listen
 from inarow_server.limits import (
     EXIT_SECONDS,
     KEEPALIVE_SECONDS,
@@ -50,8 +49,15 @@ def host_key(server_folder: Path) -> asyncssh.SSHKey:
 
 class SshTransport:
     def __init__(
-        self, services: Services, authorized: AuthorizedKeys | None, addresses: list[str], port: int
+        self,
+        services: Services,
+        authorized: AuthorizedKeys | None,
+        addresses: list[str],
+        port: int,
+        host_name: str | None = None,
     ) -> None:
+        """`host_name` is what people call a server that listens on every address."""
+        self._host_name = host_name or socket.gethostname()
         self.logins: set[Login] = set()
         self._services, self._authorized = services, authorized
         # Asked for any free port, each address would take a different one.
@@ -63,13 +69,15 @@ class SshTransport:
         for address in self._addresses:
             self._listeners.append(await self._listen(address, self._port, key))
         address, port = self._addresses[0], self._listeners[0].get_port()
-        host = socket.gethostname() if ipaddress.ip_address(address).is_unspecified else address
+        host = self._host_name if ipaddress.ip_address(address).is_unspecified else address
+        entrances = self._services.lobby.entrances
+        entrances.ssh = host if port == 22 else f"-p {port} {host}"
         who = "anyone who can connect" if self._authorized is None else "only the listed keys"
         return [
             f"Listening on {address}, port {port}, for {who}. Ctrl+C stops it.",
             f"Data: {self._services.home.folder}",
             f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})",
-            f"To play: ssh {'' if port == 22 else f'-p {port} '}{host}",
+            f"To play: ssh {entrances.ssh}",
         ]
 
     def check(self, now: float) -> None:
@@ -125,8 +133,7 @@ class SshTransport:
                 keepalive_count_max=KEEPALIVES_MISSED,
             )
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno else error
-            raise ServeError(f"cannot listen on {address}, port {port}: {cause}") from None
+            raise cannot_listen(address, port, error) from None
 
 
 class Login(asyncssh.SSHServer):

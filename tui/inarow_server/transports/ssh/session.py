@@ -1,25 +1,20 @@
 """One SSH session, as the `Terminal` of a visit."""
 
 import asyncio
-import hashlib
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 import asyncssh
 
-from inarow_server.limits import RequestRefusedError
+from inarow_server.limits import MAX_CODE_LENGTH, RequestRefusedError
 from inarow_server.lobby.accounts import Account
 from inarow_server.transports.ssh import commands
+from inarow_server.transports.ssh.authorized_keys import key_id
 from inarow_server.visits import HostedVisit, Services
 
 log = logging.getLogger(__name__)
-
-_LONGEST_CODE = 40
-
-
-def key_id(public_data: bytes) -> str:
-    return hashlib.sha256(public_data).hexdigest()
 
 
 class SshSession(asyncssh.SSHServerSession[bytes]):
@@ -67,6 +62,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         channel, connection = self._channel, self._channel.get_extra_info("connection")
         name = connection.get_key_option("name") or channel.get_extra_info("username", "")
         account = self._services.account_for(name, self._key_id)
+        account = replace(account, sponsor=connection.get_key_option("listed-key", self._key_id))
         match (channel.get_command() or "").split():
             case _ if channel.get_subsystem() is not None:
                 self._refuse(commands.UNKNOWN)
@@ -75,7 +71,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             case []:
                 self._visit = self._services.run_visit(account, self)
             case ["join", code]:
-                self._visit = self._services.run_visit(account, self, code[:_LONGEST_CODE])
+                self._visit = self._services.run_visit(account, self, code[:MAX_CODE_LENGTH])
             case words:
                 self._command = asyncio.create_task(self._run(account, words))
 

@@ -1,0 +1,1 @@
+"""The web transport: a page that is a terminal, and a websocket that carries its bytes."""
