@@ -95,6 +95,10 @@ class Device:
         self.wait(lambda shown: text in shown)
         return next((line.index(text), row) for row, line in enumerate(self.lines) if text in line)
 
+    def find_in_bar(self, word):
+        self.wait(lambda _: word in self.lines[-1])
+        return self.lines[-1].index(word), self.size[1] - 1
+
     def touch(self, column, row):
         act = self.page.touchscreen.tap if self.is_phone else self.page.mouse.click
         act(*self.place_of(column, row))

@@ -35,15 +35,11 @@ def private_link(ada):
     return re.search(r"http\S+", ada.text)[0]
 
 
-def mark(device, cell):
-    """A phone taps the cell's number, on the board above the list of moves."""
-    device.wait("Your move")
-    if device.is_phone:
-        found = (re.search(rf"(?<=  ){cell}(?=  )", line) for line in device.lines)
-        device.touch(*next((hit.start(), row) for row, hit in enumerate(found) if hit))
-    else:
-        device.press(cell)
-    device.wait(lambda text: "Your move" not in text)
+def cells(device):
+    """The column and row of each cell, from the numbers in two corners of the board."""
+    (left, top), (right, bottom) = device.find("  1  "), device.find("  9  ")
+    columns, rows = (left, (left + right) // 2, right), (top, (top + bottom) // 2, bottom)
+    return {str(n + 1): (columns[n % 3] + 2, rows[n // 3]) for n in range(9)}
 
 
 @pytest.mark.parametrize("kind", [DESKTOP, PHONE], ids=["desktop", "phone"])
@@ -54,19 +50,22 @@ def test_a_browser_plays_a_rated_game_from_a_link_and_keeps_it(serve, browser, k
     bo.give_name(NAME)
     columns, rows = bo.size
     assert (40 <= columns < 50 if bo.is_phone else columns > 120) and rows >= 24
-    for hers, his in ("1", "5"), ("2", "3"), ("9", "7"):
+    places = cells(bo)
+    for hers, his in ("5", "1"), ("9", "3"), ("8", "2"):
         ada.wait("Your move")
-        if hers == "9":  # The network fails for so long that the first app ends.
+        if hers == "8":  # The network fails for so long that the first app ends.
             bo.context.set_offline(True)
             bo.page.evaluate("socket.close(4000)")
             ada.wait("is away")
             assert bo.page.get_by_role("status").is_visible()
         ada.press(hers)
         ada.wait(lambda text: "Your move" not in text)
-        if hers == "2":
+        if hers == "9":
             bo.page.reload()
         bo.context.set_offline(False)
-        mark(bo, his)
+        bo.wait("Your move")
+        bo.touch(*places[his])
+        bo.wait(lambda text: "Your move" not in text)
     bo.wait("You win")
     ada.wait("rated")
     assert bo.page.title() == "inarow" and not bo.page.locator("img").count()
@@ -74,7 +73,7 @@ def test_a_browser_plays_a_rated_game_from_a_link_and_keeps_it(serve, browser, k
     assert host.stop() == 0
     host.start()
     bo.wait(lambda text: "Quick game" in text and "You are" in text)
-    bo.tap("esc back")
+    bo.touch(*bo.find_in_bar("back"))
     bo.tap("Past games")
     bo.wait(lambda text: "ada" in text and "Past games" in text and "New match" not in text)
     assert {request.url.split("/")[2] for request in bo.requests} == {host.url.split("/")[2]}

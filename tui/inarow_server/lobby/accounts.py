@@ -38,6 +38,8 @@ class Account:
 
 HOST = "host"
 """The sponsor of a key that came by invitation."""
+SHORT_ID = 12
+"""How many digits of an id the host sees, and may type."""
 _NAME_LENGTH = 32
 _NAMESAKE_CELLS = 8  # With its number, a name then fits the narrowest column whole.
 

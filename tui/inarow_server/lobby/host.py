@@ -16,7 +16,7 @@ from inarow_saves.club.rows import KEYS, RATINGS
 from inarow_saves.club.store import ClubStore
 from inarow_saves.record import clean_text
 from inarow_server.limits import RequestRefusedError
-from inarow_server.lobby.accounts import HOST, Accounts, as_read
+from inarow_server.lobby.accounts import HOST, SHORT_ID, Accounts, as_read
 from inarow_server.lobby.alerts import Alerts
 from inarow_server.lobby.archive import Archive
 from inarow_server.lobby.connections import Connections
@@ -27,7 +27,6 @@ from inarow_server.lobby.tournaments import Tournaments
 from inarow_tui.lobby.messages import MAX_CHAT_LENGTH, Organise
 from inarow_tui.visit import Entrances
 
-SHORT_ID = 12
 Facts = dict[str, Any]
 
 
