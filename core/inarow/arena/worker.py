@@ -142,9 +142,9 @@ class _Table:
         if any(map(keeps_own_board, pairing.players)):
             self._book, match = list(match.moves), match.cut(0)
         # The opening's moves take just the time that they gain, so the clocks start full.
-        gain = pairing.clock.increment if pairing.clock else 0.0
-        times = [gain] * len(match.moves)
-        self._referee = Referee(match, pairing.clock, times=times, max_moves=MAX_MOVES)
+        clock, movers = pairing.clock, map(match.game.turn, match.states[:-1])
+        times = [clock.of(side).increment for side in movers] if clock else []
+        self._referee = Referee(match, clock, times=times, max_moves=MAX_MOVES)
         self._now = 0.0
         self._agents: list[Agent] = []
         self._seconds: tuple[list[float], list[float]] = ([], [])

@@ -12,7 +12,16 @@ from functools import partial
 
 import pytest
 
-from inarow import InarowError, Match, SpecError, Termination, TimeControl, load_game
+from inarow import (
+    InarowError,
+    Match,
+    Player,
+    Referee,
+    SpecError,
+    Termination,
+    TimeControl,
+    load_game,
+)
 from inarow.arena import ArenaError, Result, check_players, load_bot, pairings, play_pairing
 from inarow.arena.executor import Executor, run_jobs
 from inarow.arena.local import processes
@@ -199,6 +208,14 @@ def test_our_own_agents_are_told_their_time():
         given.clear()
         play_pairing(pairing, lambda spec, game, seed: Listener(game))
         assert given[0] == pytest.approx(9 if "move_time" in control else 60 / 7)
+
+
+def test_unequal_clocks_both_start_full_after_an_opening():
+    clock = TimeControl(60, 5).against(TimeControl(30, 1))
+    pairing = next(pairings(TICTACTOE, ["random"] * 2, 1, openings=["1 5 9 2"], clock=clock))
+    result = play_pairing(pairing)
+    opening = Referee(Match(TICTACTOE, "1 5 9 2"), clock, times=result.times)
+    assert [opening.remaining(side, 0) for side in Player] == [60, 30]
 
 
 def test_an_agent_that_ignores_its_time_loses_after_its_first_move():
