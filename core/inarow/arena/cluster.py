@@ -17,7 +17,8 @@ __all__ = ["cluster"]
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 30.0
 MAX_SUBMISSIONS = 25
-"""Of one job, which Dask gives up after four lost workers. By then the job is what kills them."""
+"""Dask gives a job up after four lost workers. After so many tries, the job is taken to be the
+cause."""
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import cast
 
 from inarow.agent import Agent, Budget, Limits, Stop
 from inarow.arena.executor import Executor, is_set, run_jobs
-from inarow.arena.worker import Load, dismiss, load_entrant, reason, take_turn
+from inarow.arena.worker import Load, close_quietly, load_entrant, reason, take_turn
 from inarow.errors import ArenaError, InarowError
 from inarow.game import Game, Move, State
 from inarow.match import Match
@@ -108,7 +108,7 @@ def _test(
             )
             answers.append(answer)
     finally:
-        dismiss(agent)
+        close_quietly(agent)
     return answers
 
 

@@ -20,7 +20,7 @@ __all__ = ["processes"]
 GRACE_SECONDS = 3.0
 """How long a worker that must end waits for its agents to stop and close."""
 MAX_TRIES = 5
-"""Of one job whose workers die. By then the job is what kills them."""
+"""A job whose worker has died so many times is taken to be the cause."""
 
 # A worker process's own state.
 _ending = threading.Event()

@@ -18,11 +18,11 @@ from inarow.wording import quoted
 PLIES, SMALL_PLIES = 4, 2
 ATTEMPTS = 40
 REMEMBERED = 1024
-GLANCE = Limits(depth=4, nodes=300)
+DECIDED_LIMITS = Limits(depth=4, nodes=300)
 SOLVED_PLIES = 8
 SOLVED_CELLS = 42
 """On a larger board, proving one opening can take minutes."""
-WEIGHING = Limits(depth=8, nodes=3000)
+BALANCE_LIMITS = Limits(depth=8, nodes=3000)
 NEAR_EVEN = 0.08
 """Of a score's value: from 46 to 54% of the points."""
 MAX_MISSES = 300
@@ -55,7 +55,7 @@ def _checked(game: Game, position: str) -> Match:
 
 
 def openings(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
-    """Random openings without end. Of the tries for each, the best is undecided, and then is new.
+    """Random openings without end, undecided if possible, and then not used lately.
 
     A small game is judged exactly, and any other by a short search.
     """
@@ -64,13 +64,13 @@ def openings(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
 
     @lru_cache(REMEMBERED)
     def decided(state: State) -> bool:
-        score = judge.think(state, None if game.small else GLANCE).score
+        score = judge.think(state, None if game.small else DECIDED_LIMITS).score
         return score is not None and (score.is_win or score.is_loss)
 
     while True:
         tries = []
         for _ in range(ATTEMPTS):
-            opening, state = _wander(game, random, SMALL_PLIES if game.small else PLIES)
+            opening, state = _random_opening(game, random, SMALL_PLIES if game.small else PLIES)
             tries.append((decided(state), opening in recent, opening))
             if not any(tries[-1][:2]):
                 break
@@ -88,7 +88,7 @@ def balanced(game: Game, random: Random) -> Iterator[tuple[str, ...]]:
     tried: set[frozenset[State]] = set()
     misses, found = 0, False
     while misses < MAX_MISSES:
-        opening, state = _wander(game, random, plies)
+        opening, state = _random_opening(game, random, plies)
         misses += 1
         if (shape := images(Match(game, " ".join(opening)))) not in tried:
             tried.add(shape)
@@ -110,7 +110,7 @@ def _judge_of_balance(game: Game) -> Callable[[State], bool]:
         return any(score.value == 0 for score in scores.values())
 
     def is_near_even(state: State) -> bool:
-        score = guesser.think(state, WEIGHING).score
+        score = guesser.think(state, BALANCE_LIMITS).score
         return score is None or abs(score.value) <= NEAR_EVEN
 
     return is_drawn if _is_provable(game) else is_near_even
@@ -120,7 +120,7 @@ def _is_provable(game: Game) -> bool:
     return game.small or (game.solved and game.cells <= SOLVED_CELLS)
 
 
-def _wander(game: Game, random: Random, plies: int) -> tuple[tuple[str, ...], State]:
+def _random_opening(game: Game, random: Random, plies: int) -> tuple[tuple[str, ...], State]:
     """Random moves, stopping short of one that would end the game, and of a choice of colours."""
     state, words = game.start(), []
     for _ in range(plies):

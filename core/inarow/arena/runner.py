@@ -29,13 +29,13 @@ def run(
 
 
 def _with_bots_checked(
-    games: Iterable[Pairing], venue: Executor, stop: Stop | None
+    games: Iterable[Pairing], executor: Executor, stop: Stop | None
 ) -> Iterator[Pairing]:
     """The same games, but a bot that cannot start raises an error ahead of its first."""
     checked: set[str] = set()
     for pairing in games:
         if bots := [spec for spec in pairing.players if is_program(spec) and spec not in checked]:
-            check_players(load_game(pairing.game), bots, venue, stop)
+            check_players(load_game(pairing.game), bots, executor, stop)
             checked.update(bots)
         yield pairing
 

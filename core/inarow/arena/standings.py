@@ -134,7 +134,7 @@ class Standings:
         return sorted(rows, key=lambda row: -row.elo)
 
 
-# Is the first of two players the stronger? The two games of an opening count as one pair.
+# Comparing two players, by pentanomial statistics: the two games of an opening are one pair.
 #
 # A pair gives the first player 0, ½, 1, 1½ or 2 points. Counting pairs, not games, takes out the
 # luck of the opening, which its two games share. All figures come from one function: the greatest

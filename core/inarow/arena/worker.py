@@ -25,6 +25,8 @@ from inarow.wording import one_line
 
 Load: TypeAlias = Callable[[str, Game, int], Agent]
 
+MAX_MOVES = 1000
+"""A game that lasts so long is drawn."""
 AIM = 0.9
 """The share of a move's time that inarow's own agents plan to use."""
 WARM_UP_SECONDS = 1.0
@@ -107,7 +109,7 @@ def take_turn(
     return Turn(move, seconds, starting)
 
 
-def dismiss(agent: Agent) -> None:
+def close_quietly(agent: Agent) -> None:
     with suppress(Exception):  # Its work is over, and the result stands.
         agent.close()
 
@@ -117,19 +119,16 @@ def reason(error: BaseException) -> str:
     return one_line(text) or type(error).__name__
 
 
-MAX_MOVES = 1000
-
-
 def play_pairing(pairing: Pairing, load: Load = load_entrant, stop: Stop | None = None) -> Result:
-    """Play the game with fresh agents, so that it owes nothing to the games before it."""
-    table = _Table(pairing, stop)
+    """Play the game with fresh agents, so that earlier games cannot affect it."""
+    game = _ArenaGame(pairing, stop)
     with ExitStack() as stack:
-        table.seat(load, stack)
-        table.play()
-    return table.result()
+        game.load_players(load, stack)
+        game.play()
+    return game.result()
 
 
-class _Table:
+class _ArenaGame:
     """One game under way. The referee's time passes only while a player thinks."""
 
     def __init__(self, pairing: Pairing, stop: Stop | None) -> None:
@@ -154,7 +153,7 @@ class _Table:
     def _playing(self) -> bool:
         return not (self._referee.ending or is_set(self._stop))
 
-    def seat(self, load: Load, stack: ExitStack) -> None:
+    def load_players(self, load: Load, stack: ExitStack) -> None:
         match, pairing = self._referee.match, self._pairing
         for side in PLAYERS:
             try:
@@ -163,7 +162,7 @@ class _Table:
                 if self._playing:
                     self._referee.forfeit(side, reason(error))
                 return
-            stack.callback(dismiss, agent)
+            stack.callback(close_quietly, agent)
             agent.follow(match)
             self._agents.append(agent)
 

@@ -35,7 +35,7 @@ def main() -> None:
     signals, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake)
-    # A polite kill is the owner's to act on. Programs would inherit SIG_IGN, but not a handler.
+    # Only the owner acts on these signals. Programs would inherit SIG_IGN, but not a handler.
     for number in (signal.SIGCHLD, signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     with socket.socket(fileno=0) as owner, suppress(ConnectionError):
@@ -51,8 +51,8 @@ def _keep_one(owner: socket.socket, signals: int) -> bool:
             return False
         text += more
     with ExitStack() as scratch:
-        news = _run(json.loads(text), pipes, owner, signals, scratch)
-    _tell(owner, **news)
+        message = _run(json.loads(text), pipes, owner, signals, scratch)
+    _tell(owner, **message)
     return True
 
 
@@ -99,8 +99,8 @@ def _run(
     return {"gone": True}
 
 
-def _tell(owner: socket.socket, **news: object) -> None:
-    owner.sendall(json.dumps(news).encode() + b"\n")
+def _tell(owner: socket.socket, **message: object) -> None:
+    owner.sendall(json.dumps(message).encode() + b"\n")
 
 
 def _kill_orphans() -> None:

@@ -18,6 +18,9 @@ from inarow.game import Game, Move, State
 from inarow.match import Match
 from inarow.wording import quoted
 
+MOVE_SECONDS = 10.0
+WARM_UP_SECONDS = 2.0
+"""Added for a program's first move, since it may load what it needs only once it is asked."""
 LATE_MARGIN = 0.05
 """An answer may be this late, since the system can hold up either side."""
 
@@ -52,6 +55,7 @@ class OutsideAgent(Agent):
         self._match = Match(game)
         self._program: Program | None = None
         self._owed: str | None = None
+        """The position that the program has been sent, and has not answered yet."""
         self._asking = threading.Lock()
         self._closing = threading.Event()
 
@@ -136,12 +140,9 @@ class OutsideAgent(Agent):
         self.started = False
 
 
-MOVE_SECONDS = 10.0
-WARM_UP_SECONDS = 2.0
-"""Added for its first move, since a program may load what it needs only once it is asked."""
-
-
 class External(OutsideAgent):
+    """`exec:COMMAND`: it is sent the position as one line, and answers with a move."""
+
     def __init__(self, game: Game, command: str, timeout: float | None = None) -> None:
         super().__init__(game, split_command("exec", command))
         self.timeout = timeout

@@ -1,4 +1,4 @@
-"""A running program that answers what it is sent with a line, and is trusted with nothing."""
+"""Running an untrusted program that answers each question with one line."""
 
 import json
 import os
@@ -17,19 +17,28 @@ from typing import Any
 from inarow.errors import ForfeitError
 from inarow.wording import quoted
 
+if sys.platform != "win32":
+    import fcntl
+    import termios
+    import tty
+
+MAX_ANSWER = 1000
+MAX_LOG = 1_000_000
+"""Bytes of standard error: the most for one answer, and the most that is kept."""
+_TICK = 0.01
 _KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")))
 
 
 class _Keeper:
     def __init__(self) -> None:
-        self.line, theirs = socket.socketpair()
+        self.socket, theirs = socket.socketpair()
         with theirs:
             self.process = Popen(
                 _KEEPER, stdin=theirs.fileno(), stdout=DEVNULL, start_new_session=True
             )
-        self._replies = self.line.makefile("rb", buffering=0)
+        self._replies = self.socket.makefile("rb", buffering=0)
 
-    def hear(self) -> dict[str, Any]:
+    def receive(self) -> dict[str, Any]:
         """Its next message, or nothing if it has died."""
         with suppress(ConnectionError):
             return dict(json.loads(self._replies.readline() or "{}"))
@@ -37,7 +46,7 @@ class _Keeper:
 
     def close(self) -> None:
         self._replies.close()
-        self.line.close()
+        self.socket.close()
         self.process.wait()
 
 
@@ -45,7 +54,7 @@ class Process:
     """A running command, given the three ends of its pipes. Starting may raise `OSError`."""
 
     reuse_keepers = False
-    """A keeper takes some 30 ms to start, so whoever runs many games lets them wait for more."""
+    """A keeper takes some 30 ms to start, so an arena worker keeps idle ones for its next game."""
     _idle: list[_Keeper] = []
 
     def __init__(self, words: Sequence[str], pipes: Sequence[int], scratch: bool = False) -> None:
@@ -58,9 +67,9 @@ class Process:
             "scratch": scratch,
         }
         try:
-            socket.send_fds(keeper.line, [b" "], pipes)
-            keeper.line.sendall(json.dumps(request).encode() + b"\n")
-            reply = keeper.hear()
+            socket.send_fds(keeper.socket, [b" "], pipes)
+            keeper.socket.sendall(json.dumps(request).encode() + b"\n")
+            reply = keeper.receive()
             if "pid" not in reply:
                 raise OSError(0, reply.get("error", "its keeper was killed"))
         except BaseException:
@@ -70,18 +79,18 @@ class Process:
 
     def fileno(self) -> int:
         """What to wait on: it is ready to read once the process has ended."""
-        return self._keeper.line.fileno()
+        return self._keeper.socket.fileno()
 
     def wait(self) -> int:
         """The exit status, or the negative of the signal that killed it."""
-        return int(self._keeper.hear().get("status", -signal.SIGKILL))
+        return int(self._keeper.receive().get("status", -signal.SIGKILL))
 
     def close(self) -> None:
         """Kill the process and all that it started, and wait until they are gone."""
         keeper = self._keeper
         with suppress(ConnectionError):
-            keeper.line.sendall(b"\n")
-        while "status" in (reply := keeper.hear()):
+            keeper.socket.sendall(b"\n")
+        while "status" in (reply := keeper.receive()):
             pass
         if not reply:  # Someone killed the keeper.
             with suppress(ProcessLookupError, PermissionError):
@@ -98,17 +107,6 @@ class Process:
                 return keeper
             keeper.close()
         return _Keeper()
-
-
-if sys.platform != "win32":
-    import fcntl
-    import termios
-    import tty
-
-MAX_ANSWER = 1000
-MAX_LOG = 1_000_000
-"""Bytes of standard error: the most for one answer, and the most that is kept."""
-_TICK = 0.01
 
 
 class StartError(ForfeitError):

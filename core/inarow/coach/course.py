@@ -40,11 +40,14 @@ def course(
     game: Game,
     choices: Mapping[int, Choice],
     winner: Player | None,
-    lesson: int | None,
+    key_moment: int | None,
     you: Player | None,
 ) -> str:
-    """`choices` has every ply in order, and `lesson` is the first one. A side may be `you`."""
-    return _Teller(game, choices, you).tell(winner, lesson) if choices else ""
+    """`choices` has every ply in order, and `key_moment` is the most instructive of them.
+
+    The side that is `you` is addressed as such.
+    """
+    return _Teller(game, choices, you).tell(winner, key_moment) if choices else ""
 
 
 def _leader(side: Player, score: Score, before: Player | None) -> Player | None:
@@ -79,12 +82,12 @@ class _Teller:
         self.leads = _leads(choices)
         self.final = self.leads[-1] if self.leads and self.leads[-1].last is None else None
 
-    def tell(self, winner: Player | None, lesson: int | None) -> str:
+    def tell(self, winner: Player | None, key_moment: int | None) -> str:
         if winner is None or self.final is None or self.final.side != winner:
             return self._undecided()
         loser, final = winner.other, self.final
         had, ply = self._longest(loser), losing_move(self.choices, loser)
-        later = self._blunder(lesson) if lesson and lesson > (ply or 0) else ""
+        later = self._blunder(key_moment) if key_moment and key_moment > (ply or 0) else ""
         if ply is None and final.first == 1 and final.proven:
             whose = "yours" if loser == self.you else f"{self._name(loser)}'s"
             start = (

@@ -16,7 +16,7 @@ from inarow.coach.hints import hint
 from inarow.coach.judgement import Judgement
 from inarow.coach.lessons import Lesson, cell_pattern
 from inarow.coach.openings import Opening, is_symmetric
-from inarow.coach.puzzle_advice import known_thought, puzzle_hint, refutation
+from inarow.coach.puzzle_advice import GLIMPSE, known_thought, puzzle_hint, refutation
 from inarow.coach.puzzles import Goal, Puzzle
 from inarow.coach.remark import Hint
 from inarow.coach.review import judge_last, with_hindsight
@@ -32,8 +32,6 @@ Analyse = Callable[[Match], Awaitable[Thought]]
 
 MOVES_TO_HOLD = 5
 """A draw counts as held after so many of the user's moves."""
-_GLIMPSE = 3
-"""The plies that are shown of a refutation, unless it is a short win."""
 
 
 @dataclass(frozen=True)
@@ -166,7 +164,7 @@ class EngineJudge(Judge):
         if remark and remark.line[:1] == (judged.move,):
             line = remark.line[1:]
         if not (judged.score.is_loss and judged.score.plies <= 2 * SHORT):
-            line = line[:_GLIMPSE]
+            line = line[:GLIMPSE]
         advice, cells = (remark.advice, remark.cells) if remark else ("", ())
         return Feedback(Grade.WRONG, advice=advice, cells=cells, line=line, judgement=judged)
 

@@ -20,10 +20,12 @@ from inarow.coach.verdict import (
 )
 from inarow.game import PLAYERS, Game, Move, Player, State
 
-MAX_LESSONS_A_SIDE = 3
+MAX_MOMENTS_A_SIDE = 3
 
 # A key moment's weight is the cost of its move, plus any of these bonuses.
 _NAMED, _LAST_CHANCE, _PRAISE, _DECISIVE = 8, 12, 20, 25
+_UNTELLING = (None, Motif.OPENING)
+"""The motifs of a key moment that names no tactical idea."""
 _REPEATED = 0.5
 """The share of its weight that a key moment keeps if an earlier one has its motif."""
 
@@ -48,9 +50,6 @@ def key_moments(
 ) -> KeyMoments:
     """`choices` and `judgements` have the same plies, which need not be all those of the game."""
     return _Planner(game, states, moves, choices, judgements).key_moments()
-
-
-_UNTELLING = (None, Motif.OPENING)
 
 
 class _Planner:
@@ -99,7 +98,7 @@ class _Planner:
                     continue
                 self._say(ply, remark)
             self.weights.setdefault(ply, 0)
-            spare = own[MAX_LESSONS_A_SIDE - 1 :] if ply not in own else []
+            spare = own[MAX_MOMENTS_A_SIDE - 1 :] if ply not in own else []
             return list(dict.fromkeys([*(p for p in moments if p not in spare), ply]))
         return moments
 
@@ -209,7 +208,7 @@ class _Planner:
         """The side's weightiest moments, of which no two make the same point."""
         left = {ply: w for ply, w in self.weights.items() if self.judged[ply].side == side}
         chosen: list[int] = []
-        while left and len(chosen) < MAX_LESSONS_A_SIDE:
+        while left and len(chosen) < MAX_MOMENTS_A_SIDE:
             moment = self.judged[max(left, key=lambda ply: (ply in first, left[ply]))]
             del left[moment.ply]
             if moment.ply not in first and _is_padding(moment, len(chosen), side == self.winner):

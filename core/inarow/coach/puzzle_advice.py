@@ -12,8 +12,10 @@ from inarow.game import Game
 from inarow.match import Match
 from inarow.score import Score
 
-_GLIMPSE, _LONGEST_SHOWN = 3, 15
-"""Plies. Of a refutation that is no win within the second, only the first are shown."""
+GLIMPSE = 3
+"""The plies that are shown of a refutation, unless it is a short win."""
+_LONGEST_SHOWN = 15
+"""In a puzzle, the plies of the longest win that is shown whole."""
 _PLANS = {
     Motif.MISSED_WIN: "Look for the move that ends the game.",
     Motif.FORK: "Work towards two threats at once.",
@@ -74,18 +76,17 @@ def known_thought(puzzle: Puzzle, game: Game, found: int) -> Thought:
 def puzzle_hint(puzzle: Puzzle, match: Match, found: int) -> Hint:
     game, state = match.game, match.state
     thought = known_thought(puzzle, game, found)
+    steps, coach = hint(game, state, thought), coach_for(game)
     if puzzle.goal is Goal.BEST:
-        return hint(game, state, thought)
+        return steps
     if puzzle.goal is Goal.WIN:
-        ideas = map(_PLANS.get, coach_for(game).motifs(state, thought.line))
+        ideas = map(_PLANS.get, coach.motifs(state, thought.line))
     else:
         ideas = map(_DANGERS.get, () if found else puzzle.themes)
-    steps = hint(game, state, thought)
     if idea := next(filter(None, ideas), ""):
         return replace(steps, idea=idea.format(them=game.sides[match.turn.other]))
     if puzzle.goal is Goal.WIN:
         return steps
-    coach = coach_for(game)
     idea = coach.danger(state) or coach.idea(state, thought.move)
     return replace(steps, idea=idea or "Every move but one loses by force.")
 
@@ -103,9 +104,8 @@ def moral(puzzle: Puzzle) -> str:
         peril = peril.format(them=game.sides[match.turn.other])
         key = f". The key: {name} {point}" if point else f", and only {name} avoids that"
         return f"{peril}{key}."
-    _, _, how = coach.praise(Choice.of(game, state, thought.move, thought, None)).advice.partition(
-        ": "
-    )
+    praise = coach.praise(Choice.of(game, state, thought.move, thought, None))
+    how = praise.advice.partition(": ")[2]
     if how.startswith("it "):
         how = name + how.removeprefix("it")
     return f"The key: {how}" if how else f"The key: {name} {point or 'wins by force'}."
@@ -124,7 +124,7 @@ def refutation(goal: Goal, match: Match, following: Thought | None) -> Remark:
     if score.is_win:
         lost = Thought(move, {move: Score.loss(score.plies + 1)})
         remark = coach.warn(Choice.of(game, state, move, lost, following))
-        shown = remark.line if score.plies <= _LONGEST_SHOWN else line[: 1 + _GLIMPSE]
+        shown = remark.line if score.plies <= _LONGEST_SHOWN else line[: 1 + GLIMPSE]
         return replace(remark, line=shown)
     result = "the win is gone" if goal is Goal.WIN else "wins by force"
     if score.proven and not score.value:
@@ -134,4 +134,4 @@ def refutation(goal: Goal, match: Match, following: Thought | None) -> Remark:
     elif goal is Goal.WIN and game.kit.puzzles_branch:
         result = "the coach finds no forced win after that"
     advice = f"{coach.describe_reply(match.state, reply)}, and {result}."
-    return Remark(advice, None, coach.cells_of(match.state, reply), line[: 1 + _GLIMPSE])
+    return Remark(advice, None, coach.cells_of(match.state, reply), line[: 1 + GLIMPSE])

@@ -73,9 +73,10 @@ class Review:
             self.checks[ply] = checks
         self.outdated.discard(ply)
         self._planned = None
-        while ply in self.searched and (wiser := self._with_hindsight(ply)) != self.thoughts.get(
-            ply
-        ):
+        while ply in self.searched:
+            wiser = self._with_hindsight(ply)
+            if wiser == self.thoughts.get(ply):
+                break
             self.thoughts[ply] = wiser
             self._judged.pop(ply, None)
             self._judged.pop(ply + 1, None)

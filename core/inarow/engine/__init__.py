@@ -1,1 +1,1 @@
-"""The engine process, where agents think, and the app's line to it."""
+"""The engine process, where agents think, and the app's connection to it."""

@@ -1,4 +1,4 @@
-"""Requests and their replies, over a line that is opened again whenever it breaks."""
+"""Requests and their replies, over a link that is opened again whenever it breaks."""
 
 import asyncio
 import contextlib

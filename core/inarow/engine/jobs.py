@@ -1,4 +1,4 @@
-"""Doing what an engine is asked."""
+"""The jobs that an engine performs: thinking, pondering and training."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from inarow.search.tactics import timed_move
 from inarow.spec import is_program, split_spec
 
 PONDER_SECONDS = 20.0
-"""After that the engine rests, rather than run a core flat out beside an empty chair."""
+"""Pondering stops after this, so that an unattended game does not keep a core busy."""
 STAND_IN_SECONDS = 0.3
 """Under a deadline, this much is kept for a Python search, in case the kernels come too late."""
 _MIN_SECONDS = 0.001

@@ -19,7 +19,7 @@ GAME_FILE = "--game-file="
 
 @dataclass(frozen=True)
 class Link:
-    """An open line to an engine, and the way to end it."""
+    """The streams to an engine. `cut` breaks them off, and `ended` waits until it has gone."""
 
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter

@@ -1,4 +1,4 @@
-"""Getting kernels ready behind the engine's back, so that it answers all the while."""
+"""Compiling and loading kernels in the background, so that the engine keeps answering."""
 
 import subprocess
 import sys

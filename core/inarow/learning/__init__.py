@@ -6,7 +6,6 @@ from inarow.learning.rule import DEFAULT_BRAIN as DEFAULT_BRAIN
 from inarow.learning.rule import BrainError, Rewards
 from inarow.learning.rule import check_brain_name as check_brain_name
 from inarow.learning.training import OPPONENTS as OPPONENTS
-from inarow.learning.training import Tally as Tally
 from inarow.learning.training import Training, beatable, beating_line, train
 from inarow.learning.training import partner_move as partner_move
 

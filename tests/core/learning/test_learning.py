@@ -10,12 +10,12 @@ from inarow.learning import (
     Brain,
     BrainError,
     Rewards,
-    Tally,
     beatable,
     beating_line,
     partner_move,
     train,
 )
+from inarow.learning.training import Tally
 
 GAME = load_game("tictactoe")
 X, O = Player  # noqa: E741

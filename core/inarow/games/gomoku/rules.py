@@ -309,8 +309,3 @@ class Gomoku(TicTacToe):
     def threat_cells(self, state: Stones, side: Player) -> set[Place]:
         """Here, as for `owner_at`, a `Player` stands for a colour."""
         return set(map(self._place, self.five_points(state, side)))
-
-    def winning_lines(self, state: Stones) -> list[tuple[int, ...]]:
-        won = self.winning_cells(state)
-        lines = super().winning_lines(state[:2]) if won else []
-        return [line for line in lines if won.issuperset(map(self._place, line))]

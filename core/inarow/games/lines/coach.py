@@ -1,4 +1,4 @@
-"""The coach of Connect Four, tic-tac-toe and Gomoku, and the story of a slow loss in them."""
+"""The coach of Connect Four and tic-tac-toe, and the story of a slow loss in them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -207,12 +207,3 @@ class TicTacToe(LineGame):
 
     def owner(self, state: Marks, cell: int) -> Player | None:
         return next((side for side in PLAYERS if state[side] >> cell & 1), None)
-
-    def winning_lines(self, state: Marks) -> list[tuple[int, ...]]:
-        """The cells of each complete line, as moves."""
-        lines = ([self.move_at(*place) for place in line] for line in self.geometry.lines)
-        return sorted(
-            tuple(sorted(line))
-            for line in lines
-            if any(all(marks >> cell & 1 for cell in line) for marks in state)
-        )
