@@ -18,7 +18,7 @@ from tests.test_docs import ROOT, blocks
 from tests.tui.user import command, match, until
 from tests.tui.user import inarow as run
 
-PAGE = ROOT / "docs" / "your-game.md"
+PAGE = ROOT / "docs" / "guide" / "write-a-game.md"
 MORE = """
 class Twice:
     def start(self): return 0

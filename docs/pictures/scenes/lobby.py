@@ -9,6 +9,7 @@ from inarow_tui.ui.sizes import is_narrow
 from inarow_tui.visit import Visit
 from tests.server.house import House, play
 from tests.server.lobby.test_tournaments import first_wins, next_round
+from tests.tui.user import until
 
 BLITZ, CORRESPONDENCE = GamePace("3+2", rated=True), GamePace(days=1, rated=True)
 PUPILS = "bo cy di ed flo gus hal ivy jo kit lou max ned oz pia quin ray sam tom"
@@ -71,7 +72,7 @@ async def home(stage):
     _, user, zoe = await _busy(stage)
     await user.sees("Your move in 2 games")
     await zoe.offer("ultimate", pace=BLITZ, to="Ada")
-    await user.sees("challenges you")
+    await until(lambda: user.app.visit.lobby.summary.invitations)
 
 
 async def busy(stage):

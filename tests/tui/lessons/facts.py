@@ -1,4 +1,4 @@
-"""Checks the `facts` of the lessons' data. docs/authoring.md lists their forms."""
+"""Checks the `facts` of the lessons' data. docs/internals/authoring.md lists their forms."""
 
 import re
 from functools import cache

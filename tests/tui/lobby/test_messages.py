@@ -9,7 +9,7 @@ import pytest
 
 from inarow_tui.lobby import messages
 
-PAGE = (Path(__file__).parents[3] / "docs" / "lobby-protocol.md").read_text()
+PAGE = (Path(__file__).parents[3] / "docs" / "internals" / "lobby-protocol.md").read_text()
 
 
 @pytest.mark.parametrize("kind", get_args(messages._REQUESTS), ids=lambda kind: kind.__name__)

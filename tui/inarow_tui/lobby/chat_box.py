@@ -84,6 +84,7 @@ class ChatBox(Vertical):
 
     def on_resize(self) -> None:
         self._show_hint()
+        self._scroll.refresh(layout=True)  # Textual anchors the last line by the former height.
 
     def talk(self) -> None:
         if not self._input.display:

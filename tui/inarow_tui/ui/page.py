@@ -34,10 +34,8 @@ ESCAPES = 3
 class TooSmall(Line):
     """It covers a screen that does not fit the terminal, and keeps the mouse from it."""
 
-    def on_mouse_event(self, event: events.MouseEvent) -> None:
+    def on_click(self, event: events.Click) -> None:
         event.stop()
-
-    def on_click(self) -> None:
         if isinstance(page := self.screen, Page):
             page.call_later(page.leave_notice)
 
