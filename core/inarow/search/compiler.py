@@ -45,9 +45,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
             disk.write(self._package, self._name, dumps(parts))
 
 
-def kernel(
-    signature: Any, home: str | None = None, **options: Any
-) -> Callable[[Function], Function]:
+def kernel(signature: Any, home: str | None = None) -> Callable[[Function], Function]:
     """Compile a function now, for one signature, and keep it on disk. It runs without the GIL.
 
     To compile another package's kernel again for other types, name the module that will hold it
@@ -61,7 +59,7 @@ def kernel(
             raise TypeError("a kernel is kept by name, so it is a top-level function in a package")
         name = f"{module}.{function.__name__}.nbc"
         FILE_NAMES[package].append(name)
-        dispatcher = numba.njit(nogil=True, **(_OPTIONS | options))(function)
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
         dispatcher._cache = _KernelCache(package, name)
         with numba.core.typeinfer.register_dispatcher(dispatcher):  # Lets it call itself.
             dispatcher.compile(signature)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inarow import IllegalMoveError, Match, Outcome, Player, load_game
-from inarow.games.connect4.rules import bit, has_four, threats
+from inarow.games.connect4.rules import has_four, threats
 from inarow.games.ultimate.rules import BIG, OPEN
 from tests.core.toys import playout, positions
 
@@ -73,7 +73,7 @@ def test_connect4_agrees_with_naive_rules(seed):
         assert list(CONNECT4.moves(state)) == [c for c in range(7) if heights[c] < 6]
         own, free = stones[ply % 2], CELLS - stones[0] - stones[1]
         gaps = {cell for line in FOURS if len(line - own) == 1 for cell in line & free}
-        assert threats(state[0], state[1]) == sum(bit(*cell) for cell in gaps)
+        assert threats(state[0], state[1]) == sum(CONNECT4.geometry.bit(*cell) for cell in gaps)
         own.add((move, heights[move]))
         heights[move] += 1
         won = {cell for line in FOURS if line <= own for cell in line}
@@ -130,7 +130,7 @@ def test_a_drawn_last_grid_ends_the_game_and_completes_no_line(tiebreak, winner)
 
 
 def test_connect4_has_69_lines_and_none_wraps_round():
-    cells = {bit(*cell): cell for cell in CELLS}
+    cells = {CONNECT4.geometry.bit(*cell): cell for cell in CELLS}
     runs = [[first << n * step for n in range(4)] for first in cells for step in range(1, 15)]
     found = [{cells[c] for c in run} for run in runs if {*run} <= {*cells} and has_four(sum(run))]
     assert len(found) == 69

@@ -11,14 +11,14 @@ from inarow.registry import kernel_packages
 from inarow.search import cache
 
 PROBE = """
-from inarow.games.connect4.rules import playable
+from inarow.games.connect4.rules import landing
 from inarow.search.compiler import inline, kernel
 
-inline(playable)
+inline(landing)
 
 @kernel("i8(i8)")
 def probe(taken):
-    return playable(taken) & 7
+    return landing(taken, 0) & 7
 
 print(probe(0), len(probe.stats.cache_hits))
 """
@@ -54,7 +54,7 @@ def test_two_processes_fill_a_cache_that_serves_the_same_sources_anywhere(checko
             file.write("# An edit.\n")
     assert answer(probe(other)) == (1, 1)
     rules = other / "games/connect4/rules.py"
-    rules.write_text(rules.read_text().replace("(taken + BOTTOM) & BOARD", "taken + 6"))
+    rules.write_text(rules.read_text().replace("(taken + BOTTOM) & COLUMN", "(taken + 6) & COLUMN"))
     assert answer(probe(other)) == (6, 0)
 
 

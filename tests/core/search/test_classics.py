@@ -1,7 +1,6 @@
 import pytest
 
 from inarow import Match, Score, SpecError, load_agent, load_game
-from inarow.games.connect4.rules import bit
 from inarow.games.connect4.sequence import best_columns, candidates
 from inarow.search.lookahead import count_paths
 
@@ -13,7 +12,7 @@ C = [".OXOXX.", "OOXXXO.", "OXXOOOX", "XOOXXOX"]
 
 def stones(rows, marks):
     cells = ((c, r, mark) for r, row in enumerate(reversed(rows)) for c, mark in enumerate(row))
-    return sum(bit(c, r) for c, r, mark in cells if mark in marks)
+    return sum(CONNECT4.geometry.bit(c, r) for c, r, mark in cells if mark in marks)
 
 
 def can_lose(spec, state, side):

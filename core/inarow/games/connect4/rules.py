@@ -42,11 +42,6 @@ def has_four(stones: int) -> bool:
     ) != 0
 
 
-def playable(taken: int) -> int:
-    """The lowest free cell of each column."""
-    return (taken + BOTTOM) & BOARD
-
-
 def landing(taken: int, column: int) -> int:
     """The cell on which a stone dropped in `column` comes to rest; 0 if the column is full."""
     return (taken + BOTTOM) & COLUMN << STRIDE * column
@@ -65,11 +60,6 @@ def threats(stones: int, taken: int) -> int:
         cells |= pairs << 16 & (stones << 24 | stones >> 8)
         cells |= pairs >> 8 & (stones >> 24 | stones << 8)
     return cells & (BOARD ^ taken)
-
-
-def bit(column: int, row: int) -> int:
-    """One cell, with rows counted from the bottom."""
-    return 1 << STRIDE * column + row
 
 
 class Masks:
