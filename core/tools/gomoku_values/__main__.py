@@ -11,8 +11,8 @@ from inarow import InarowError
 from inarow.arena.local import processes
 from inarow.games.gomoku.kernels.board import WEIGHTS_FILE
 from tools.gomoku_values.fitting import BATCH_GAMES, fit
-from tools.gomoku_values.selfplay import latest_games, missing_shards, play_shards
-from tools.ultimate_net.shards import keep
+from tools.gomoku_values.selfplay import SHARD_GAMES, latest_games, play_shards
+from tools.shards import keep, missing_shards
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 Folder = Annotated[Path, typer.Argument(help="Holds the run's games and its latest weights.")]
@@ -27,7 +27,7 @@ def play(
 ) -> None:
     """Play by the run's weights, or else the shipped ones. The same command resumes it."""
     folder.mkdir(parents=True, exist_ok=True)
-    own, numbers = folder / WEIGHTS_FILE.name, missing_shards(folder, games)
+    own, numbers = folder / WEIGHTS_FILE.name, missing_shards(folder, games, SHARD_GAMES)
     weights = np.load(own if own.exists() else WEIGHTS_FILE)
     with processes(jobs) as executor:
         shards = play_shards(folder, numbers, weights, nodes, executor)
@@ -42,8 +42,6 @@ def learn(
     passes: Annotated[float, typer.Option(min=0.01)] = 10,
 ) -> None:
     """Fit weights to the games, from nothing, and keep them as FOLDER/weights.npy."""
-    if not any(folder.glob("shard-*.npy")):
-        raise InarowError(f"{folder} holds no games; play some first")
     played = latest_games(folder, games)
     batches = max(1, round(passes * len(played) / BATCH_GAMES))
     with Progress(transient=True) as progress:

@@ -14,7 +14,7 @@ from inarow.games.gomoku import Gomoku
 from inarow.games.gomoku.kernels.agents import Searcher, Solver
 from inarow.games.gomoku.kernels.board import RULES, cell_at
 from inarow.games.gomoku.kernels.shapes import Array
-from tools.ultimate_net.shards import keep
+from tools.shards import keep, latest_plies, shard_path
 
 SHARD_GAMES = 200
 """Some seconds of one core, which is all that a kill can lose."""
@@ -84,25 +84,16 @@ def _play_shard(weights: Array, nodes: int, number: int, stop: Stop | None) -> t
     return number, np.array([ply for plies in games for ply in plies], PLY)
 
 
-def _path(folder: Path, number: int) -> Path:
-    return folder / f"shard-{number:06}.npy"
-
-
-def missing_shards(folder: Path, games: int) -> list[int]:
-    return [n for n in range(-(-games // SHARD_GAMES)) if not _path(folder, n).exists()]
-
-
 def play_shards(
     folder: Path, numbers: list[int], weights: Array, nodes: int, executor: Executor
 ) -> Iterator[int]:
     jobs = (partial(_play_shard, weights, nodes, number) for number in numbers)
     for number, plies in run_jobs(jobs, executor):
-        keep(_path(folder, number), plies)
+        keep(shard_path(folder, number), plies)
         yield number
 
 
 def latest_games(folder: Path, games: int | None) -> list[Array]:
     """The plies of each game."""
-    paths = sorted(folder.glob("shard-*.npy"))[-games // SHARD_GAMES if games else 0 :]
-    plies = np.concatenate([np.load(path) for path in paths])
+    plies = latest_plies(folder, games, SHARD_GAMES)
     return np.split(plies, np.flatnonzero(plies["stones"] == 0)[1:])

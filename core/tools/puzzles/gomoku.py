@@ -139,7 +139,9 @@ class _Miner:
         game, attacker = self.game, int(start.turn.other)
         if not self._length(start, LONGEST_THREAT, True, passing=True) > 1:
             return None
-        if game.five_points(start.state, start.turn.other) or self._length(start, 11, True):
+        if game.five_points(start.state, start.turn.other):
+            return None
+        if self._length(start, _LONGEST_VCT, True):
             return None
         lengths: dict[int, int] = {}
         threats = self._forcing(start).board["threats"].reshape(2, -1).max(0).tolist()

@@ -13,11 +13,12 @@ from inarow.arena.local import processes
 from inarow.games.ultimate import Ultimate
 from inarow.games.ultimate.kernels.guided import TUNING
 from inarow.games.ultimate.kernels.simd import LANES
+from tools.shards import keep, latest_plies, missing_shards
 from tools.ultimate_net.calibrating import fit_constants, predictions
 from tools.ultimate_net.fitting import BATCH, fit, fresh, rounded, unrounded
 from tools.ultimate_net.samples import samples_of
 from tools.ultimate_net.selfplay import duel
-from tools.ultimate_net.shards import best_weights, keep, latest_plies, missing_shards, play_shards
+from tools.ultimate_net.shards import SHARD_GAMES, best_weights, play_shards
 
 DUEL_GAMES, DUEL_SIMS = 2000, 300
 
@@ -42,7 +43,7 @@ def play(
 ) -> None:
     """Let the best network play itself. The same command goes on after a stop."""
     folder.mkdir(parents=True, exist_ok=True)
-    numbers = missing_shards(folder, games)
+    numbers = missing_shards(folder, games, SHARD_GAMES)
     with processes(jobs) if cluster is None else on_cluster(cluster) as executor:
         for _ in track(play_shards(folder, numbers, sims, executor), "Playing", len(numbers)):
             pass
@@ -57,9 +58,7 @@ def learn(
     width: Annotated[int | None, typer.Option(min=LANES, help="Start afresh, this wide.")] = None,
 ) -> None:
     """Fit a network to the games. If it beats the best so far, it becomes FOLDER/best.npy."""
-    if not any(folder.glob("shard-*.npy")):
-        raise InarowError(f"{folder} holds no games; play some first")
-    samples, best = samples_of(latest_plies(folder, games)), best_weights(folder)
+    samples, best = samples_of(latest_plies(folder, games, SHARD_GAMES)), best_weights(folder)
     weights = unrounded(best) if width is None else fresh(width, seed=0)
     batches = max(1, round(passes * len(samples) / BATCH))
     with Progress(transient=True) as progress:

@@ -12,7 +12,6 @@ SAMPLE = np.dtype(
         ("position", np.int32, WIDTH),
         ("value", np.float32),  # The label, for the side to move.
         ("result", np.int8),  # For the side to move, or SPOILT.
-        ("best", np.int8),
         ("most_grids_win", np.bool_),
     ],
     align=True,
@@ -47,7 +46,7 @@ def _replay(plies: Array, samples: Array, carry: float) -> None:
     for number in range(len(plies)):
         ply, sample = plies[number], samples[number]
         sample.position[:] = position
-        sample.best, sample.most_grids_win = ply.best, ply.most_grids_win
+        sample.most_grids_win = ply.most_grids_win
         ending = play(position, ply.move, ply.most_grids_win)
         if ending != UNFINISHED:
             _label_game(plies[first : number + 1], samples[first : number + 1], ending, carry)

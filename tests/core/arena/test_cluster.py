@@ -14,9 +14,10 @@ from inarow.arena import ArenaError, cluster, pairings, play_pairing
 from inarow.arena.runner import run
 from inarow.games.ultimate.kernels.network import shipped_weights
 from tests.tui.user import inarow as command_line
+from tools.shards import latest_plies
 from tools.ultimate_net import __main__ as training
 from tools.ultimate_net.selfplay import self_play
-from tools.ultimate_net.shards import SHARD_GAMES, latest_plies
+from tools.ultimate_net.shards import SHARD_GAMES
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -71,7 +72,7 @@ def test_a_killed_worker_costs_no_game_and_a_killed_scheduler_is_reported(dask, 
 def test_self_play_on_a_cluster_gives_the_games_that_it_gives_here(dask, tmp_path):
     training.play(tmp_path / "run", games=1, sims=4, cluster=dask[0])
     here = self_play(shipped_weights(), SHARD_GAMES, 4, seed=0)
-    assert latest_plies(tmp_path / "run").tolist() == here.tolist()
+    assert latest_plies(tmp_path / "run", None, SHARD_GAMES).tolist() == here.tolist()
 
 
 def test_an_absent_scheduler_is_named(monkeypatch):

@@ -9,6 +9,7 @@ from inarow.arena.executor import Executor
 from inarow.games.ultimate.kernels.features import INPUTS
 from inarow.games.ultimate.kernels.guided_tree import LEADS
 from inarow.games.ultimate.kernels.network import ROWS, shipped_weights, squash
+from tools.shards import keep, latest_plies, missing_shards, shard_path
 from tools.ultimate_net import __main__ as training
 from tools.ultimate_net import shards
 from tools.ultimate_net.calibrating import PREDICTION, fit_constants
@@ -25,7 +26,8 @@ def here(job):
 
 
 def test_training_learns_from_nothing_and_goes_on_where_it_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_GAMES", 400)
+    for module in shards, training:
+        monkeypatch.setattr(module, "SHARD_GAMES", 400)
     monkeypatch.setattr(training, "processes", lambda jobs: nullcontext(Executor(here, lambda: 1)))
     monkeypatch.setattr(training, "DUEL_GAMES", 60)
     monkeypatch.setattr(training, "DUEL_SIMS", 20)
@@ -38,7 +40,7 @@ def test_training_learns_from_nothing_and_goes_on_where_it_stopped(tmp_path, mon
     lost.unlink()
     training.play(folder, games=1200, sims=8)
     assert (np.load(lost).tolist(), kept.stat().st_mtime_ns) == (before, written)
-    assert shards.missing_shards(folder, 1201) == [3]
+    assert missing_shards(folder, 1201, 400) == [3]
     training.learn(folder, passes=30, rate=0.01)
     trained = shards.best_weights(folder)
     players = [(weights, 20, training.TUNING) for weights in (trained, untrained)]
@@ -46,8 +48,17 @@ def test_training_learns_from_nothing_and_goes_on_where_it_stopped(tmp_path, mon
     assert np.mean(training.duel(*players, games=60, seed=1000)) > 0.7
 
 
+def test_the_latest_games_come_in_whole_shards_that_hold_at_least_so_many(tmp_path):
+    with pytest.raises(InarowError, match="holds no games"):
+        latest_plies(tmp_path, None, 100)
+    for number in range(3):
+        keep(shard_path(tmp_path, number), np.array([number]))
+    latest = [latest_plies(tmp_path, games, 100).tolist() for games in (1, 100, 150, None)]
+    assert latest == [[2], [2], [1, 2], [0, 1, 2]]
+
+
 def test_a_network_with_other_inputs_is_refused(tmp_path):
-    shards.keep(tmp_path / "best.npy", np.zeros((484, 256), np.int16))
+    keep(tmp_path / "best.npy", np.zeros((484, 256), np.int16))
     with pytest.raises(InarowError, match="other inputs"):
         shards.best_weights(tmp_path)
 
