@@ -43,6 +43,17 @@ async def test_a_key_is_banned_by_name_id_or_fingerprint_while_the_server_runs(s
     assert rows[-1][-1] == STRANGER
 
 
+async def test_an_invited_member_is_banned_by_the_id_that_the_log_shows(home):
+    house = House(home / "server")
+    invitation = await house.host("invite", name="Cy")
+    house.lobby.membership.link(ADA, invitation["code"], "a guesser")
+    account = house.lobby.accounts.id_for_key(ADA)
+    await house.close()
+    assert account != ADA
+    assert keys("ban", account[:12]).startswith("Banned Cy (aaaaaaaaaaaa).")
+    assert banned(house.folder) == {account}
+
+
 async def test_a_name_that_is_unknown_or_shared_bans_nobody(server):
     assert "give one of bbbbbbbbbbbb, cccccccccccc" in keys("ban", "Bo")
     assert "no key goes by" in keys("ban", "../lock")

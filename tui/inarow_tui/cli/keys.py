@@ -1,4 +1,4 @@
-"""`inarow keys`: the host's commands, which work whether or not the server is running."""
+"""`inarow keys`: listing and banning keys, whether or not the server is running."""
 
 import re
 from base64 import b64decode
@@ -17,7 +17,6 @@ from inarow_tui.cli.help import Command
 if TYPE_CHECKING:
     from inarow_saves.club.store import ClubStore
 
-_SHORT_ID = 12
 _ID = re.compile(r"[0-9a-f]{64}")
 _FINGERPRINT = re.compile(r"SHA256:([A-Za-z0-9+/]{43})=?")
 
@@ -45,7 +44,13 @@ class _Key:
     browser: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.id[:_SHORT_ID]})" if self.name else self.id[:_SHORT_ID]
+        return f"{self.name} ({_short(self.id)})" if self.name else _short(self.id)
+
+
+def _short(id: str) -> str:
+    from inarow_server.lobby.accounts import SHORT_ID
+
+    return id[:SHORT_ID]
 
 
 def server_folder() -> Path:
@@ -98,12 +103,14 @@ def _find(club: "ClubStore", wanted: str) -> _Key:
         text = b64decode(f"{printed[1]}=").hex()
     if _ID.fullmatch(text.lower()):
         return next((key for key in keys if key.id == text.lower()), _Key(text.lower()))
-    found = [key for key in keys if len(text) == _SHORT_ID and key.id.startswith(text.lower())]
+    found = [key for key in keys if _short(key.id) == text.lower()]
+    # The log and `inarow club members` show the account's id, which need not be that of a key.
+    found = found or [key for key in keys if _short(key.account) == text.lower()]
     found = found or [key for key in keys if key.name and as_read(key.name) == as_read(text)]
     if not found:
         raise InarowError(f"no key goes by {quoted(wanted)}; `inarow keys list` shows them all")
     if len({key.account for key in found}) > 1:
-        ids = ", ".join(key.id[:_SHORT_ID] for key in found)
+        ids = ", ".join(_short(key.id) for key in found)
         raise InarowError(f"{len(found)} keys have gone by {quoted(wanted)}; give one of {ids}")
     return found[0]
 
@@ -118,7 +125,7 @@ def list_() -> None:
         keys = _known_keys(club)
     rows = [
         [
-            key.id[:_SHORT_ID],
+            _short(key.id),
             key.name or "-",
             f"{datetime.fromtimestamp(key.seen):%Y-%m-%d %H:%M}" if key.seen else "-",
             "banned" if key.banned else "-",
@@ -136,7 +143,7 @@ def ban(key: Wanted) -> None:
     with _open_club() as club:
         found = _find(club, key)
         club.set_ban(found.id, True)
-    print(f"Banned {found}. `inarow keys unban {found.id[:_SHORT_ID]}` takes this back.")
+    print(f"Banned {found}. `inarow keys unban {_short(found.id)}` takes this back.")
 
 
 @commands.command(cls=Command)
