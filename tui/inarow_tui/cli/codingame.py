@@ -16,7 +16,7 @@ from inarow.registry import resolve_agent
 from inarow.search import compiled
 from inarow.search.tactics import timed_move
 from inarow.wording import quoted
-from inarow_tui.cli.lines import TOO_LONG, input_lines
+from inarow_tui.cli.lines import protocol_lines
 from inarow_tui.cli.options import Seed, note_engine, require_agent, seconds_option
 
 FIRST_TURN = 10
@@ -45,7 +45,7 @@ def codingame(
     bot = _Bot(match.game, player, seed, move_time)
     if wait_for_engine or not compiled.package_for(match.game, player):
         bot.finish_loading()
-    lines = _lines()
+    lines = protocol_lines()
     for last in lines:
         if last.split() != NO_MOVE.split():
             match.play(coordinates.parse(last))
@@ -106,14 +106,6 @@ class _Bot:
         print("Still loading, so a quick search makes this move.", file=sys.stderr)
         wait([self._loading], self._seconds * 2 / 3)  # The loader has most of the turn.
         return None
-
-
-def _lines() -> Iterator[str]:
-    for line in input_lines():
-        if line is None:
-            raise InarowError(TOO_LONG)
-        if line:
-            yield line
 
 
 def _next(lines: Iterator[str]) -> str:

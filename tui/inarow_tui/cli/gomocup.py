@@ -18,7 +18,7 @@ from inarow.registry import resolve_agent
 from inarow.search.compiled import package_for
 from inarow.search.tactics import timed_move
 from inarow.wording import one_line, quoted
-from inarow_tui.cli.lines import TOO_LONG, input_lines
+from inarow_tui.cli.lines import protocol_lines
 from inarow_tui.cli.options import Seed, require_agent
 
 _MARGIN = 0.03
@@ -37,7 +37,7 @@ def gomocup(
 ) -> None:
     """Play Gomoku as a brain for a Gomocup manager."""
     require_agent(player)
-    brain, lines = _Brain(player, seed), _lines()
+    brain, lines = _Brain(player, seed), protocol_lines()
     for line in lines:
         command, _, rest = line.partition(" ")
         if command.upper() == "END":
@@ -48,14 +48,6 @@ def gomocup(
             answer = f"ERROR {one_line(str(error))}"
         if answer:
             print(answer, flush=True)
-
-
-def _lines() -> Iterator[str]:
-    for line in input_lines():
-        if line is None:
-            raise InarowError(TOO_LONG)
-        if line.strip():
-            yield line.strip()
 
 
 @dataclass(frozen=True)

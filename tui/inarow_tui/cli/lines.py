@@ -5,22 +5,20 @@ import json
 import os
 import stat
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 import typer
 
 from inarow import Game, InarowError, Match
+from inarow_saves.formats.decoding import LINE_TOO_LONG, MAX_LINE, split_lines
 
-TOO_LONG = "a line is at most 100,000 characters long"
 _ENDLESS_LINE = 10_000_000
 """A line that is too long is skipped, but after so many characters the whole input is refused."""
 
 
 def input_lines(encoding: str = "utf-8") -> Generator[str | None, None, None]:
     """Each line as it arrives. None for one over the limit."""
-    from inarow_saves.formats.decoding import MAX_LINE, split_lines
-
     stream = io.TextIOWrapper(sys.stdin.buffer, encoding, "replace")
     try:
         while line := stream.readline(MAX_LINE + 1):
@@ -28,11 +26,20 @@ def input_lines(encoding: str = "utf-8") -> Generator[str | None, None, None]:
             length = len(line)
             while len(line) > MAX_LINE and not line.endswith("\n"):
                 if length > _ENDLESS_LINE:
-                    raise InarowError(f"the input is not lines of text: {TOO_LONG}")
+                    raise InarowError(f"the input is not lines of text: {LINE_TOO_LONG}")
                 line = stream.readline(MAX_LINE + 1)
                 length += len(line)
     finally:
         stream.detach()
+
+
+def protocol_lines() -> Iterator[str]:
+    """Each line that is not blank. One over the limit ends the command."""
+    for line in input_lines():
+        if line is None:
+            raise InarowError(LINE_TOO_LONG)
+        if line:
+            yield line
 
 
 def _input_is_file() -> bool:
@@ -69,7 +76,7 @@ class Positions:
         for number, line in enumerate(input_lines(self._encoding), 1):
             try:
                 if line is None:
-                    raise InarowError(TOO_LONG)
+                    raise InarowError(LINE_TOO_LONG)
                 print(answer(line), flush=True)
             except InarowError as error:
                 failed = True

@@ -10,7 +10,8 @@ import typer
 from inarow import Agent, Game, InarowError, Match, Option, Outcome, Player, load_game
 from inarow.games.ultimate.superxo import CHOICES, DEPTH, NUMBER, SuperXO
 from inarow.wording import quoted
-from inarow_tui.cli.lines import TOO_LONG, input_lines
+from inarow_saves.formats.decoding import LINE_TOO_LONG
+from inarow_tui.cli.lines import input_lines
 
 # The order of the sides matters, and an option parser would lose it.
 RAW_ARGUMENTS = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -63,7 +64,7 @@ def _play_typed(match: Match, lines: Iterator[str | None]) -> None:
     for line in lines:
         try:
             if line is None:
-                raise InarowError(TOO_LONG)
+                raise InarowError(LINE_TOO_LONG)
             match.play(line)
             return
         except InarowError as error:
