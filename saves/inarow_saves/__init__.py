@@ -1,4 +1,4 @@
-"""All that inarow keeps on a user's disk. `docs/store.md` is the guide."""
+"""All that inarow keeps on a user's disk. `docs/reference/store.md` describes it."""
 
 from typing import TYPE_CHECKING
 

@@ -15,7 +15,7 @@ from inarow_saves.record import Record
 Writer = Callable[[sqlite3.Connection, Any, Any], object]
 """Writes a value under a key. It may be tried many times, and one try is committed."""
 TransactionHook = Callable[[sqlite3.Connection, Record], object]
-"""A transaction hook: it writes what must reach the disk together with a game, or not at all.
+"""Writes what must reach the disk together with a game, or not at all.
 
 It is given the game as stored. Like a `Writer`, it may be tried many times.
 """
@@ -107,13 +107,9 @@ class Backlog:
             self._hooks[record.id] = hook
         self.flush()
         saved = self.current(record)
-        if not waited:  # Nobody holds the old numbers but the caller, who is given the new.
+        if not waited:  # Only the caller has the old id and revision, and it gets the new ones.
             self._moved.pop((record.id, record.revision), None)
         return saved
-
-    def is_written(self, record: Record) -> bool:
-        """Whether the last save of this game has reached the disk."""
-        return not self._is_off_disk(self.current(record).id)
 
     def remove(self, record: Record) -> None:
         record = self.current(record)

@@ -19,7 +19,7 @@ _MARK = b"inarow backup 1"
 """The comment of the zip file."""
 _DATABASES = ("inarow.db", CLUB_FILE)
 _JOURNALS = tuple(name + end for name in _DATABASES for end in ("-wal", "-shm", "-journal"))
-_PASSING = ("server/lock", "server/guests")
+_TRANSIENT = ("server/lock", "server/guests")
 _MARGIN_SECONDS = 60
 
 
@@ -28,7 +28,10 @@ class BackupError(InarowError):
 
 
 def back_up(folder: Path, path: Path) -> int:
-    """Count the files. Only the owner may read the backup, since it holds a server's host key."""
+    """Write the backup, and return the number of files in it.
+
+    Only the owner may read it, since it holds a server's host key.
+    """
     if path.exists() and not _is_backup(path):
         raise BackupError(f"{path} exists and is no backup, so it is left as it is")
     began, files = time.time(), [f for f in _files(folder) if f.resolve() != path.resolve()]
@@ -56,11 +59,11 @@ def _files(folder: Path) -> Iterator[Path]:
         if not isinstance(error, FileNotFoundError):
             raise error
 
-    passing = {folder / name for name in _PASSING}
+    transient = {folder / name for name in _TRANSIENT}
     for parent, folders, names in os.walk(folder, onerror=stop, followlinks=True):
-        folders[:] = sorted(name for name in folders if Path(parent, name) not in passing)
+        folders[:] = sorted(name for name in folders if Path(parent, name) not in transient)
         paths = (Path(parent, name) for name in sorted(names) if name not in _JOURNALS)
-        yield from (path for path in paths if path.is_file() and path not in passing)
+        yield from (path for path in paths if path.is_file() and path not in transient)
 
 
 def _snapshot(file: Path, copy: Path, since: float) -> None:
@@ -72,13 +75,16 @@ def _snapshot(file: Path, copy: Path, since: float) -> None:
         ):
             source.backup(target)
             if file.name == CLUB_FILE:
-                _owe_again(target, since)
+                _redeliver(target, since)
     except sqlite3.Error as error:
         raise BackupError(f"{file} cannot be copied: {error}") from None
 
 
-def _owe_again(club: sqlite3.Connection, since: float) -> None:
-    """A member's store may have been copied before the server last wrote to it."""
+def _redeliver(club: sqlite3.Connection, since: float) -> None:
+    """Have a restored server deliver its latest results and repeat its latest merges.
+
+    A member's store may have been copied before the server wrote them to it.
+    """
     with club:
         for side in "first_account", "second_account":
             club.execute(

@@ -177,7 +177,7 @@ def _displace(store: Store, name: str, data: str) -> None:
 
 
 def _swap(store: Store, name: str, edit: Callable[[_Row], _Row]) -> None:
-    """A change to another brain altogether, from which the caller's next save does not descend."""
+    """Put another brain in the row. The caller's next save then replaces it, with no merging."""
     _change(store, name, edit)
     _seen(store).pop(check_brain_name(name), None)
 

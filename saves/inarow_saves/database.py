@@ -106,9 +106,8 @@ class Database:
                 connection.execute("BEGIN IMMEDIATE")
                 if self._is_replaced():
                     raise ReplacedError
-                _version(
-                    connection, self._schema
-                )  # A newer app may have upgraded the file meanwhile.
+                # This raises if a newer app has upgraded the file meanwhile.
+                _version(connection, self._schema)
                 begun = self._in_transaction = True
                 try:
                     yield connection
@@ -122,7 +121,7 @@ class Database:
             if self._reopen_after(error):
                 raise ReopenedError(f"The saves file {self.path} was being repaired.") from error
             # A disk that is nearly full may still take a smaller change.
-            if begun and errors.passing_cause(error) in (errors.FULL, errors.FAILING):
+            if begun and errors.transient_cause(error) in (errors.FULL, errors.FAILING):
                 raise self._not_written(RefusedError) from error
             raise self._not_written(NotWrittenError) from error
         self._checkpoint_if_due(connection)
@@ -332,7 +331,7 @@ class Database:
         return False
 
     def _fail(self, error: Exception) -> None:
-        if cause := errors.passing_cause(error):
+        if cause := errors.transient_cause(error):
             cause = f"{errors.DAMAGED}, and {cause}" if self._damaged else cause
         else:
             self._off_limits = True
@@ -388,11 +387,7 @@ class Database:
 def _migrate(connection: sqlite3.Connection, schema: Schema) -> None:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        for migration in schema.migrations[_version(connection, schema) :]:
-            for statement in migration:
-                connection.execute(statement)
-        connection.execute(f"PRAGMA application_id = {schema.application_id}")
-        connection.execute(f"PRAGMA user_version = {len(schema.migrations)}")
+        schema.migrate(connection, _version(connection, schema), len(schema.migrations))
 
 
 def _connect(uri: str, patience: float = 0) -> sqlite3.Connection:

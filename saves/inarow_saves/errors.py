@@ -69,7 +69,7 @@ def result_code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def passing_cause(error: Exception) -> str | None:
+def transient_cause(error: Exception) -> str | None:
     """The cause, if it is one that the user can put right while the app runs."""
     if isinstance(error, OSError):
         return _OS_CAUSES.get(error.errno or 0, f"cannot be opened: {error.strerror}")

@@ -53,7 +53,7 @@ def keep_mistakes(store: Store, record: Record, review: "Review") -> None:
 
 
 def _is_fair(judged: "Judgement") -> bool:
-    """A fault must be in sight. What lies deeper is for the openings."""
+    """Whether a mistake is grave, and shows within few enough moves to make a fair puzzle."""
     score, best = judged.score, judged.best_score
     in_sight = horizon(score, best) <= IN_SIGHT
     return is_grave(judged.verdict) and is_worth_drilling(score, best) and in_sight

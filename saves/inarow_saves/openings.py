@@ -15,7 +15,7 @@ _GAMES_MET, _PLIES_MET = 50, 14
 
 
 def add_opening(store: Store, opening: Opening) -> None:
-    """It is due at once. A shipped position keeps the repertoire's move."""
+    """Add a position, due at once. One that is shipped keeps the repertoire's move."""
     key = CardKey(Deck.OPENINGS, opening.game, opening.key)
     with store.backlog.batch():
         add_card(store, key, opening.to_line())

@@ -15,7 +15,7 @@ from inarow_saves.errors import NotWrittenError
 from inarow_saves.record import PERSON, Record
 
 OWNER = ""
-"""The `player` who stands for the store's owner. On a server, a player is a visitor's id."""
+"""The `player` that means the store's owner. In a 0.2 server's lobby, it is a visitor's id."""
 FIRST_PUZZLE_RATING = Rating(1000)
 """Below the middle, so that the first puzzles are kind."""
 PUZZLE_POOLS = "puzzles/"
@@ -101,7 +101,8 @@ def _replay(connection: sqlite3.Connection) -> None:
     last_old_games = {pool: id for id, _, pool, source, *_ in rows if source.startswith(OLD_GAME)}
     lobby_opponents = _lobby_opponents(connection)
     latest: dict[tuple[str, str], Rating] = {}
-    # On a server a game has a row for each player, and the second needs the first's earlier rating.
+    # In a 0.2 server's lobby, a game has a row for each player. The second needs the rating that
+    # the first had before the game.
     earlier: dict[tuple[str, str], Rating] = {}
     for id, player, pool, source, opponent, score, *stored in rows:
         before = latest.get((pool, player)) or _first_rating(pool, player)

@@ -10,6 +10,26 @@ import inarow
 from inarow import Ending, Outcome, Player, Referee, Termination, TimeControl
 from inarow.game import DRAW, WINS
 
+MAX_NAME_LENGTH = 40
+PERSON = "human"
+UNFINISHED = "*"
+OUTCOMES = {str(outcome): outcome for outcome in (*WINS, DRAW)}
+"""By the text of a result."""
+RESULTS = (*OUTCOMES, UNFINISHED)
+MAX_MOVE_SECONDS = 999_999_999
+
+Annotations = tuple[tuple[int, str, str], ...]
+"""The ply, move and comment of each node of a `GameTree`, in the order of its `walk`."""
+
+_UNSAFE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # a colour or cursor sequence, whole
+    r"|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"  # a title or link sequence, whole
+    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f]"  # controls, but for the white space among them
+    r"|[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"  # changes of writing direction
+    r"|[\u200b\ufeff\ud800-\udfff]"  # invisible spaces, and bytes that were not UTF-8
+)
+
+
 # For a game from elsewhere, or from an older store: inarow's own sentences, then PGN's words.
 _PHRASES = {
     Termination.FORFEIT: r"\S+ forfeits: .*|rules infraction",
@@ -37,26 +57,6 @@ def read_detail(text: str) -> str:
     """The part of the words that is an `Ending`'s `detail`."""
     found = _DETAIL.fullmatch(text)
     return (found[1] or found[2] or "") if found else ""
-
-
-MAX_NAME_LENGTH = 40
-PERSON = "human"
-UNFINISHED = "*"
-OUTCOMES = {str(outcome): outcome for outcome in (*WINS, DRAW)}
-"""By the text of a result."""
-RESULTS = (*OUTCOMES, UNFINISHED)
-MAX_MOVE_SECONDS = 999_999_999
-
-Annotations = tuple[tuple[int, str, str], ...]
-"""The ply, move and comment of each node of a `GameTree`, in the order of its `walk`."""
-
-_UNSAFE = re.compile(
-    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"  # a colour or cursor sequence, whole
-    r"|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"  # a title or link sequence, whole
-    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f]"  # controls, but for the white space among them
-    r"|[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"  # changes of writing direction
-    r"|[\u200b\ufeff\ud800-\udfff]"  # invisible spaces, and bytes that were not UTF-8
-)
 
 
 def clean_text(text: str) -> str:

@@ -20,7 +20,7 @@ from inarow.wording import plural
 from inarow_saves import errors
 from inarow_saves.errors import DISK_ERRORS, DamagedError
 from inarow_saves.journal import file_uri
-from inarow_saves.salvage import Salvage, build_schema, salvage
+from inarow_saves.salvage import Salvage, salvage
 from inarow_saves.schema import Schema
 
 FileId = tuple[int, int]
@@ -99,10 +99,10 @@ def _connect(path: Path, mode: str, patience: float = 0) -> sqlite3.Connection:
 def _lacks_a_column(path: Path, schema: Schema) -> bool:
     try:
         with closing(_connect(path, "ro")) as file, closing(sqlite3.connect(":memory:")) as sound:
-            build_schema(sound, schema, file.execute("PRAGMA user_version").fetchone()[0])
+            schema.migrate(sound, 0, file.execute("PRAGMA user_version").fetchone()[0])
             return not set(sound.execute(_COLUMNS)) <= set(file.execute(_COLUMNS))
     except DISK_ERRORS as error:
-        return errors.passing_cause(error) is None
+        return errors.transient_cause(error) is None
 
 
 def _build(path: Path, schema: Schema, work: Path, patience: float) -> None:

@@ -205,7 +205,7 @@ def _unpacked(review: Review, ply: int, thoughts: Any) -> Thought:
 
 
 def _checks(review: Review, ply: int, data: Any) -> Thought | None:
-    """They hold only beside the move for which they were made."""
+    """The stored checks of a move, unless another move has been played there since."""
     with suppress(*_DAMAGE):
         checks = _unpacked(review, ply, data["checks"])
         if data["moves"][ply] == review.game.format_move(review.moves[ply]):

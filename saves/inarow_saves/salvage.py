@@ -43,15 +43,6 @@ class Salvage:
     """The other tables that could not be read whole."""
 
 
-def build_schema(connection: sqlite3.Connection, schema: Schema, version: int) -> None:
-    """Make an empty database a store of that version."""
-    for migration in schema.migrations[:version]:
-        for statement in migration:
-            connection.execute(statement)
-    connection.execute(f"PRAGMA application_id = {schema.application_id}")
-    connection.execute(f"PRAGMA user_version = {version}")
-
-
 def salvage(copy: Path, target: Path, schema: Schema) -> Salvage:
     """Make a store at `target` from the damaged `copy`, which is spoilt on the way.
 
@@ -66,7 +57,7 @@ def salvage(copy: Path, target: Path, schema: Schema) -> Salvage:
         raise UnusableError(FOREIGN)
     known = source.owner == schema.application_id and source.version > 0
     with closing(_connect(target)) as new:
-        build_schema(new, schema, source.version if known else _likeliest_version(schema, roots))
+        schema.migrate(new, 0, source.version if known else _likeliest_version(schema, roots))
         new.execute("BEGIN")
         result = Salvage()
         # The explorer's tables follow from the games, and are counted again.
@@ -141,7 +132,7 @@ def _likeliest_version(schema: Schema, roots: dict[str, int]) -> int:
 
 def _names(schema: Schema, version: int) -> set[str]:
     with closing(_connect(":memory:")) as empty:
-        build_schema(empty, schema, version)
+        schema.migrate(empty, 0, version)
         return {name for (name,) in empty.execute("SELECT name FROM sqlite_master WHERE rootpage")}
 
 

@@ -43,7 +43,7 @@ class Card(msgspec.Struct, frozen=True, array_like=True):
 
 
 def add_card(store: Store, key: CardKey, data: str) -> None:
-    """One that is there already keeps its schedule."""
+    """Add a card, due at once. One that is there already keeps its schedule."""
     store.backlog.put(_add, key, data)
 
 

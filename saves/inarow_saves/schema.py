@@ -1,5 +1,6 @@
 """The store's tables, as the steps that build them."""
 
+import sqlite3
 from dataclasses import dataclass
 
 
@@ -14,6 +15,14 @@ class Schema:
     migrations: list[tuple[str, ...]]
     own_index: str
     """On one column of `games`, in every version. It marks a file whose header is damaged."""
+
+    def migrate(self, connection: sqlite3.Connection, old: int, new: int) -> None:
+        """Take a database from one version to another. An empty one has version 0."""
+        for migration in self.migrations[old:new]:
+            for statement in migration:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {self.application_id}")
+        connection.execute(f"PRAGMA user_version = {new}")
 
 
 APPLICATION_ID = int.from_bytes(b"inar")
@@ -100,8 +109,8 @@ MIGRATIONS: list[tuple[str, ...]] = [
             DELETE FROM annotations WHERE game_id = old.id;
         END""",
         # A row for each change of a rating, which outlasts the game's deletion. `player` is empty
-        # for the owner, or a visitor's id on a server; `pool` is what is rated, such as a game;
-        # `source` names the result, which can therefore count only once.
+        # for the owner, or a visitor's id in a 0.2 server's lobby; `pool` is what is rated, such
+        # as a game; `source` names the result, which can therefore count only once.
         """CREATE TABLE ratings (
             id INTEGER PRIMARY KEY,
             player TEXT NOT NULL,
@@ -164,7 +173,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
             last_id INTEGER NOT NULL
         ) WITHOUT ROWID""",
         # `sign` is 1 for a game to count in, and -1 for one to take out. A restored game is
-        # logged by `put_back`, since a trigger on insertion would slow imports.
+        # logged by `Store.restore`, since a trigger on insertion would slow imports.
         "CREATE TABLE explorer_changes (sign, id, game, start, moves, result, owner, imported)",
         """CREATE TRIGGER explorer_sees_delete AFTER DELETE ON games WHEN old.result != '*' BEGIN
             INSERT INTO explorer_changes

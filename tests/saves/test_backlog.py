@@ -55,8 +55,8 @@ def test_a_batch_is_written_at_its_end_and_a_refused_change_spoils_no_other():
         with store.backlog.batch():
             store.set_setting("\udcff", 1)
             record = store.save(GAME)
-            assert (on_disk(), store.backlog.is_written(record)) == ([], False)
-        assert (on_disk(), store.backlog.is_written(record)) == ([1], True)
+            assert (on_disk(), list(store.backlog.unsaved)) == ([], [record.id])
+        assert (on_disk(), list(store.backlog.unsaved)) == ([1], [])
 
 
 def test_an_import_adds_what_there_is_room_for():

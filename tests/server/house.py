@@ -7,7 +7,7 @@ import tempfile
 import time
 
 from inarow_saves import Record, Seat, Store
-from inarow_saves.club.games import deliveries, finished_games, open_games
+from inarow_saves.club.games import deliveries, find_game, games_of, open_games
 from inarow_saves.club.store import ClubStore, account_folder
 from inarow_server.lobby.accounts import Account
 from inarow_server.lobby.lobby import Lobby
@@ -179,7 +179,8 @@ class House:
 
     def archived(self, key):
         with ClubStore(self.folder) as club:
-            return [game.record for game in finished_games(club.database, id_of(key))]
+            found = games_of(club.database, id_of(key), id_of(key), 100)
+            return [find_game(club.database, game.id).record for game in found]
 
     def owed(self):
         with ClubStore(self.folder) as club:

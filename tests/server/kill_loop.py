@@ -16,7 +16,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from inarow.rating import Rating
-from inarow_saves.club.games import finished_games
+from inarow_saves.club.games import find_game, games_of
 from inarow_saves.club.store import ClubStore, account_folder
 from inarow_server.lobby.accounts import Account
 from inarow_server.lobby.lobby import Lobby
@@ -105,7 +105,8 @@ def check(folder, seen):
     with ClubStore(folder) as club:
         read = club.database.read
         assert list(read("PRAGMA integrity_check")) == [("ok",)]
-        archived = [game for name in NAMES for game in finished_games(club.database, name, 10**6)]
+        found = [game for name in NAMES for game in games_of(club.database, name, name, 10**6)]
+        archived = [find_game(club.database, game.id) for game in found]
         rows = read("SELECT account, table_id, value, deviation FROM rating_changes ORDER BY id")
         counted = [Change(account, id, Rating(*rating)) for account, id, *rating in rows]
         rows = read("SELECT account, value, deviation FROM ratings")

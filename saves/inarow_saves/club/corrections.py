@@ -20,7 +20,7 @@ _COLUMN_OF = {1: "won", 0.5: "drawn", 0: "lost"}
 
 
 def counts(game: ClubGame) -> bool:
-    """A game that one side never began, or that both left, says nothing of anyone's strength."""
+    """Whether a result counts: two members played, each moved, and it was not abandoned."""
     if game.record.ended_by is Termination.ABANDONMENT or not all(game.accounts):
         return False
     match = game.record.match()
@@ -28,7 +28,7 @@ def counts(game: ClubGame) -> bool:
 
 
 def void(connection: sqlite3.Connection, game: ClubGame, now: float) -> None:
-    """The game stays in the archive. Its players are owed a copy that says that it is void."""
+    """Take back a result. The game stays in the archive, and its players get a void copy."""
     id, accounts = game.table_id, [account for account in game.accounts if account]
     connection.execute("UPDATE games SET voided = ? WHERE table_id = ?", [now, id])
     connection.execute(

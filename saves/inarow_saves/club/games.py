@@ -32,6 +32,9 @@ _COLUMNS = f"{_SEATING}, {games.FIELDS}"
 _MARKS = ", ".join("?" for _ in _COLUMNS.split(","))
 _UPDATE = f"UPDATE games SET ({_COLUMNS}) = ({_MARKS}) WHERE table_id = ? AND result = '*'"
 INSERT = f"INSERT OR IGNORE INTO games ({_COLUMNS}, table_id) VALUES ({_MARKS}, ?)"
+INSERT_RATING_CHANGE = """INSERT OR IGNORE INTO rating_changes
+    (account, game, table_id, opponent, score, value, deviation, date)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
 _SELECT = f"SELECT table_id, unreadable, voided, first_name, second_name, {_COLUMNS} FROM games"
 _OPEN = f"""{_SELECT} WHERE id IN (
     SELECT id FROM games WHERE result = '*'
@@ -43,7 +46,7 @@ _FINISHED_BY = f"""WHERE id IN (
     SELECT id FROM ({_LATEST.format("first_account")})
     UNION ALL SELECT id FROM ({_LATEST.format("second_account")})
 ) ORDER BY last_used DESC, id DESC LIMIT ?2"""
-_BRIEFLY = """SELECT table_id, last_used, game, first_name, second_name, first_account,
+_SUMMARIES = """SELECT table_id, last_used, game, first_name, second_name, first_account,
     second_account, result, rated, private, voided IS NOT NULL OR ended_by IS 'abandonment',
     tournament FROM games"""
 
@@ -86,7 +89,7 @@ class ClubGame:
 
 @dataclass(frozen=True)
 class UnreadableGame:
-    """Its row is kept, since a missing plug-in may come back."""
+    """A game that cannot be loaded. Its row is kept, since a missing plug-in may come back."""
 
     table_id: str
     names: tuple[str, str]
@@ -126,12 +129,8 @@ def write_clocks(connection: sqlite3.Connection, _: None, clocks: Mapping[str, C
 def add_rating_change(connection: sqlite3.Connection, change: RatingChange) -> None:
     """The change's `player` is an account, its `pool` a game, and its `source` a table."""
     names = change.player, change.pool, change.source, change.opponent
-    connection.execute(
-        "INSERT OR IGNORE INTO rating_changes"
-        " (account, game, table_id, opponent, score, value, deviation, date)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [*names, change.score, change.rating.value, change.rating.deviation, change.date],
-    )
+    rating = change.rating.value, change.rating.deviation
+    connection.execute(INSERT_RATING_CHANGE, [*names, change.score, *rating, change.date])
 
 
 def as_void(record: Record) -> Record:
@@ -140,7 +139,7 @@ def as_void(record: Record) -> Record:
 
 
 def checkpoint(record: Record, used: float) -> Checkpoint:
-    """Its first two fields change with every move and take-back, so it fits one position."""
+    """The clock's state. Any move or take-back changes `plies` or `spent`, and so outdates it."""
     return Checkpoint(len(record.moves), round(sum(record.times), 3), used)
 
 
@@ -156,12 +155,6 @@ def deliveries(database: Database) -> set[tuple[str, str]]:
     return set(database.read("SELECT table_id, account FROM deliveries"))
 
 
-def finished_games(database: Database, account: str, limit: int = 100) -> list[ClubGame]:
-    """An account's latest finished games, the last first. An unreadable one is left out."""
-    rows = list(database.read(f"{_SELECT} {_FINISHED_BY}", [account, limit, math.inf, account]))
-    return [game for game in map(_parse, rows) if isinstance(game, ClubGame)]
-
-
 def find_game(database: Database, table_id: str) -> ClubGame | None:
     rows = list(database.read(f"{_SELECT} WHERE table_id = ?", [table_id]))
     return next((game for game in map(_parse, rows) if isinstance(game, ClubGame)), None)
@@ -171,11 +164,13 @@ def games_of(
     database: Database, account: str, reader: str, limit: int, before: float = math.inf
 ) -> list[GameSummary]:
     """An account's latest finished games, less the private ones that `reader` did not play."""
-    return _summaries(database.read(f"{_BRIEFLY} {_FINISHED_BY}", [account, limit, before, reader]))
+    return _summaries(
+        database.read(f"{_SUMMARIES} {_FINISHED_BY}", [account, limit, before, reader])
+    )
 
 
 def latest_results(database: Database, limit: int) -> list[GameSummary]:
-    query = f"{_BRIEFLY} WHERE result != '*' ORDER BY last_used DESC LIMIT ?"
+    query = f"{_SUMMARIES} WHERE result != '*' ORDER BY last_used DESC LIMIT ?"
     return _summaries(database.read(query, [limit]))
 
 

@@ -110,7 +110,7 @@ def _copy_study(old: Store, connection: sqlite3.Connection) -> None:
 
 
 def _copy_brains(old: Store, connection: sqlite3.Connection) -> None:
-    """One whose name is taken gets a number."""
+    """A brain whose name is taken gets a number after it."""
     for name, *rest in old.database.read("SELECT * FROM brains"):
         for number in count(1):
             free = name if number == 1 else f"{name}-{number}"

@@ -25,7 +25,7 @@ def account_folder(server_folder: Path, account: str) -> Path:
 
 
 class ClubStore:
-    """It has the guarantees of a user's store, whose `Database` and `Backlog` it shares.
+    """The club's file. It uses a `Database` and a `Backlog`, as a user's store does.
 
     Opening it upgrades the folder of a 0.1 or 0.2 server, so if `upgrade.is_due`, the caller must
     hold the folder's lock.

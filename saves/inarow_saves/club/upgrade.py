@@ -167,12 +167,7 @@ def _copy_accounts(
 
 
 def _copy_results(connection: sqlite3.Connection, old: _OldLobby) -> None:
-    connection.executemany(
-        "INSERT OR IGNORE INTO rating_changes"
-        " (account, game, table_id, opponent, score, value, deviation, date)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        old.rating_changes,
-    )
+    connection.executemany(club_games.INSERT_RATING_CHANGE, old.rating_changes)
     # Beside max(), SQLite takes the bare columns from the row that has the maximum.
     connection.execute(
         "REPLACE INTO ratings (account, game, value, deviation, games)"

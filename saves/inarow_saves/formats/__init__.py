@@ -1,1 +1,1 @@
-"""Games as text. `docs/formats.md` is the guide."""
+"""Games as text. `docs/reference/formats.md` describes the forms."""

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from inarow import Game, InarowError, Match, game_names, load_game
 from inarow.registry import DEFAULT_GAME
-from inarow_saves.formats import notations as rules
+from inarow_saves.formats import notations
 from inarow_saves.formats.draft import Draft, Form, RejectedError, Rejection, Source
 from inarow_saves.formats.notations import GRID_CELL, OPENSPIEL, OWN, ROW_COL, ZERO_BASED, Notation
 from inarow_saves.formats.pgn import MOVE_NUMBER
@@ -116,7 +116,7 @@ def looks_of(draft: Draft, game: Game | None) -> set[str]:
     whole = draft.movetext
     if not whole or draft.notation or _LETTER.search(whole):
         return {"gomoku"} if _GOMOKU_OPENING.match(whole) else set()
-    text, is_wide = MOVE_NUMBER.sub(" ", whole).strip(), game and rules.has_long_actions(game)
+    text, is_wide = MOVE_NUMBER.sub(" ", whole).strip(), game and notations.has_long_actions(game)
     is_column = len(draft.moves) > 1 and _PAIR_A_LINE.fullmatch(whole)
     is_pairs = is_column or (_PAIRS.fullmatch(text) and not _LIST.fullmatch(text))
     is_wide_list = is_wide and _WIDE_LIST.fullmatch(whole) and not is_pairs
@@ -178,9 +178,11 @@ class Decision:
 
     def _is_settled(self, draft: Draft, game: Game) -> bool:
         """Whether the draft says all that there is to know, as each of our own records does."""
-        is_given = draft.notation or self.source.notation or not rules.is_ours(game)
+        is_given = draft.notation or self.source.notation or not notations.is_ours(game)
         first = draft.moves[0][1] if draft.moves else ""
-        is_own = _LETTER.search(first) or (_NUMBERED.match(first) and not rules.is_ultimate(game))
+        is_own = _LETTER.search(first) or (
+            _NUMBERED.match(first) and not notations.is_ultimate(game)
+        )
         return not self.form.is_bare and bool(is_given or is_own or not first)
 
     def _open_drafts(self) -> Iterator[tuple[Draft, Game | None]]:
@@ -202,7 +204,7 @@ class Decision:
             group.count += 1
             group.looks.update(looks_of(draft, game))
         for group in groups.values():
-            games = [group.game] if group.game else rules.every_game()
+            games = [group.game] if group.game else notations.every_game()
             group.ways = [way for game in games for way in self._ways(group, game)]
         # A way is given up once it has too many misfits to be taken.
         limit = _slips_allowed(self.count) if self.form.is_bare else max(self.count // 2, 20)
@@ -222,15 +224,15 @@ class Decision:
     def _ways(self, group: _Group, game: Game) -> Iterator[_Way]:
         looks, given, is_named = group.looks, self.source.notation, group.game is not None
         # Any cells fit Gomoku's board, even those of a Connect Four game with a slip in it.
-        if game.name == rules.GOMOKU and not (is_named or looks["gomoku"]):
+        if game.name == notations.GOMOKU and not (is_named or looks["gomoku"]):
             return
-        if given or not rules.is_ours(game) or not looks["digits"]:
+        if given or not notations.is_ours(game) or not looks["digits"]:
             yield _Way(game, given or OWN)
             return
         has_pairs = 2 * looks["pairs"] > looks["digits"] and (is_named or looks["over two digits"])
         has_lists, from_zero = 2 * looks["list"] > looks["digits"], self._counts_from_zero(group)
         by_program = from_zero or looks["brackets"]
-        if rules.is_ultimate(game):
+        if notations.is_ultimate(game):
             yield _Way(game, GRID_CELL, rank=from_zero and has_lists)
             if has_pairs or (is_named and has_lists and by_program):
                 yield _Way(game, ROW_COL, rank=looks["own pairs"] > 0)
@@ -241,9 +243,9 @@ class Decision:
             return
         yield _Way(game, OWN, rank=from_zero)
         is_apart = looks["own pairs"] or self.form.name == "column"
-        if has_pairs and rules.has_rows(game) and (looks["zero"] or is_apart):
+        if has_pairs and notations.has_rows(game) and (looks["zero"] or is_apart):
             yield _Way(game, ROW_COL, is_evident=looks["zero"] > 0)
-        is_wide = rules.has_long_actions(game)
+        is_wide = notations.has_long_actions(game)
         may_be_actions = is_wide or not (has_pairs and looks["over two digits"])
         if may_be_actions and (by_program or looks["zero"] or (has_lists and is_wide)):
             yield _Way(game, ZERO_BASED, is_evident=bool(by_program))
@@ -260,14 +262,14 @@ class Decision:
     def _try(self, draft: Draft, game: Game, way: Notation, is_guess: bool) -> Played | Rejection:
         """The draft read in this way, unless it does not fit, or fits only by chance."""
         text, given = draft.movetext, self.source.notation
-        has_digits = text and rules.is_ours(game) and not _LETTER.search(text)
+        has_digits = text and notations.is_ours(game) and not _LETTER.search(text)
         notation = draft.notation or (way if has_digits else (text and given) or OWN)
         if not notation.suits(game):
             return Rejection(draft.line, f"{game.name} is not written as {notation.name}")
         if has_digits and self.form.name == "moves" and (fault := _mixed(draft, game, notation)):
             return fault
         # Loose digits begin a game of Ultimate by chance, but few end one.
-        is_loose = is_guess and has_digits and rules.is_ultimate(game) and not draft.notation
+        is_loose = is_guess and has_digits and notations.is_ultimate(game) and not draft.notation
         if is_loose and notation in (OWN, GRID_CELL, ROW_COL):
             is_loose = not looks_of(draft, game) >= {"pairs", "over two digits"}
         is_loose = is_loose and given not in (GRID_CELL, ROW_COL, OPENSPIEL)
@@ -282,7 +284,7 @@ class Decision:
             return Rejection(draft.line, "these digits show no game")
         if text and not match.moves and self.form.is_bare:
             return Rejection(draft.line, "there are no moves here")
-        is_unsure = is_guess if game.name == rules.TICTACTOE else game.name == rules.GOMOKU
+        is_unsure = is_guess if game.name == notations.TICTACTOE else game.name == notations.GOMOKU
         if is_unsure and not (draft.tag("game") or draft.notation) and _is_ultimate(text):
             return Rejection(draft.line, "these are moves of Ultimate, in cells that are not read")
         return played
@@ -337,11 +339,11 @@ def _refused(fault: Rejection, count: int) -> Rejection:
 
 def _mixed(draft: Draft, game: Game, notation: Notation) -> Rejection | None:
     """A bare line of digits has one kind of separator, so `1,4455` is a row of some table."""
-    is_wide = rules.has_long_actions(game)
+    is_wide = notations.has_long_actions(game)
     for line, text in draft.moves:
         lengths = {len(word) for word in re.findall("[0-9]+", text)}
         kinds = {frozenset(gap.strip()) - {" "} for gap in _GAP.findall(text)}
-        if notation in (GRID_CELL, ROW_COL) or (rules.is_ultimate(game) and notation is OWN):
+        if notation in (GRID_CELL, ROW_COL) or (notations.is_ultimate(game) and notation is OWN):
             is_even = len(lengths) == 1 or is_wide
         else:
             is_alike = not kinds or lengths == {1} or _GROUPED.fullmatch(text.strip(".,; "))
@@ -362,19 +364,19 @@ def _is_ultimate(text: str) -> bool:
 def _game_of_board(draft: Draft) -> Game | None:
     """The game whose boards have the shape of the draft's, if it has one."""
     line, text = position_of(draft)
-    games = sorted(rules.every_game(), key=rules.is_ours, reverse=True) if text else []
-    if not any(rules.is_board(game, text) for game in games):
+    games = sorted(notations.every_game(), key=notations.is_ours, reverse=True) if text else []
+    if not any(notations.is_board(game, text) for game in games):
         return None
-    board = rules.split_board(text)[0] or text
-    width, height = rules.shape_of_board(board)
-    if alike := [game for game in games if rules.shape_of(game) == (width, height)]:
+    board = notations.split_board(text)[0] or text
+    width, height = notations.shape_of_board(board)
+    if alike := [game for game in games if notations.shape_of(game) == (width, height)]:
         return alike[0]
     # A shape does not say how long a line must be.
     size, specs = f"width={width},height={height}", []
     for spec in f"connect4:{size}", f"tictactoe:{size},connect={min(width, height, 5)}":
         with suppress(InarowError):
             specs.append(Match(load_game(spec), board).game.spec)
-    if not specs and (alike := [game for game in games if rules.shape_of(game)[1] == height]):
+    if not specs and (alike := [game for game in games if notations.shape_of(game)[1] == height]):
         return alike[0]  # Its message names the row that is wrong.
     reason = f"a {width}x{height} board has the shape of no game at its usual size"
     advice = "say which with --game" + f", such as {' or '.join(specs)}" * bool(specs)

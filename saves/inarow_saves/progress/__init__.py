@@ -1,1 +1,1 @@
-"""The owner's ratings and results. `docs/progress.md` gives the rules."""
+"""The owner's ratings and results, and the day's plan of study."""

@@ -36,7 +36,7 @@ class Task(Enum):
 
 
 class Plan(msgspec.Struct, frozen=True):
-    """It is chosen once a day, so that it does not shift while it is being done."""
+    """What to study. It is chosen once a day, so that it does not shift while it is being done."""
 
     day: date
     game: str

@@ -35,6 +35,33 @@ from inarow_saves.record import PERSON, Record
 from inarow_saves.series import is_replay
 from inarow_saves.store import Store, write_setting
 
+ID_TAG = "GameId"
+"""Names a rated game. Its row's id cannot, as playing on in two windows makes two rows."""
+FREE_MOVES = 1
+"""Until the owner has made more, a game can be called off at no cost."""
+
+_LONGEST_FREE = 6
+"""By so many moves both sides have made two, even under Swap2."""
+_CHOICE = "rated"
+_PLAYERS = ", ".join(f"'{player}'" for player in (PERSON, *LEVELS))
+_IS_REPEAT = f"{REPEATS} AND game_id = ?"
+OWN_GAMES = f"""games INDEXED BY own_results WHERE owner IS NOT NULL AND imported = 0
+    AND game = ? AND first_player IN ({_PLAYERS}) AND second_player IN ({_PLAYERS})
+    AND owner IN (0, 1)"""
+"""Those of one game, against a level or in a lobby. Each list lets SQLite seek in the index."""
+
+MAX_OLD_GAMES = 50
+"""For each game. Earlier ones would hardly move the rating."""
+_SEEN = "ratings_seen"
+"""The setting that holds the id of the last game that has been looked at."""
+
+_NEW = "id > ? AND result != '*' AND assisted = 0"
+# Before version 3, a store did not keep how a game ended.
+_OLD_GAMES = f"""SELECT id FROM {OWN_GAMES} AND first_player != second_player
+    AND {_NEW} AND ended_by IS NULL ORDER BY played DESC LIMIT {MAX_OLD_GAMES}"""
+_LOBBY_GAMES = f"""SELECT id FROM {OWN_GAMES} AND first_player = '{PERSON}'
+    AND second_player = '{PERSON}' AND {_NEW} AND rated = 1 ORDER BY id"""
+
 
 @dataclass(frozen=True)
 class Result:
@@ -85,22 +112,6 @@ def change_from(database: Database, game: str, source: str) -> tuple[Rating, Rat
     if not found:
         return None
     return found[1] if len(found) > 1 else first_rating(game), found[0]
-
-
-ID_TAG = "GameId"
-"""A row's id will not do: a game that is played on in two windows becomes two rows."""
-FREE_MOVES = 1
-"""Until the owner has made more, a game can be called off at no cost."""
-
-_LONGEST_FREE = 6
-"""By so many moves both sides have made two, even under Swap2."""
-_CHOICE = "rated"
-_PLAYERS = ", ".join(f"'{player}'" for player in (PERSON, *LEVELS))
-_IS_REPEAT = f"{REPEATS} AND game_id = ?"
-OWN_GAMES = f"""games INDEXED BY own_results WHERE owner IS NOT NULL AND imported = 0
-    AND game = ? AND first_player IN ({_PLAYERS}) AND second_player IN ({_PLAYERS})
-    AND owner IN (0, 1)"""
-"""Those of one game, against a level or in a lobby. Each list lets SQLite seek in the index."""
 
 
 def chose_rated(store: Store) -> bool:
@@ -242,24 +253,14 @@ def resign(store: Store, record: Record) -> Record:
 
 
 def _is_early_draw(record: Record) -> bool:
-    """Even `master` agrees to a draw in an even opening, which would be half a point for free."""
+    """Whether a draw was agreed before half the board was filled.
+
+    Such a game is not rated, since even `master` agrees to a draw in an even opening.
+    """
     if record.ended_by is not Termination.AGREEMENT:
         return False
     game = load_game(record.game)
     return 2 * len(record.moves) < (game.cells or len(game.moves(game.start())))
-
-
-MAX_OLD_GAMES = 50
-"""For each game. Earlier ones would hardly move the rating."""
-_SEEN = "ratings_seen"
-"""The setting that holds the id of the last game that has been looked at."""
-
-_NEW = "id > ? AND result != '*' AND assisted = 0"
-# Before version 3, a store did not keep how a game ended.
-_OLD_GAMES = f"""SELECT id FROM {OWN_GAMES} AND first_player != second_player
-    AND {_NEW} AND ended_by IS NULL ORDER BY played DESC LIMIT {MAX_OLD_GAMES}"""
-_LOBBY_GAMES = f"""SELECT id FROM {OWN_GAMES} AND first_player = '{PERSON}'
-    AND second_player = '{PERSON}' AND {_NEW} AND rated = 1 ORDER BY id"""
 
 
 def catch_up(store: Store) -> None:
