@@ -66,6 +66,17 @@ class Line(Widget):
         super().__init__(id=id, classes=classes)
         self._text: str | Content | Callable[[int], Content] = text
         self._painted = Content()
+        self._laid_out_at = 0
+
+    def on_resize(self) -> None:
+        """Its height was worked out from text that had been made for the former width."""
+        before, self._laid_out_at = self._laid_out_at, self.size.width
+        if (
+            callable(self._text)
+            and self.styles.auto_dimensions
+            and before not in (0, self.size.width)
+        ):
+            self.refresh(layout=True)
 
     def show(self, text: str | Content | Callable[[int], Content]) -> None:
         self._text = text
