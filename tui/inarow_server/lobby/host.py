@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 
 from inarow.wording import quoted
-from inarow_saves import format_record
 from inarow_saves.club import games
 from inarow_saves.club.rows import KEYS, RATINGS
 from inarow_saves.club.store import ClubStore
@@ -22,6 +21,7 @@ from inarow_server.lobby.archive import Archive
 from inarow_server.lobby.connections import Connections
 from inarow_server.lobby.disk import Disk
 from inarow_server.lobby.membership import INVITATION_SECONDS, Membership
+from inarow_server.lobby.profiles import format_game
 from inarow_server.lobby.tables import Tables
 from inarow_server.lobby.tournaments import Tournaments
 from inarow_tui.lobby.messages import MAX_CHAT_LENGTH, Organise
@@ -177,6 +177,4 @@ class Host:
 
 def _record(club: ClubStore, id: str) -> str:
     game = games.find_game(club.database, id)
-    if game is None or not game.record.finished:
-        return ""
-    return format_record(games.as_void(game.record) if game.voided else game.record)
+    return format_game(game) if game and game.record.finished else ""

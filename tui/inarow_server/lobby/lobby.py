@@ -318,15 +318,15 @@ class Lobby:
     def _join(self, connection: AppConnection, code: str) -> None:
         """A code is a table's id, a tournament's, or that of a private offer."""
         person = connection.person
+        own_game = self._tables.live_game_of(person.id)
         if table := codes.as_table_id(code):
             self._tables.watch(connection, table)
         elif tournament := self._tournaments.get(code):
-            connection.send(ServerMessage(land=tournament.id))
+            if own_game is None:  # The tournament's page would take them from their table.
+                connection.send(ServerMessage(land=tournament.id))
             self._tournaments.sign_up(tournament, person)
-        elif (game := self._tables.live_game_of(person.id)) and not self._challenges.with_code(
-            code
-        ):
-            self._tables.seat([connection], game)  # They have opened its link a second time.
+        elif own_game and not self._challenges.with_code(code):
+            self._tables.seat([connection], own_game)  # They have opened its link a second time.
         else:
             self._matchmaker.accept(connection, self._challenges.find_by_code(person, code))
 
@@ -364,19 +364,23 @@ class Lobby:
             person.account_changes.spend()
         match request:
             case messages.Rename(name):
-                connection.send(ServerMessage(renamed=membership.rename(person.id, name)))
+                self._confirm(connection, ServerMessage(renamed=membership.rename(person.id, name)))
             case messages.Invite():
                 key = self.accounts.key(connection.key)
                 code = membership.new_code(person.id, key.sponsor if key else "")
-                connection.send(ServerMessage(code=code))
+                self._confirm(connection, ServerMessage(code=code))
             case messages.Link(code):
                 name = membership.link(connection.key, code, connection.key, connection.in_browser)
                 connection.send(ServerMessage(announcement=f"Connect again, and you are {name}."))
             case messages.Unlink(key):
                 membership.unlink(connection, key)
-                connection.send(ServerMessage(keys=membership.keys(connection)))
+                self._confirm(connection, ServerMessage(keys=membership.keys(connection)))
             case messages.Keys():
                 connection.send(ServerMessage(keys=membership.keys(connection)))
+
+    def _confirm(self, connection: AppConnection, message: ServerMessage) -> None:
+        """Tell of a change once the disk has been given it, so that no crash takes it back."""
+        self._disk.commit([], lambda _: connection.send(message))
 
     async def _look_up(
         self, reader: str, request: messages.Profile | messages.Fetch

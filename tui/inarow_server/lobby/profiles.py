@@ -5,7 +5,7 @@ import math
 from inarow.rating import Rating
 from inarow_saves import format_record
 from inarow_saves.club import games
-from inarow_saves.club.games import GameSummary
+from inarow_saves.club.games import ClubGame, GameSummary
 from inarow_saves.database import Database
 from inarow_saves.selection import OUTCOMES
 from inarow_server.limits import RequestRefusedError
@@ -47,4 +47,8 @@ def record_text(database: Database, id: str, reader: str) -> str:
     game = games.find_game(database, id)
     if not (game and game.record.finished) or (game.private and reader not in game.accounts):
         raise RequestRefusedError("That game cannot be opened.")
+    return format_game(game)
+
+
+def format_game(game: ClubGame) -> str:
     return format_record(games.as_void(game.record) if game.voided else game.record)
