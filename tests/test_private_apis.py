@@ -1,4 +1,4 @@
-"""The private parts of libraries that inarow uses. docs/architecture.md says why it needs each.
+"""The private parts of libraries that inarow uses. docs/internals/architecture.md says why.
 
 An override of a method that a library has renamed is never called, and nothing else would say so.
 """

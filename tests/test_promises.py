@@ -189,7 +189,7 @@ def test_every_public_name_is_pinned():
 
 
 def test_every_public_name_is_in_the_manual():
-    pages = (page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    pages = (page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
     code = " ".join(span for text in pages for span in re.findall(r"(?s)```.*?```|`[^`]+`", text))
     exported = {name for module in PUBLIC_MODULES for name in import_module(module).__all__}
     assert exported - set(re.findall(r"\w+", code)) == set()
