@@ -22,11 +22,11 @@ class Host:
     After `stop`, `start` brings it back with the same data.
     """
 
-    def __init__(self, folder, *flags, env=None):
+    def __init__(self, folder, *flags, env=None, program=INAROW):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.data = self.folder / "home" / "server"
-        self._flags = flags
+        self._flags, self._program = flags, program
         self._env = {"INAROW_HOME": str(self.folder / "home"), **(env or {})}
         self._log = self.folder / "log"
         self._terminals = ExitStack()
@@ -45,7 +45,7 @@ class Host:
         return self._log.read_text()
 
     def start(self):
-        command = [*INAROW, "serve", "--host", "127.0.0.1", "--port", "0", "--engines", "1"]
+        command = [*self._program, "serve", "--host", "127.0.0.1", "--port", "0", "--engines", "1"]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *map(str, self._flags)],
