@@ -93,7 +93,7 @@ def serve(
         int, _count("That a visitor may send at once, as in a paste.", low=1024, unit="BYTES")
     ] = ServerLimits.input_burst,
 ) -> None:
-    """Host the app, and a lobby, for anyone with an SSH client or a browser."""
+    """Host the app and a lobby, for SSH clients and browsers."""
     if sys.platform == "win32":
         raise InarowError("the server needs Unix terminals; on Windows, run it in WSL")
     web_options = _web_options(web, web_url, web_proxy)
