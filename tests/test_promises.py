@@ -2,8 +2,8 @@
 
 Nothing in `fixtures/` is ever changed or removed. A new name or flag adds a line to `names.txt` or
 `commands.txt`, and a new version of the schema adds a store: the last one's contents, and a row for
-each new table. A released manual's examples are run by `test_docs.py`, and released server folders
-are opened under `server/lobby/`.
+each new table. A released manual's examples are run by `test_docs.py`, later exports and backups
+are read by `saves/test_released_files.py`, and server folders are opened in `server/lobby/`.
 """
 
 import dataclasses
