@@ -15,16 +15,12 @@ from typing import TypeVar
 
 from inarow.errors import BoardError, NotationError
 from inarow.game import cell_name
-from inarow.games.lines.geometry import geometry
 from inarow.wording import plural, quoted
 
 MARKS = "xo"
 """The first player's, and the second's."""
 EMPTY = "."
 _LETTERS = MARKS + EMPTY
-
-Lines = tuple[tuple[int, ...], ...]
-"""The cells of each line, as indexes into a board's marks."""
 
 
 def parse_rows(word: str, width: int, height: int) -> str | None:
@@ -92,18 +88,28 @@ def split_cells(position: str) -> list[str]:
 
 
 @cache
-def all_lines(width: int, height: int, connect: int) -> Lines:
-    """Every run of `connect` cells."""
-    shape = geometry(width, height, connect, False)
-    return tuple(tuple(shape.index(*place) for place in line) for line in shape.lines)
+def all_lines(width: int, height: int, connect: int) -> tuple[range, ...]:
+    """Every run of `connect` cells, as places in reading order."""
+    reach = connect - 1
+    lines = []
+    for across, down in ((1, 0), (0, 1), (1, 1), (-1, 1)):
+        step = down * width + across
+        for row in range(height - reach * down):
+            for column in range(width):
+                if 0 <= column + reach * across < width:
+                    first = row * width + column
+                    lines.append(range(first, first + connect * step, step))
+    return tuple(lines)
 
 
-def lines_of(mark: str, marks: str, lines: Lines) -> list[set[int]]:
+def lines_of(mark: str, marks: str, lines: tuple[range, ...]) -> list[set[int]]:
     """Those of the lines that this mark fills."""
     return [set(line) for line in lines if all(marks[cell] == mark for cell in line)]
 
 
-def winning_last_moves(marks: str, lines: Lines, mover: str, what: str = "line") -> set[int]:
+def winning_last_moves(
+    marks: str, lines: tuple[range, ...], mover: str, what: str = "line"
+) -> set[int]:
     """The cells in which `mover` can have just won; none if nobody has a line."""
     won = {mark: lines_of(mark, marks, lines) for mark in MARKS}
     if all(won.values()):

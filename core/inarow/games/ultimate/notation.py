@@ -7,6 +7,7 @@ from inarow.errors import BoardError
 from inarow.games.notation import (
     EMPTY,
     MARKS,
+    all_lines,
     depth_first,
     disproved,
     impossible,
@@ -17,7 +18,7 @@ from inarow.games.notation import (
     spaced_rows,
     winning_last_moves,
 )
-from inarow.games.square import LINES, PLACE_NUMBERS, PLACE_WORDS
+from inarow.games.square import PLACE_NUMBERS, PLACE_WORDS
 from inarow.wording import plural, quoted
 
 FREE_CHOICE = "-"
@@ -26,6 +27,7 @@ MAX_STEPS = 1000
 have closed. Nothing in the rules or the agents needs a board to have a history."""
 
 _DRAWN = "="
+_LINES = all_lines(3, 3, 3)
 
 Marks = tuple[str, ...]
 """The nine marks of each of the nine grids."""
@@ -65,13 +67,13 @@ def parse_ultimate_board(word: str) -> tuple[Marks, int | None] | None:
 def _result(grid: str) -> str:
     """The winner's mark, `_DRAWN`, or `EMPTY` while the grid is open."""
     for mark in MARKS:
-        if lines_of(mark, grid, LINES):
+        if lines_of(mark, grid, _LINES):
             return mark
     return EMPTY if EMPTY in grid else _DRAWN
 
 
 def _check_grid(grid: str, name: str) -> None:
-    won = [lines for mark in MARKS if (lines := lines_of(mark, grid, LINES))]
+    won = [lines for mark in MARKS if (lines := lines_of(mark, grid, _LINES))]
     if len(won) > 1:
         raise impossible(f"{name} is won by both x and o")
     if won and not set.intersection(*won[0]):
@@ -80,7 +82,7 @@ def _check_grid(grid: str, name: str) -> None:
 
 def _check_history(grids: Marks, mover: str, target: int | None) -> None:
     results = "".join(map(_result, grids))
-    winners = winning_last_moves(results, LINES, mover, "line of grids")
+    winners = winning_last_moves(results, _LINES, mover, "line of grids")
     unclosed = [index for index in range(9) if results[index] == EMPTY]
     if target is not None and target not in unclosed:
         raise impossible(f"the {PLACE_WORDS[target]} grid is closed, so it cannot be played in")
