@@ -6,7 +6,7 @@ from inarow_server.lobby import overview
 from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Accept, GamePace, Move, Resign, Say, SignUp, Watch
 from inarow_tui.ui.sizes import is_narrow
-from inarow_tui.visit import Visit
+from inarow_tui.visit import Entrances, Visit
 from tests.server.house import House, play
 from tests.server.lobby.test_tournaments import first_wins, next_round
 from tests.tui.user import until
@@ -135,8 +135,15 @@ async def shut(stage):
 
 async def account(stage):
     user = await _visit(stage, await _house(stage))
-    await user.press("o", "a", "n")
-    await user.sees("ssh HOST link")
+    await user.press("o", "a")
+    await user.sees("Your devices")
+
+
+async def link(stage):
+    user = await _visit(stage, await _house(stage))
+    user.app.visit.entrances = Entrances("-p 2222 club.example.org", "https://club.example.org")
+    await user.press("o", "p", "enter")
+    await user.sees("/join/")
 
 
 async def name(stage):

@@ -1,1 +1,1 @@
-"""Where visitors meet and play each other. `docs/lobby-protocol.md` gives the messages."""
+"""Where visitors meet and play. `docs/internals/lobby-protocol.md` gives the messages."""

@@ -18,7 +18,6 @@ from inarow_tui.lobby.page import LobbyPage
 from inarow_tui.ui.confirm import ConfirmScreen
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Field
 from inarow_tui.ui.keys import BACK, HELP, SUBMIT
-from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line
 
 _ABOUT = """\
@@ -149,10 +148,6 @@ class AccountScreen(LobbyPage):
         self.say(about and f"{self.key(SUBMIT)} {about}", "$muted")
 
     on_descendant_focus = on_rows_moved
-
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if action := self._keys.item(event.index).action:
-            await self.run_action(action)
 
     def action_add_key(self) -> None:
         self.lobby.ask(messages.Invite())

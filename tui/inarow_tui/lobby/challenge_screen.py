@@ -10,14 +10,13 @@ from textual.containers import Horizontal, Vertical
 from inarow import Game, game_names, load_game
 from inarow.referee import VERSUS
 from inarow.registry import DEFAULT_GAME
-from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.link_screen import LinkScreen
 from inarow_tui.lobby.messages import Challenge, GamePace, Join, OwnChallenge, ServerMessage
+from inarow_tui.lobby.page import LobbyPage
 from inarow_tui.match.variants import Variants, has_named_rules
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.ui.keys import BACK, HELP, SUBMIT
-from inarow_tui.ui.page import Page
 
 QUICK_PACES = (
     GamePace("1+0"),
@@ -88,16 +87,12 @@ someone who is not here."""
 _choice = partial(Choice, label_width=_LABEL_WIDTH)
 
 
-class ChallengeScreen(Page):
+class ChallengeScreen(LobbyPage):
     FITS_NARROW = True
-    BODY_CLASSES = "centred"
     BINDINGS = [*FORM_BINDINGS, _OFFER, HELP, BACK]
 
-    def __init__(
-        self, lobby: LobbyClient, game: str = "", audience: str = "all", to: str = ""
-    ) -> None:
+    def __init__(self, game: str = "", audience: str = "all", to: str = "") -> None:
         super().__init__()
-        self._lobby = lobby
         self._terms = TermChoices(self.app, (*TIMED_PACES, GamePace()), _LABEL_WIDTH)
         self._terms.game.value = game or self._terms.game.value
         self._variants = {name: Variants(load_game(name), _LABEL_WIDTH) for name in game_names()}
@@ -131,11 +126,7 @@ class ChallengeScreen(Page):
             yield Horizontal(Action("Offer the game", "offer", primary=True), classes="actions")
 
     def on_mount(self) -> None:
-        self._lobby.listeners.append(self._hear)
         self.on_choice_changed()
-
-    def on_unmount(self) -> None:
-        self._lobby.listeners.remove(self._hear)
 
     def on_choice_changed(self, event: Choice.Changed | None = None) -> None:
         game = self._game()
@@ -172,16 +163,15 @@ class ChallengeScreen(Page):
             self._to.input.focus()
         elif self._earlier_offers is None:
             self._terms.remember()
-            self._earlier_offers = {offer.id for offer in self._lobby.summary.offers}
+            self._earlier_offers = {offer.id for offer in self.lobby.summary.offers}
             pace, private = self._pace(), audience == "code"
-            self._lobby.ask(Challenge(self._game().spec, self._side.value, private, pace, to))
+            self.lobby.ask(Challenge(self._game().spec, self._side.value, private, pace, to))
 
-    def _hear(self, message: ServerMessage) -> None:
+    def hear(self, message: ServerMessage) -> None:
         if self._earlier_offers is None:
             return
         if message.refused:
             self._earlier_offers = None
-            self.say(message.refused, "bold $warning")
         elif message.summary:
             for offer in message.summary.offers:
                 if offer.id not in self._earlier_offers:
@@ -199,14 +189,12 @@ def private_link(code: str) -> LinkScreen:
     return LinkScreen("Private game", advice, code)
 
 
-class CodeScreen(Page):
+class CodeScreen(LobbyPage):
     FITS_NARROW = True
-    BODY_CLASSES = "centred"
     BINDINGS = [*FORM_BINDINGS, _JOIN, BACK]
 
-    def __init__(self, lobby: LobbyClient) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._lobby = lobby
         self._code = Field("Code", hint="of a game or tournament", limit=12)
 
     def heading(self) -> tuple[str, str]:
@@ -218,19 +206,11 @@ class CodeScreen(Page):
             yield Horizontal(Action("Join", "join", primary=True), classes="actions")
 
     def on_mount(self) -> None:
-        self._lobby.listeners.append(self._hear)
         self.say("Type the code that you were given.", "$muted")
-
-    def on_unmount(self) -> None:
-        self._lobby.listeners.remove(self._hear)
-
-    def _hear(self, message: ServerMessage) -> None:
-        if message.refused:
-            self.say(message.refused, "bold $warning")
 
     def on_input_submitted(self) -> None:
         self.action_join()
 
     def action_join(self) -> None:
         if self._code.input.value.strip():
-            self._lobby.ask(Join(self._code.input.value))
+            self.lobby.ask(Join(self._code.input.value))

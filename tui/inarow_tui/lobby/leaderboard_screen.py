@@ -8,15 +8,12 @@ from textual.content import Content
 
 from inarow import game_names
 from inarow.wording import plural
-from inarow_tui import routes
-from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.keys import STANDINGS
 from inarow_tui.lobby.lists import Item, TitledList, game_title
 from inarow_tui.lobby.messages import Leaderboards, Rank, ServerMessage
+from inarow_tui.lobby.page import LobbyPage
 from inarow_tui.ui.form import FORM_BINDINGS, Choice
 from inarow_tui.ui.keys import BACK, HELP, TURN_GAME
-from inarow_tui.ui.page import Page
-from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import fit
 
 _ABOUT = """\
@@ -30,8 +27,7 @@ shortest time from first opening it.
 Choose a name for their profile."""
 
 
-class LeaderboardScreen(Page):
-    BODY_CLASSES = "centred"
+class LeaderboardScreen(LobbyPage):
     FITS_NARROW = True
     BINDINGS = [
         *FORM_BINDINGS,
@@ -41,9 +37,8 @@ class LeaderboardScreen(Page):
         BACK,
     ]
 
-    def __init__(self, lobby: LobbyClient, game: str) -> None:
+    def __init__(self, game: str) -> None:
         super().__init__()
-        self._lobby = lobby
         self._game = Choice("Game", {game: ""}, game, label_width=7)
         self._ratings, self._daily, self._scores = map(TitledList, ("ratings", "daily", "scores"))
 
@@ -58,32 +53,25 @@ class LeaderboardScreen(Page):
         yield Vertical(self._game, boxes, classes="stage")
 
     def on_mount(self) -> None:
-        self._lobby.listeners.append(self._hear)
-        self._lobby.ask(Rank())
         self.on_choice_changed()
         self.say(
             "Lobby games alone count here, unlike in Progress. ? marks a new rating.", "$muted"
         )
 
-    def on_unmount(self) -> None:
-        self._lobby.listeners.remove(self._hear)
-
     def new_day(self) -> None:
-        self._lobby.ask(Rank())
+        self.lobby.ask(Rank())
 
-    def _hear(self, message: ServerMessage) -> None:
+    on_screen_resume = new_day
+
+    def hear(self, message: ServerMessage) -> None:
         if message.standings:
             self.on_choice_changed()
-
-    def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if isinstance(self.focused, TitledList) and (name := self.focused.item(event.index).action):
-            routes.person.open(self, name)
 
     def action_turn(self, by: int) -> None:
         self._game.action_turn(by)
 
     def on_choice_changed(self) -> None:
-        standings, game = self._lobby.standings or Leaderboards({}, {}, []), self._game.value
+        standings, game = self.lobby.standings or Leaderboards({}, {}, []), self._game.value
         self._game.offer(
             {spec: game_title(spec) for spec in (*game_names(), *standings.ratings)}, game
         )
@@ -98,7 +86,11 @@ class LeaderboardScreen(Page):
             for row in standings.daily.get(game, [])
         ]
         scores = [
-            Item(Content(row.name), f"{row.won:>3} {row.drawn:>3} {row.lost:>3}", row.name)
+            Item(
+                Content(row.name),
+                f"{row.won:>3} {row.drawn:>3} {row.lost:>3}",
+                f"person({row.name!r})",
+            )
             for row in standings.scores
         ]
         self._ratings.show("Leaderboard", ratings, "No rated game has been played yet.")
@@ -106,9 +98,11 @@ class LeaderboardScreen(Page):
         self._scores.show("Your score: won, drawn, lost", scores, "You have met nobody yet.")
 
     def _ranked(self, place: int, name: str, figures: str) -> Item:
-        you = bool(self._lobby.overview and name == self._lobby.overview.you)
+        you = bool(self.lobby.overview and name == self.lobby.overview.you)
         who = Content.styled(f" {name}", "bold $accent" if you else "")
-        return Item(fit(str(place), 3, "$muted", right=True) + who, figures, name, urgent=you)
+        return Item(
+            fit(str(place), 3, "$muted", right=True) + who, figures, f"person({name!r})", urgent=you
+        )
 
 
 def _time(seconds: int) -> str:

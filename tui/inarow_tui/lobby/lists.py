@@ -152,10 +152,9 @@ def _challenge_item(challenge: ChallengeListing) -> Item:
 
 def _offer_item(offer: OwnChallenge) -> Item:
     who = f"Code {offer.code}" if offer.code else f"To {offer.to}" if offer.to else "Your offer"
-    about = f"withdraws your offer: {offer.pace}."
-    return Item(
-        _line(who, offer.game), f"{offer.pace.speed} waiting", f"withdraw({offer.id!r})", about
-    )
+    action, does = ("link", "shows the link to") if offer.code else ("withdraw", "withdraws")
+    left, about = _line(who, offer.game), f"{does} your offer: {offer.pace}."
+    return Item(left, f"{offer.pace.speed} waiting", f"{action}({offer.id!r})", about)
 
 
 def _game_item(game: OwnGame) -> Item:

@@ -12,6 +12,7 @@ from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Enter, Follow, ServerMessage, TableView
 from inarow_tui.ui.base_app import TO_LOBBY, BaseApp
 from inarow_tui.ui.page import Page
+from inarow_tui.ui.sizes import is_compact
 
 _ALERT_SECONDS, _ANNOUNCEMENT_SECONDS = 12, 20
 
@@ -124,7 +125,7 @@ class Presence:
             self._app.push_screen(routes.tournament.make(id))
 
     def _alert(self, text: str) -> None:
-        if not routes.lobby.shows(self._app.screen):
+        if not (routes.lobby.shows(self._app.screen) or is_compact(self._app.size)):
             text += f" {self._app.keymap.name(TO_LOBBY)} opens the lobby."
         self._app.notify(text, timeout=_ALERT_SECONDS, markup=False)
         self._ring()

@@ -17,7 +17,6 @@ from inarow_tui.lobby.messages import Fetch, Mute, PastGame, Profile, ProfileVie
 from inarow_tui.lobby.page import LobbyPage
 from inarow_tui.ui.form import FORM_BINDINGS, Action
 from inarow_tui.ui.keys import BACK
-from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line, fit, spread
 
 _TONES = {"won": "$success", "lost": "$error"}
@@ -99,10 +98,6 @@ class ProfileScreen(LobbyPage):
         self._figures.show(lambda width: _figures(profile, self._is_own, width))
         self.say(f"{self.choosing} reviews a game." * bool(items), "$muted")
 
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if action := self._games.item(event.index).action:
-            await self.run_action(action)
-
     def action_earlier(self, moment: float) -> None:
         self.lobby.ask(Profile(self._person, moment))
 
@@ -111,7 +106,7 @@ class ProfileScreen(LobbyPage):
             self.lobby.ask(Fetch(id))
 
     def action_challenge(self) -> None:
-        self.go(ChallengeScreen(self.lobby, audience="name", to=self._person), replace=True)
+        self.go(ChallengeScreen(audience="name", to=self._person), replace=True)
 
     def action_mute(self) -> None:
         self.lobby.ask(Mute(self._person, not self._muted))

@@ -9,17 +9,21 @@ from textual.content import Content
 
 from inarow_tui import routes
 from inarow_tui.lobby import keys, messages
-from inarow_tui.lobby.challenge_screen import QUICK_PACES, ChallengeScreen, CodeScreen, TermChoices
+from inarow_tui.lobby.challenge_screen import (
+    QUICK_PACES,
+    ChallengeScreen,
+    CodeScreen,
+    TermChoices,
+    private_link,
+)
 from inarow_tui.lobby.chat_box import ChatBox
 from inarow_tui.lobby.client import LOST
 from inarow_tui.lobby.leaderboard_screen import LeaderboardScreen
 from inarow_tui.lobby.lists import Item, LiveGames, People, TitledList, game_items, people_items
 from inarow_tui.lobby.messages import OwnGame, ServerMessage
-from inarow_tui.lobby.presence import client_of
+from inarow_tui.lobby.page import LobbyPage
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice
 from inarow_tui.ui.keys import BACK, CHOOSE, HELP
-from inarow_tui.ui.page import Page
-from inarow_tui.ui.rows import Rows
 
 _ABOUT = """\
 A quick game pairs you with the next person who wants the same. An offer stands while you do \
@@ -28,7 +32,7 @@ something else here, and its game opens by itself.
 A correspondence game gives a day or more for each move, and you can have several at once.
 
 The server referees, and keeps the clocks. Engines and the coach are shut to you during a live \
-game. If you drop out, come back with the same key to play on.
+game. If you drop out, come back on any of your devices to play on.
 
 Choose a person for their profile, or to challenge or mute them. In a crowd, * marks \
 those who play."""
@@ -37,17 +41,17 @@ _TABS = "play", "watch", "people"
 _WAYS_TO_START = [
     Item(Content("Be the first: offer the quick game"), "", "quick", "offers the game set above."),
     Item(Content("Challenge a friend by name"), "", "invite", "opens the form."),
-    Item(Content("Play in private, with a code"), "", "private", "opens the form."),
+    Item(Content("Play in private, by a link"), "", "private", "opens the form."),
 ]
 
 
-class LobbyScreen(Page):
-    BODY_CLASSES = "centred"
+class LobbyScreen(LobbyPage):
     FITS_NARROW = True
     AUTO_FOCUS = "#games"
     BINDINGS = [
         *FORM_BINDINGS,
-        *(keys.RETURN, keys.REJECT, keys.WITHDRAW, keys.QUICK, keys.CHALLENGE, keys.PRIVATE),
+        *(keys.RETURN, keys.REJECT, keys.WITHDRAW, keys.LINK),
+        *(keys.QUICK, keys.CHALLENGE, keys.PRIVATE),
         *(keys.TALK, keys.STANDINGS, keys.ACCOUNT, keys.TOURNAMENTS, keys.CODE, HELP, BACK),
     ]
 
@@ -55,12 +59,11 @@ class LobbyScreen(Page):
         """With a `code`, it joins that match or tournament."""
         super().__init__()
         self._code = code
-        self._lobby = client_of(self.app)
         self._quick = TermChoices(self.app, QUICK_PACES, label_width=7)
         self._games = TitledList("games", stacks=True)
         self._live = LiveGames()
         self._people = People("people")
-        self.chat = ChatBox(self._lobby)
+        self.chat = ChatBox(self.lobby)
         self._tabs = Choice("", {"play": "Play"}, "play", id="tabs", label_width=0)
         """A narrow screen shows one part at a time, above the chat."""
         self._stage = Vertical(classes="stage -play")
@@ -69,7 +72,7 @@ class LobbyScreen(Page):
         """It stays until the visitor does something else, whatever the server says meanwhile."""
 
     def heading(self) -> tuple[str, str]:
-        overview = self._lobby.overview
+        overview = self.lobby.overview
         return "Lobby", f"You are {overview.you}" if overview else ""
 
     def about(self) -> tuple[str, str]:
@@ -90,34 +93,32 @@ class LobbyScreen(Page):
                 yield self._people
 
     def on_mount(self) -> None:
-        self._lobby.listeners.append(self._hear)
-        self._lobby.ask(messages.Enter())
+        self.lobby.ask(messages.Enter())
         if self._code:
-            self._lobby.ask(messages.Join(self._code))
+            self.lobby.ask(messages.Join(self._code))
         self._entered = True
         self._show()
 
     def on_unmount(self) -> None:
-        self._lobby.listeners.remove(self._hear)
         self._exit()
 
     def on_screen_resume(self) -> None:
         self.chat.resume()
         self._show()
 
-    def _hear(self, message: ServerMessage) -> None:
+    def listen(self, message: ServerMessage) -> None:
         if self not in self.app.screen_stack:
             return
         if message.table:
             self._notice = ""
-        elif message.notice and not self._lobby.table:
+        elif message.notice and not self.lobby.table:
             self._notice = message.notice
         if self.app.screen is self:
             self._notice = message.refused or self._notice
             self._show()
 
     def _show(self) -> None:
-        summary, overview = self._lobby.summary, self._lobby.overview
+        summary, overview = self.lobby.summary, self.lobby.overview
         items = game_items(summary, overview.tournaments if overview else ())
         self._games.show("Games to play", items or _WAYS_TO_START)
         if overview:
@@ -168,7 +169,7 @@ class LobbyScreen(Page):
         return self._live.about if self.focused is self._live else ""
 
     def _show_status(self) -> None:
-        lobby, about = self._lobby, self._about_chosen()
+        lobby, about = self.lobby, self._about_chosen()
         live_offer = next((offer for offer in lobby.summary.offers if not offer.pace.days), None)
         if lobby.lost:
             self.say(LOST, "bold $warning")
@@ -177,7 +178,7 @@ class LobbyScreen(Page):
         elif lobby.playing and lobby.overview:
             wait = lobby.overview.claim_after
             self.say(f"Your game is waiting. Stay away {wait:g} s and you may lose it.", "$warning")
-        elif about and not (live_offer and about.startswith("withdraws")):
+        elif about and not (live_offer and about.startswith(("withdraws", "shows"))):
             self.say(f"{self.key(CHOOSE)} {about}", "$muted")
         elif live_offer and live_offer.code:
             self.say(f"Give your opponent the code {live_offer.code}.", "$accent")
@@ -190,20 +191,15 @@ class LobbyScreen(Page):
                 f"{self.key(keys.QUICK)} finds an opponent for the quick game above.", "$muted"
             )
 
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if isinstance(self.focused, TitledList) and (
-            action := self.focused.item(event.index).action
-        ):
-            await self.run_action(action)
-
     def _due(self) -> OwnGame | None:
-        return next((g for g in self._lobby.summary.games if g.your_move or not g.pace.days), None)
+        return next((g for g in self.lobby.summary.games if g.your_move or not g.pace.days), None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        summary = self._lobby.summary
+        summary = self.lobby.summary
         possible = {
             "return": self._due() is not None,
             "withdraw": bool(summary.offers),
+            "link": any(offer.code for offer in summary.offers),
             "reject": bool(summary.invitations),
             "talk": summary.chat,
         }
@@ -211,13 +207,10 @@ class LobbyScreen(Page):
 
     def action_quick(self) -> None:
         self._quick.remember()
-        self._lobby.ask(messages.Pair(self._quick.game.value, self._quick.pace))
+        self.lobby.ask(messages.Pair(self._quick.game.value, self._quick.pace))
 
     def action_accept(self, id: str) -> None:
-        self._lobby.ask(messages.Accept(id))
-
-    def action_watch(self, id: str) -> None:
-        self._lobby.ask(messages.Watch(id))
+        self.lobby.ask(messages.Accept(id))
 
     def action_return(self) -> None:
         if game := self._due():
@@ -229,22 +222,26 @@ class LobbyScreen(Page):
         return next((c.id for c in listings if c.id in action), listings[0].id)
 
     def action_withdraw(self, id: str = "") -> None:
-        self._lobby.ask(messages.Withdraw(id or self._chosen_among(self._lobby.summary.offers)))
+        self.lobby.ask(messages.Withdraw(id or self._chosen_among(self.lobby.summary.offers)))
+
+    def action_link(self, id: str = "") -> None:
+        private = tuple(offer for offer in self.lobby.summary.offers if offer.code)
+        id = id or self._chosen_among(private)
+        for offer in private:
+            if offer.id == id and offer.code:
+                self.go(private_link(offer.code))
 
     def action_reject(self) -> None:
-        self._lobby.ask(messages.Reject(self._chosen_among(self._lobby.summary.invitations)))
+        self.lobby.ask(messages.Reject(self._chosen_among(self.lobby.summary.invitations)))
 
     def action_challenge(self, game: str = "") -> None:
-        self.go(ChallengeScreen(self._lobby, game or self._quick.game.value))
+        self.go(ChallengeScreen(game or self._quick.game.value))
 
     def action_private(self) -> None:
-        self.go(ChallengeScreen(self._lobby, self._quick.game.value, audience="code"))
+        self.go(ChallengeScreen(self._quick.game.value, audience="code"))
 
     def action_invite(self) -> None:
-        self.go(ChallengeScreen(self._lobby, self._quick.game.value, audience="name"))
-
-    def action_person(self, name: str) -> None:
-        routes.person.open(self, name)
+        self.go(ChallengeScreen(self._quick.game.value, audience="name"))
 
     def action_account(self) -> None:
         routes.account.open(self)
@@ -252,14 +249,11 @@ class LobbyScreen(Page):
     def action_tournaments(self) -> None:
         routes.tournaments.open(self)
 
-    def action_tournament(self, id: str) -> None:
-        routes.tournament.open(self, id)
-
     def action_code(self) -> None:
-        self.go(CodeScreen(self._lobby))
+        self.go(CodeScreen())
 
     def action_standings(self) -> None:
-        self.go(LeaderboardScreen(self._lobby, self._quick.game.value))
+        self.go(LeaderboardScreen(self._quick.game.value))
 
     def action_talk(self) -> None:
         self.chat.talk()
@@ -267,7 +261,7 @@ class LobbyScreen(Page):
     def _exit(self) -> None:
         if self._entered:
             self._entered = False
-            self._lobby.ask(messages.Exit())
+            self.lobby.ask(messages.Exit())
 
     def action_back(self) -> None:
         if self.chat.is_open:  # Esc goes to the chat itself, but a tap on the key bar comes here.

@@ -6,7 +6,8 @@ from textual.content import Content
 
 from inarow import Player
 from inarow_tui.lobby.chat_box import ChatBox
-from inarow_tui.lobby.keys import ALLOW, CLAIM, MUTE, TAKEBACK, TALK
+from inarow_tui.lobby.keys import ALLOW, CLAIM, LINK, MUTE, TAKEBACK, TALK
+from inarow_tui.lobby.link_screen import LinkScreen
 from inarow_tui.lobby.messages import Mute, span_words
 from inarow_tui.lobby.remote_match import RemoteMatch
 from inarow_tui.match.keys import DECLINE, MATCH_KEYS, REMATCH, REVIEW
@@ -100,7 +101,7 @@ class RemoteWording(Wording[RemoteMatch]):
 
 
 class RemoteMatchScreen(MatchScreen):
-    BINDINGS = [CLAIM, ALLOW, TAKEBACK, *MATCH_KEYS[:-2], TALK, MUTE, *MATCH_KEYS[-2:]]
+    BINDINGS = [CLAIM, ALLOW, TAKEBACK, *MATCH_KEYS[:-2], TALK, MUTE, LINK, *MATCH_KEYS[-2:]]
 
     def __init__(self, controller: RemoteMatch) -> None:
         super().__init__(controller, RemoteWording(controller))
@@ -114,6 +115,8 @@ class RemoteMatchScreen(MatchScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "mute" and self._table.side is None:
             return False
+        if action == "link":
+            return not (self._table.private or self.controller.record.finished)
         if action in ("talk", "mute"):
             return self._lobby.summary.chat
         return super().check_action(action, parameters)
@@ -126,6 +129,9 @@ class RemoteMatchScreen(MatchScreen):
             self.chat.action_stop()
         else:
             super().action_back()
+
+    def action_link(self) -> None:
+        self.go(LinkScreen("This table", "Whoever opens this watches the game.", self._table.id))
 
     def action_mute(self) -> None:
         if (side := self._table.side) is not None:

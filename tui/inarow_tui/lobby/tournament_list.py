@@ -12,11 +12,9 @@ from inarow_tui.lobby.challenge_screen import TIMED_PACES, TermChoices
 from inarow_tui.lobby.lists import TitledList, tournament_item
 from inarow_tui.lobby.messages import SYSTEM_NAMES, Organise, ServerMessage
 from inarow_tui.lobby.page import LobbyPage
-from inarow_tui.lobby.tournament_screen import TournamentScreen
 from inarow_tui.match.variants import Variants
 from inarow_tui.ui.form import FORM_BINDINGS, Action, Choice, Field
 from inarow_tui.ui.keys import BACK, SUBMIT
-from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.sizes import is_narrow
 
 _LABEL_WIDTH = 12
@@ -52,13 +50,6 @@ class TournamentsScreen(LobbyPage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "organise" or self.lobby.summary.organiser
-
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if action := self._list.item(event.index).action:
-            await self.run_action(action)
-
-    def action_tournament(self, id: str) -> None:
-        self.go(TournamentScreen(id))
 
     def action_organise(self) -> None:
         self.go(OrganiseScreen())

@@ -12,8 +12,8 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from inarow.wording import plural
-from inarow_tui import routes
 from inarow_tui.lobby import keys, messages
+from inarow_tui.lobby.link_screen import LinkScreen
 from inarow_tui.lobby.lists import Item, TitledList, game_title
 from inarow_tui.lobby.messages import (
     SYSTEM_NAMES,
@@ -59,7 +59,7 @@ class TournamentScreen(LobbyPage):
     AUTO_FOCUS = "#boards"
     BINDINGS = [
         *FORM_BINDINGS,
-        *(keys.SIGN_UP, keys.SIGN_OFF, keys.START, keys.STOP),
+        *(keys.SIGN_UP, keys.SIGN_OFF, keys.START, keys.STOP, keys.LINK),
         *(replace(COPY, tooltip="copy the table"), HELP, BACK),
     ]
 
@@ -158,7 +158,7 @@ class TournamentScreen(LobbyPage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if (view := self._view) is None:
-            return action not in ("sign_up", "sign_off", "start", "stop", "copy")
+            return action not in ("sign_up", "sign_off", "start", "stop", "link", "copy")
         listing, summary = view.listing, self.lobby.summary
         has_rounds = not (listing.finished or 0 < listing.round == listing.rounds)
         has_place = any(row.name == summary.name for row in view.standings)
@@ -166,6 +166,7 @@ class TournamentScreen(LobbyPage):
         possible = {
             "sign_up": has_rounds and is_open and not view.entered,
             "sign_off": has_rounds and view.entered,
+            "link": has_rounds,
             "start": summary.organiser and not listing.round,
             "stop": summary.organiser and has_rounds,
         }
@@ -173,12 +174,13 @@ class TournamentScreen(LobbyPage):
 
     async def on_rows_chosen(self, event: Rows.Chosen) -> None:
         if self.focused is self._standings:
-            routes.person.open(self, self._standing(event.index).name)
-        elif action := self._boards.item(event.index).action:
-            await self.run_action(action)
+            event.prevent_default()
+            self.action_person(self._standing(event.index).name)
 
-    def action_watch(self, id: str) -> None:
-        self.lobby.ask(messages.Watch(id))
+    def action_link(self) -> None:
+        self.go(
+            LinkScreen(self.heading()[0], "Whoever opens this enters the tournament.", self._code)
+        )
 
     def action_sign_up(self) -> None:
         self.lobby.ask(messages.SignUp(self._code))
