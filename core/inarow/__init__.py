@@ -1,4 +1,4 @@
-"""Rules and agents for two-player games. `docs/library.md` is the guide."""
+"""Rules and agents for two-player games. `docs/reference/library.md` is the guide."""
 
 from typing import TYPE_CHECKING
 

@@ -4,6 +4,8 @@ The counts are kept in a table, which is brought up to date here, a little at a 
 the rules that somebody explores. Positions are filed by a hash, so one game's rows would lie all
 over a single index, and each commit would rewrite hundreds of pages. The table is therefore cut
 into segments of consecutive games: counting touches one, and a query looks once into each.
+
+The three tables follow from the games alone: emptied together, they are counted again.
 """
 
 import hashlib

@@ -84,7 +84,9 @@ def ask_to_recompute(connection: sqlite3.Connection) -> None:
 def recompute(database: Database) -> None:
     """Work every rating out again from its results, if an upgrade or a server has asked for that.
 
-    It happens once. If the disk refuses it, the next call tries again.
+    It happens once. If the disk refuses it, the next call tries again. A deleted lobby game no
+    longer says how strong the opponent was, so its row keeps its rating, and later results go on
+    from that.
     """
     if list(database.read(f"SELECT 1 FROM {_OUTDATED}")):
         with suppress(NotWrittenError), database.transaction() as connection:

@@ -36,7 +36,7 @@ from inarow_server.limits import (
     ServerLimits,
     TokenBucket,
 )
-from inarow_server.lobby.accounts import Account
+from inarow_server.lobby.accounts import SHORT_ID, Account
 from inarow_server.lobby.lobby import Lobby
 from inarow_server.pool import Pool
 from inarow_tui.lobby.messages import ServerMessage, encode
@@ -285,7 +285,7 @@ class HostedVisit:
 
     async def run(self) -> None:
         account, address, status = self.account, self._terminal.address, 1
-        who = f"{account.name!a} ({'guest' if account.guest else account.id[:12]})"
+        who = f"{account.name!a} ({'guest' if account.guest else account.id[:SHORT_ID]})"
         try:
             async with AsyncExitStack() as stack:
                 stack.callback(self._services.home.release, account)

@@ -1,4 +1,4 @@
-"""Tournaments. `docs/arena.md` is the guide; `inarow.arena.runner` runs them."""
+"""Tournaments. `docs/reference/arena.md` is the guide; `inarow.arena.runner` runs them."""
 
 from inarow.arena.schedule import Pairing, Result, pairings
 from inarow.arena.schedule import count as count

@@ -1,4 +1,4 @@
-"""Outside programs as players. `docs/bots.md` is the guide.
+"""Outside programs as players. `docs/reference/bots.md` is the guide.
 
 They are in no registry, so that a player's name in a file or the store can never start a program.
 """

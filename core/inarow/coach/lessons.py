@@ -1,4 +1,4 @@
-"""The lessons, as read from the TOML file of each game. docs/authoring.md gives the format."""
+"""The lessons, from each game's TOML file. `docs/internals/authoring.md` gives the format."""
 
 import re
 from functools import cache

@@ -1,7 +1,7 @@
 """A game's opening repertoire, and the lines by which it is drilled.
 
 A repertoire is for a solved game whose moves are columns, so that a position and its mirror image
-are one. `docs/authoring.md` has the format of its file.
+are one. `docs/internals/authoring.md` has the format of its file.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator

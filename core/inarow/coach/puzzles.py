@@ -1,4 +1,4 @@
-"""The shipped puzzles, and the ways of choosing one. `docs/authoring.md` has their format."""
+"""The shipped puzzles, and how one is chosen. `docs/internals/authoring.md` has their format."""
 
 import random
 from collections import Counter

@@ -1,4 +1,4 @@
-"""How a move compares with the best one. `docs/judging.md` is the guide."""
+"""How a move compares with the best one. `docs/reference/review.md` is the guide."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -80,7 +80,12 @@ def horizon(score: Score, best: Score) -> int:
 
 
 def cost(score: Score, best: Score) -> float:
-    """The drop as a coach counts it: a result matters as far as a person could see it coming."""
+    """The drop as a coach counts it: a result matters as far as a person could see it coming.
+
+    A loss at once that could be put off is at least an inaccuracy, and so is putting off a win in
+    three by three moves or more. Any other slower win, or a faster loss that is still far off,
+    costs at most `NOISE`.
+    """
     if not score < best:
         return 0.0
     lost = _proven_cost(score, best) if score.proven and best.proven else drop(score, best)

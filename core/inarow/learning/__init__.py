@@ -1,4 +1,4 @@
-"""A machine that learns tic-tac-toe, and how beatable it is. `docs/lab.md` is the guide."""
+"""A machine that learns tic-tac-toe, and how beatable it is. See `docs/reference/learner.md`."""
 
 from inarow.learning.brain import Brain
 from inarow.learning.brain import Change as Change

@@ -1,1 +1,1 @@
-"""The miner of the shipped puzzles. `docs/authoring.md` is the guide."""
+"""The miner of the shipped puzzles. `docs/internals/authoring.md` is the guide."""

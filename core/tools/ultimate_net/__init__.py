@@ -1,1 +1,1 @@
-"""Training Ultimate's evaluation network by self-play. `docs/network.md` is the guide."""
+"""Training Ultimate's evaluation network by self-play. `docs/internals/engines.md` is the guide."""

@@ -12,7 +12,7 @@ from inarow_saves.club.rows import CODES, KEYS, MERGES, StoredCode, StoredKey
 from inarow_saves.club.store import account_folder
 from inarow_server.limits import RequestRefusedError, TokenBucket
 from inarow_server.lobby import codes
-from inarow_server.lobby.accounts import Accounts
+from inarow_server.lobby.accounts import SHORT_ID, Accounts
 from inarow_server.lobby.challenges import Challenges
 from inarow_server.lobby.connections import AppConnection, Connections
 from inarow_server.lobby.disk import CachedTable, Disk, Write
@@ -147,7 +147,7 @@ class Membership:
         self._challenges.withdraw(lambda c: source in (c.challenger.id, c.offer.to_id))
         self._drop(lambda connection: connection.account_id == source)
         self._next_try[source] = self._now()
-        log.info("account %s was merged into %s", source[:12], target[:12])
+        log.info("account %s was merged into %s", source[:SHORT_ID], target[:SHORT_ID])
 
     def copy_stores(self, is_visiting: Callable[[str], bool]) -> None:
         """Finish the merges of the accounts that have no app left to write to their stores."""

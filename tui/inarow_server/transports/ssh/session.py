@@ -9,7 +9,7 @@ from dataclasses import replace
 import asyncssh
 
 from inarow_server.limits import MAX_CODE_LENGTH, RequestRefusedError
-from inarow_server.lobby.accounts import Account
+from inarow_server.lobby.accounts import SHORT_ID, Account
 from inarow_server.transports.ssh import commands
 from inarow_server.transports.ssh.authorized_keys import key_id
 from inarow_server.visits import HostedVisit, Services
@@ -86,7 +86,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             log.exception("a command failed")
             self.close(1, "The server met an error.")
         else:
-            log.info("%s %s ran %s", self.address, account.id[:12], words[0])
+            log.info("%s %s ran %s", self.address, account.id[:SHORT_ID], words[0])
             self.close(0, None)
 
     async def _print(self, data: bytes) -> None:

@@ -78,7 +78,8 @@ _LOGS = np.log(np.maximum(1, np.arange(MAX_CELLS + 1)))
 _INT = types.int64
 
 # Each idea passed an SPRT of 0 against 30 Elo, at 10,000 nodes a move, against the same search
-# without it. The figures were tuned together by SPSA. docs/gomoku.md lists the ideas that failed.
+# without it. The figures were tuned together by SPSA.
+# docs/internals/engines.md lists the ideas that failed.
 _FUTILITY_MARGIN = 38
 """For each ply. A position that is so far above beta is not searched: +31 Elo."""
 _FEWEST_MOVES, _MORE_MOVES = 4.6, 0.66

@@ -1,7 +1,8 @@
 """The kernels of the tree that the network guides. A node's `extra` is its prior, out of 255.
 
 A simulation gives one leaf its children, and the network judges them all. Here a node's `total` is
-its value, worked out afresh from its children whenever the search leaves it.
+its value, worked out afresh from its children whenever the search leaves it. Transposed positions
+are not shared, since few leaves repeat.
 
 The search stays below a node for a burst of simulations, in proportion to the node's visits, so it
 seldom walks the top of the tree. Threads share a tree without locks. A burst counts as visits from

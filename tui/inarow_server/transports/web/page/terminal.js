@@ -27,7 +27,10 @@ export function openTerminal(element) {
     return true;
   });
   fit(terminal, element);
-  new ResizeObserver(() => fit(terminal, element)).observe(element);
+  const observer = new ResizeObserver(() => requestAnimationFrame(() => fit(terminal, element)));
+  observer.observe(element);
+  // A browser that emulates a phone misreports a resized canvas's pixels. A second fit mends that.
+  observer.observe(terminal.element);
   return terminal;
 }
 
@@ -53,6 +56,7 @@ export async function takePrinted(terminal) {
 function fit(terminal, element) {
   const wanted = element.clientWidth >= 600 ? 80 : 40;
   let columns, rows;
+  terminal.options.fontSize = SMALLEST_FONT; // Only a change has xterm.js measure anew.
   for (let size = LARGEST_FONT; size >= SMALLEST_FONT; size--) {
     terminal.options.fontSize = size;
     const cell = cellsOf(terminal);
