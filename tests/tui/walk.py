@@ -28,11 +28,12 @@ from inarow_tui.lobby.client import LobbyClient
 from inarow_tui.lobby.messages import Accept, Challenge, Resign
 from inarow_tui.terminal.look import Settings
 from inarow_tui.ui.sizes import fits
-from inarow_tui.visit import Visit
+from inarow_tui.visit import Entrances, Visit
 from tests.tui.user import until
 from tests.tui.ways import VISITORS_WAYS, WAYS, answers, go_to, post_key, resize, screen_name
 
 EXAMPLES = Path(__file__).parents[2] / "saves/examples"
+ENTRANCES = Entrances("-p 2222 club.example", "https://club.example")
 KEYS = [
     *("up", "down", "left", "right", "enter", "space") * 4,
     *"123456789" * 2,
@@ -114,7 +115,7 @@ async def visit_to(lobby, folder):
     league = {"name": "[b", "system": "swiss", "game": "tictactoe", "pace": {"days": 1}}
     await lobby.command("create", league | {"rounds": 2})
     serving = asyncio.create_task(lobby.serve(Account(folder.name, "[b", False, folder), *streams))
-    yield Visit("[b", False, LobbyClient(near))
+    yield Visit("[b", False, LobbyClient(near), ENTRANCES, in_browser=folder.name == "v1")
     await serving
 
 
