@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
+from inarow_tui.ui.dialog import Dialog
 from inarow_tui.ui.keys import BACK, CHOOSE
-from inarow_tui.ui.page import Page
 from inarow_tui.ui.rows import Rows
 from inarow_tui.ui.text import Line
 
@@ -19,10 +19,9 @@ class Answer(NamedTuple):
     then: Callable[[], None]
 
 
-class PickScreen(Page):
+class PickScreen(Dialog):
     """It closes itself, and then does what the answer says."""
 
-    BODY_CLASSES = "centred"
     BINDINGS = [BACK]
 
     def __init__(self, question: str, answers: Sequence[Answer]) -> None:
@@ -46,6 +45,4 @@ class PickScreen(Page):
         self._preview.show(self._answers[event.index].preview)
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        if self.app.screen is self:
-            self.action_back()
-            self._answers[event.index].then()
+        self.close_then(self._answers[event.index].then)

@@ -29,7 +29,7 @@ class LessonsScreen(Page):
         self._preview = Vertical(self._board, self._summary, id="preview", classes="box")
 
     def compose_body(self) -> ComposeResult:
-        yield Horizontal(self._rows, self._preview, classes="stage")
+        yield Horizontal(self._rows, self._preview, classes="stage previewed")
 
     def heading(self) -> tuple[str, str]:
         return "Lessons", ""

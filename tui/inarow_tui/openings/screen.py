@@ -66,7 +66,7 @@ class OpeningsScreen(Page):
 
     def compose_body(self) -> ComposeResult:
         preview = Vertical(self._board, self._about, id="preview", classes="box")
-        yield Horizontal(self._rows.add_class("box"), preview, classes="stage")
+        yield Horizontal(self._rows.add_class("box"), preview, classes="stage previewed")
 
     def heading(self) -> tuple[str, str]:
         return "Openings", self._study.repertoire.game.title

@@ -166,7 +166,7 @@ class PuzzlesScreen(Page):
     def compose_body(self) -> ComposeResult:
         self._entries.add_class("box")
         preview = Vertical(self._board, self._about, id="preview", classes="box")
-        yield Vertical(self._game, Horizontal(self._entries, preview), classes="stage")
+        yield Vertical(self._game, Horizontal(self._entries, preview), classes="stage previewed")
 
     def heading(self) -> tuple[str, str]:
         return "Puzzles", ""

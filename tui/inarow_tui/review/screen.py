@@ -260,9 +260,7 @@ class ReviewScreen(LinesPage[ReviewController]):
     def action_board(self) -> None:
         controller = self.controller
         controller.cancel("autoplay")
-        record = replace(controller.record, annotations=controller.tree.annotations)
-        here = controller.line.cut(-1) if controller.before_move else controller.line
-        routes.open_board(self, here, record)
+        routes.open_board(self, controller.position, controller.annotated_record)
         if isinstance(board := self.app.screen, LinesPage) and board is not self:
             board.controller.learn(controller.review)  # A game from a file has no stored review.
 

@@ -82,9 +82,17 @@ class LinesController(Controller):
     @property
     def shown(self) -> Match:
         """The position on the board."""
-        if self.playback:
-            return self.playback.shown
+        return self.playback.shown if self.playback else self.position
+
+    @property
+    def position(self) -> Match:
+        """The position that is studied, which a playback covers for a while."""
         return self.line.cut(-1) if self.before_move else self.line
+
+    @property
+    def annotated_record(self) -> Record:
+        """The game with its side lines and comments as they stand."""
+        return replace(self.record, annotations=self.tree.annotations)
 
     @property
     def in_side_line(self) -> bool:

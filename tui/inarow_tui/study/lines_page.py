@@ -20,27 +20,27 @@ from inarow_tui.study import keys
 from inarow_tui.study import wording as words
 from inarow_tui.study.lines import LinesController
 from inarow_tui.study.page import StudyPage, clickable, key_offer
+from inarow_tui.ui.dialog import Dialog
 from inarow_tui.ui.form import Action, Field
 from inarow_tui.ui.keys import BACK, STEP_BACK, STEP_ON, SUBMIT
 from inarow_tui.ui.move_list import Mark, MoveList
-from inarow_tui.ui.page import Page, copy
+from inarow_tui.ui.page import copy
 from inarow_tui.ui.text import Line
 
-MAX_LENGTH = 1000
+_MAX_COMMENT_LENGTH = 1000
 _SAVE = replace(SUBMIT, action="save", description="save", tooltip="save the comment")
 
 
-class CommentScreen(Page):
+class CommentScreen(Dialog):
     """It closes itself, and then hands the text to `then` if it is to be saved."""
 
-    BODY_CLASSES = "centred"
     FITS_NARROW = True
     BINDINGS = [_SAVE, BACK]
 
     def __init__(self, title: str, comment: str, then: Callable[[str], None]) -> None:
         super().__init__()
         self._topic, self._comment, self._then = title, comment, then
-        limit = max(MAX_LENGTH, len(comment))  # One from a file may be longer.
+        limit = max(_MAX_COMMENT_LENGTH, len(comment))  # One from a file may be longer.
         self._field = Field("", comment, "Left empty, it is removed.", limit)
 
     def compose_body(self) -> ComposeResult:
@@ -59,9 +59,7 @@ class CommentScreen(Page):
         self.action_save()
 
     def action_save(self) -> None:
-        if self.app.screen is self:
-            self.action_back()
-            self._then(self._field.input.value)
+        self.close_then(lambda: self._then(self._field.input.value))
 
 
 C = TypeVar("C", bound=LinesController)
@@ -298,7 +296,7 @@ class LinesPage(StudyPage, Generic[C]):
 
     def action_best_line(self) -> None:
         controller = self.controller
-        start = controller.line.cut(-1) if controller.before_move else controller.line
+        start = controller.position
         if thought := controller.thought_about(start.state):
             best = best_of(thought)[0] if thought.scores else thought.move
             controller.play_back(start, line_of(thought, best))
@@ -344,8 +342,7 @@ class LinesPage(StudyPage, Generic[C]):
     def action_copy_game(self) -> None:
         from inarow_saves import format_record
 
-        record = replace(self.controller.record, annotations=self.controller.tree.annotations)
-        copy(self, format_record(record), "the game")
+        copy(self, format_record(self.controller.annotated_record), "the game")
 
     def action_copy_position(self) -> None:
         copy(self, self.controller.shown.position, "the position")

@@ -10,9 +10,9 @@ from textual.content import Content
 from inarow import Player
 from inarow_saves import Record
 from inarow_saves.progress.people import claim, claim_named, is_a_name, remember_name
+from inarow_tui.ui.dialog import Dialog
 from inarow_tui.ui.form import Action
 from inarow_tui.ui.keys import BACK, NO, digits
-from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line
 
 _SIDES = [replace(key, group=None, tooltip=f"side {key.key} is you") for key in digits("")[:2]]
@@ -20,10 +20,9 @@ _NEITHER = replace(NO, action="digit(0)", description="neither", tooltip="neithe
 _NAME_CELLS = 14
 
 
-class WhoseScreen(Page):
+class WhoseScreen(Dialog):
     """It closes itself, and then hands `then` the game with its owner."""
 
-    BODY_CLASSES = "centred"
     FITS_NARROW = True
     BINDINGS = [*_SIDES, _NEITHER, BACK]
 

@@ -9,16 +9,15 @@ from textual.containers import Horizontal, Vertical
 from inarow.wording import plural
 from inarow_saves.annotations import unsaved_games
 from inarow_tui.ui.base_app import BaseApp
+from inarow_tui.ui.dialog import Dialog
 from inarow_tui.ui.form import Action
 from inarow_tui.ui.keys import BACK, NO, YES
-from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import Line
 
 
-class ConfirmScreen(Page):
+class ConfirmScreen(Dialog):
     """Open it with `page.go`. It closes itself, and then calls `then` if the answer was yes."""
 
-    BODY_CLASSES = "centred"
     FITS_NARROW = True
     AUTO_FOCUS = "#no"
     BINDINGS = [YES, replace(NO, action="back"), replace(BACK, show=False)]
@@ -46,9 +45,7 @@ class ConfirmScreen(Page):
                 yield Action(no, "back", id="no", key=NO)
 
     def action_yes(self) -> None:
-        if self.app.screen is self:
-            self.action_back()
-            self._then()
+        self.close_then(self._then)
 
 
 def costs_of_quitting(app: BaseApp) -> list[str]:
