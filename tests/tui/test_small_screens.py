@@ -5,6 +5,7 @@ import contextlib
 import pytest
 
 from inarow.engine.client import Engine
+from inarow_saves import Record, Seat
 from inarow_tui import routes
 from inarow_tui.analysis.pick_screen import Answer
 from inarow_tui.match.setup import Setup, SetupDraft
@@ -140,3 +141,12 @@ async def test_a_screen_that_asks_before_it_closes_can_do_so_over_the_notice(ope
         await phone.tap_at(*await phone.find("Back"))
         await phone.tap_bar("yes")
         assert routes.name_of(phone.app.screen) == "arena"
+
+
+async def test_past_games_names_no_key_in_its_sentences_on_a_phone(on_phone, store):
+    store.save(Record("connect4", Seat("Ada"), Seat("Bo"), ("4",)))
+    async with on_phone() as phone:
+        await phone.tap("Past games")
+        await phone.press("d")
+        await phone.sees("Deleted Ada v Bo. Undo brings")
+        await phone.sees("kept here.")

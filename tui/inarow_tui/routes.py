@@ -236,7 +236,7 @@ def history() -> Callable[[], Page]:
 
 
 @_route(shut_when_live=False)
-def progress() -> Callable[[str], Page]:
+def progress() -> Callable[[], Page]:
     from inarow_tui.progress.screen import ProgressScreen
 
     return ProgressScreen
@@ -416,7 +416,8 @@ def load_all() -> None:
 def may_assist(page: Page, position: Match | None = None) -> bool:
     """Whether an engine or the coach may work now, on `position` if given. If not, it says why.
 
-    They are shut to a visitor who is in a live game, and for the position of a slow one.
+    They are shut to a visitor who is in a live game, and for the position of one of their
+    correspondence games.
     """
     refusal = page.app.visit.lobby.refusal(position) if page.app.visit else ""
     if refusal:

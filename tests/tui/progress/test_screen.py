@@ -29,7 +29,7 @@ async def test_home_and_progress_show_the_rating_and_a_motif_leads_to_puzzles(
     rating = current_rating(store.database, "connect4")
     async with open_app() as user:
         await user.sees(f"{rating} at Connect Four")
-        await user.press("g", "s")
+        await user.press("r")
         await user.sees(f"Rating {rating}")
         await user.sees("mistakes in 12 games")
         await user.press("p")

@@ -39,3 +39,11 @@ async def test_a_rebound_letter_is_not_taken_from_a_text_box(open_app, store):
         await user.sees("zwz")
         await user.press("f5", "f5")
         await user.sees("New match")
+
+
+async def test_the_stored_key_of_an_action_that_is_gone_does_no_harm(open_app, store):
+    store.set_setting("keys", {"history.record": ["z"], "home.settings": ["f9"]})
+    async with open_app() as user:
+        await user.press("z", "f9")
+        await user.click("Keys ]")
+        await user.sees("1 changed")

@@ -60,7 +60,6 @@ class BoardScreen(LinesPage[BoardController]):
         EXPLORER,
         study_keys.PLAY_ON,
         replace(keys.COPY, action="copy", tooltip="copy, in any form"),
-        replace(study_keys.COPY[1], group=None),
         *study_keys.EDIT,
         *study_keys.SWITCH,
         study_keys.SHOW_LINE,
@@ -264,9 +263,7 @@ class BoardScreen(LinesPage[BoardController]):
     def action_copy(self) -> None:
         from inarow_tui.analysis.clipboard import offer_copy
 
-        controller = self.controller
-        record = replace(controller.record, annotations=controller.tree.annotations)
-        offer_copy(self, controller.shown, record)
+        offer_copy(self, self.controller.shown, self.controller.annotated_record)
 
     def action_add_to_past_games(self) -> None:
         controller = self.controller

@@ -57,7 +57,6 @@ FILTERS = {
 }
 CLEAR = Binding("x", "clear", id="history.clear", tooltip="clear the filters")
 PASTE = Binding("p", "paste", "paste", id="history.paste", tooltip="paste or type games")
-PROGRESS = Binding("s", "progress", "progress", id="history.record", tooltip="your progress")
 _ENTER = replace(keys.SUBMIT, priority=True)
 
 
@@ -77,7 +76,6 @@ class HistoryScreen(Page):
         keys.COPY,
         PASTE,
         keys.MINE,
-        PROGRESS,
         SEARCH,
         *FILTERS.values(),
         CLEAR,
@@ -166,10 +164,10 @@ class HistoryScreen(Page):
 
     def _why_empty(self) -> tuple[str, str]:
         if self.history.total:
-            clear = f"Outside the search, {self.key(CLEAR)} clears all."
-            return "No games match.", f"Change the search or the filters. {clear}"
-        paste = f"{self.key(PASTE)} pastes one in."
-        return "No games yet.", f"Every match that you start from Home is kept here; {paste}"
+            clear = f" Outside the search, {self.key(CLEAR)} clears all." * (not self.is_compact)
+            return "No games match.", f"Change the search or the filters.{clear}"
+        paste = "" if self.is_compact else f"; {self.key(PASTE)} pastes one in"
+        return "No games yet.", f"Every match that you start from Home is kept here{paste}."
 
     def _reveal(self, record: Record) -> None:
         """Select the game, clearing the filters if they hide it."""
@@ -265,7 +263,8 @@ class HistoryScreen(Page):
 
     def _delete(self, record: Record) -> None:
         if self.history.delete(record):
-            self.say(f"Deleted {_names(record)}. {self.key(UNDO)} brings it back.")
+            undo = "Undo" if self.is_compact else self.key(UNDO)
+            self.say(f"Deleted {_names(record)}. {undo} brings it back.")
         else:
             self.say("That game has changed in another window, so it was kept.", "$warning")
 
@@ -306,10 +305,6 @@ class HistoryScreen(Page):
 
     def _say_whose(self, record: Record) -> None:
         self.say(f"{_names(record)} is {'not' if record.owner is None else 'now'} yours.")
-
-    def action_progress(self) -> None:
-        self._leave_from(self._selected)
-        routes.progress.open(self, self.history.filter.game)
 
     def about(self) -> tuple[str, str]:
         return "Past games", _ABOUT

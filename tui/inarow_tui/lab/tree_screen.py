@@ -110,7 +110,6 @@ class TreeScreen(Page):
             "go back up",
             replace(LEFT, action="up", description="back up"),
             replace(UNDO, action="up", show=False),
-            Binding("backspace", "up", id="lab.back_up", tooltip="go back up the tree"),
         ),
         TRAP,
         Binding("r", "top", "start", id="lab.root", tooltip="return to the start"),

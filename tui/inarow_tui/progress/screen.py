@@ -146,17 +146,16 @@ class ProgressScreen(Page):
         BACK,
     ]
 
-    def __init__(self, game: str = "") -> None:
-        """It opens on `game`, or else on the one that was played last."""
+    def __init__(self) -> None:
+        """It opens on the game that was played last."""
         super().__init__()
         store = self.app.store
         catch_up(store)
         if self.app.visit:
             claim_lobby_games(store, self.app.visit.name)
-        titles = _titles([*LEVEL_RATINGS, *games_played(store.database), *filter(None, [game])])
-        if not game:
-            last = store.last_played()
-            game = last.game if last and last.game in titles else DEFAULT_GAME
+        titles = _titles([*LEVEL_RATINGS, *games_played(store.database)])
+        last = store.last_played()
+        game = last.game if last and last.game in titles else DEFAULT_GAME
         self._game = Choice("", titles, game, label_width=0)
         self._report = load_report(store, self._game.value)
         self._is_stale = False

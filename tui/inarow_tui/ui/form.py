@@ -20,7 +20,6 @@ from inarow_tui.ui.text import FOCUSED, Line, fit, picked, spread
 
 _MARGIN = 2
 LABEL_WIDTH = 17
-NEXT_VALUE = Binding("space", "turn(1)", id="next_value", tooltip="the next value of a choice")
 _THIN, _HEAVY = tuple("╭╮╰╯─│"), tuple("┏┓┗┛━┃")
 FORM_BINDINGS = grouped(
     "choose a line",
@@ -118,7 +117,7 @@ class Choice(Widget, can_focus=True):
     come a page at a time between two arrows.
     """
 
-    BINDINGS = [*grouped("change it", LEFT, RIGHT, NEXT_VALUE)]
+    BINDINGS = [*grouped("change it", LEFT, RIGHT)]
     TURNS_WHEN_ALONE = True
     """Whether a click on a value that has a page to itself goes on to the next."""
 
