@@ -14,11 +14,9 @@ from inarow_saves.formats.reading import Reading, read_games, readings
 from inarow_tui.analysis.pick_screen import Answer, PickScreen
 from inarow_tui.analysis.sheet import Sheet
 from inarow_tui.boards import miniature
-from inarow_tui.terminal.decoder import MAX_PASTE_BYTES
+from inarow_tui.terminal.decoder import MAX_GAMES_BYTES
 from inarow_tui.ui.page import Page, copy
 
-MAX_BYTES = MAX_PASTE_BYTES - 1024
-"""Below the size at which the terminal driver cuts a paste short, which would make up a game."""
 _MINIATURE = 30, 11
 
 
@@ -48,8 +46,8 @@ def paste(page: Page, text: str, game: str, then: Callable[[Sheet, str], None]) 
     The text is first tried as a position of `game`.
     """
     try:
-        if len(text.encode(errors="replace")) > MAX_BYTES:
-            raise InarowError(f"a paste holds {MAX_BYTES:,} bytes at most")
+        if len(text.encode(errors="replace")) > MAX_GAMES_BYTES:
+            raise InarowError(f"a paste holds {MAX_GAMES_BYTES:,} bytes at most")
         found = readings(text, game)
     except InarowError as error:
         page.say(f"Not read: {error}.", "bold $warning")

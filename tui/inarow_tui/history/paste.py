@@ -9,9 +9,8 @@ from inarow_saves.annotations import load_tree, save_tree
 from inarow_saves.formats.reading import Reading, read_games
 from inarow_saves.importing import is_empty
 from inarow_saves.progress.people import claim_named, last_id, own_name
+from inarow_tui.terminal.decoder import MAX_GAMES_BYTES
 
-# Below the size at which the terminal driver cuts a paste short, which would make up a game.
-MAX_BYTES = 60_000
 # On a full disk, every later change is one more try at writing each of these.
 MAX_UNSAVED = 50
 _FULL = "Past games is full; delete some games"
@@ -38,8 +37,9 @@ class Pasted(NamedTuple):
 
 def paste(store: Store, text: str, game: str, format: str = "") -> Pasted:
     """Add the games in `text`. `game` and `format`, unless empty, say what the text does not."""
-    if len(text.encode(errors="replace")) > MAX_BYTES:
-        return Pasted(f"A paste holds {MAX_BYTES:,} bytes at most. Use inarow import for more.")
+    if len(text.encode(errors="replace")) > MAX_GAMES_BYTES:
+        limit = f"A paste holds {MAX_GAMES_BYTES:,} bytes at most."
+        return Pasted(f"{limit} Use inarow import for more.")
     try:
         items = list(read_games(text, game, format))
     except InarowError as error:

@@ -4,15 +4,11 @@ from functools import lru_cache
 
 from inarow import InarowError, Termination, load_game
 from inarow_saves import Record, clean_name
+from inarow_tui.players.seats import ENDINGS
 
-_ENDINGS = {
+_ENDINGS = ENDINGS | {
     Termination.RULES: "on the board",
-    Termination.RESIGNATION: "by resignation",
-    Termination.AGREEMENT: "by agreement",
     Termination.TIME: "on time",
-    Termination.FORFEIT: "by forfeit",
-    Termination.DESERTION: "the other side left",
-    Termination.ABANDONMENT: "it counts for nothing",
     Termination.MOVE_LIMIT: "at the move limit",
 }
 

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from textual import events, on
-from textual.binding import Binding
 from textual.command import (
     CommandInput,
     CommandList,
@@ -22,6 +21,7 @@ from textual.message import Message
 
 from inarow_tui import routes
 from inarow_tui.home.menu import ENTRIES, SETTINGS, on_offer
+from inarow_tui.ui.key_bar import one_each
 from inarow_tui.ui.keys import QUIT, declared
 from inarow_tui.ui.page import Page
 from inarow_tui.ui.text import spread
@@ -63,16 +63,13 @@ def commands(page: Page) -> Iterator[PaletteEntry]:
 
 def _actions(page: Page) -> Iterator[PaletteEntry]:
     """The screen's own keys that work now, but for those that only move the focus."""
-    usable: dict[str, Binding] = {}
-    for binding in declared(page):
-        elsewhere = binding in ENTRIES or binding.action.startswith("app.")
-        if not elsewhere and page.can_do(binding):
-            usable.setdefault(binding.action, binding)
-    for action, binding in usable.items():
+    own = (b for b in declared(page) if b not in ENTRIES and not b.action.startswith("app."))
+    for binding in one_each(filter(page.can_do, own)):
         title = binding.tooltip[0].upper() + binding.tooltip[1:]
         if binding.description not in binding.tooltip:
             title = f"{binding.description.capitalize()}: {binding.tooltip}"
-        yield PaletteEntry(title, partial(page.app.run_action, action, page), page.key(binding))
+        run = partial(page.app.run_action, binding.action, page)
+        yield PaletteEntry(title, run, page.key(binding))
 
 
 class _Commands(Provider):

@@ -1,1 +1,1 @@
-"""The learning lab: its flow, its engine job and its widgets."""
+"""The learning lab: two tic-tac-toe learners to play, train and inspect."""

@@ -55,7 +55,7 @@ class LabController(Controller):
         """The learner that is shown being beaten."""
         self.speed = 0.0
         """Games a second in the latest batch."""
-        self.trouble = ""
+        self.error = ""
         """Why the brain cannot be read or kept, for as long as that lasts."""
         self.with_person = self.in_training = Count()
         self.rewards = brains.stored_rewards(store)
@@ -93,10 +93,8 @@ class LabController(Controller):
         if mode is LabMode.PLAY:
             self._answer()
         else:
-            work = {LabMode.FAST: self._train, LabMode.SLOW: self._spar, LabMode.SHOW: self._show}[
-                mode
-            ]
-            self.run("mode", work())
+            work = {LabMode.FAST: self._train, LabMode.SLOW: self._spar, LabMode.SHOW: self._show}
+            self.run("mode", work[mode]())
         self.say(notice)
 
     def toggle_training(self) -> None:
@@ -185,16 +183,16 @@ class LabController(Controller):
         self.enter(LabMode.PLAY, notice)
 
     @contextmanager
-    def _noting_trouble(self) -> Iterator[None]:
-        self.trouble = ""
+    def _noting_errors(self) -> Iterator[None]:
+        self.error = ""
         try:
             yield
         except InarowError as error:
-            self.trouble = str(error)
+            self.error = str(error)
 
     def _open(self) -> None:
         self.brain = Brain()
-        with self._noting_trouble():
+        with self._noting_errors():
             self.brain = brains.load_brain(self.store, self.name)
         self.history = History([self._risks()])
         self.snapshots = openings(self.brain)
@@ -205,7 +203,7 @@ class LabController(Controller):
     def _checkpoint(self) -> None:
         if self._unsaved:
             self._unsaved = False
-            with self._noting_trouble():
+            with self._noting_errors():
                 brains.save_brain(self.store, self.name, self.brain)
 
     def _clear_board(self) -> None:
@@ -233,7 +231,7 @@ class LabController(Controller):
         assert self.match.outcome
         winner = self.match.outcome.winner
         changes = self.brain.learn(self.match.moves, sides, self.rewards)
-        with self._noting_trouble():
+        with self._noting_errors():
             brains.teach_brain(self.store, self.name, self.match.moves, sides, self.rewards)
         after = {change.state: change.after for change in changes}
         rewarded = []
@@ -281,7 +279,7 @@ class LabController(Controller):
             self._clear_board()
 
     async def _train(self) -> None:
-        if not self.trouble:  # Another program may have taught this brain since it was opened.
+        if not self.error:  # Another program may have taught this brain since it was opened.
             self.brain = brains.load_brain(self.store, self.name)
         saved = self.timer.now()
         async for batch in batches(

@@ -14,9 +14,8 @@ from inarow import Player
 from inarow_tui.boards.palette import palette_for
 from inarow_tui.lab.training import GAME, History, LearnerView
 from inarow_tui.terminal.look import Look
-from inarow_tui.ui.text import Line, count_words, fit
+from inarow_tui.ui.text import EIGHTHS, Line, count_words, fit
 
-_RISING = " ▁▂▃▄▅▆▇█"
 _GUTTER = 5
 _AXIS_ROWS = 2
 _HOTTEST = 0.8
@@ -116,8 +115,8 @@ def _cell(column: Sequence[Band], level: int, rows: int, smooth: bool) -> tuple[
         return " ", f"on {column[low].colour}"
     if high == len(column):
         tops = [edge for edge in edges if edge > 0]
-        return _RISING[tops[-1]], column[low if 2 * tops[0] >= tops[-1] else -1].colour
-    return _RISING[edges[low]], f"{column[low].colour} on {column[high].colour}"
+        return EIGHTHS[tops[-1]], column[low if 2 * tops[0] >= tops[-1] else -1].colour
+    return EIGHTHS[edges[low]], f"{column[low].colour} on {column[high].colour}"
 
 
 def _games_axis(ticks: dict[int, str], width: int) -> list[Content]:

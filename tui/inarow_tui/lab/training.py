@@ -19,7 +19,7 @@ GAME = TicTacToe()
 _SPAN = 0.1
 """A point of the history takes in this share of the games so far, to suit a logarithmic axis."""
 BATCH_SECONDS = 0.2
-# Most is learnt in the first few thousand games, so batches start small and come at a seen pace.
+# Most is learnt in the first few thousand games, so batches start small and slow enough to watch.
 _FIRST_BATCH, _GROWTH, _FRAME_SECONDS = 20, 1.25, 0.12
 
 

@@ -54,8 +54,8 @@ def status(lab: LabController, keymap: Keymap) -> tuple[str, str]:
     """The words and their style."""
     partner, outcome = PARTNERS[lab.partner], lab.match.outcome
     train, slow, beat, exploit = map(keymap.name, (keys.TRAIN, keys.SLOW, keys.BEAT, keys.EXPLOIT))
-    if lab.trouble:
-        return f"Not kept: {lab.trouble}.", "bold $error"
+    if lab.error:
+        return f"Not kept: {lab.error}.", "bold $error"
     if lab.undoable:
         return f"{lab.notice} {keymap.name(UNDO)} undoes that.", "bold $warning"
     if lab.notice == TRAINING:

@@ -120,7 +120,7 @@ class Adviser:
 class Guard:
     """Stands between the user's move and `play`.
 
-    No warning is help too, so `before_helping` is called for every move that it checks.
+    Even a move that passes tells the user something, so every check calls `before_helping`.
     """
 
     def __init__(

@@ -1,26 +1,22 @@
 """Opening a local match on the match screen."""
 
-from typing import TYPE_CHECKING
-
 from inarow import InarowError, load_game
 from inarow_saves import Record
 from inarow_saves.progress.rated_games import chose_rated
+from inarow_tui.controller import Timer
 from inarow_tui.match.local import LocalMatch
 from inarow_tui.match.local_wording import LocalWording
 from inarow_tui.match.screen import MatchScreen
-from inarow_tui.match.setup import Setup
+from inarow_tui.match.setup import Setup, SetupDraft
 from inarow_tui.match.stakes import NO_ROOM
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.page import Page
-
-if TYPE_CHECKING:
-    from inarow_tui.controller import Timer
 
 REPLY_PAUSE = 0.45
 
 
 def local_screen(
-    app: BaseApp, record: Record, seed: int | None = None, timer: "Timer | None" = None
+    app: BaseApp, record: Record, seed: int | None = None, timer: Timer | None = None
 ) -> MatchScreen:
     """A new game has the stakes that were last chosen. One with a seed is always practice."""
     rated = seed is None and chose_rated(app.store)
@@ -32,8 +28,6 @@ def local_screen(
 
 def play_level(page: Page, game: str, level: str) -> None:
     """Start one game against a level, with the name, side and clock of the last set-up."""
-    from inarow_tui.match.setup import SetupDraft
-
     visit = page.app.visit
     draft = SetupDraft(Setup.recall(page.app.store, visit.name if visit else ""))
     draft.game, draft.opponent, draft.rounds = load_game(game), level, 1

@@ -81,7 +81,7 @@ class MatchScreen(Page):
     def on_resize(self) -> None:
         self.controller.set_visible((self.is_active or self._asking) and self.has_room)
         self._fit_board()
-        if self._wording.names_keys == self.is_compact:
+        if self._wording.names_keys == self.is_compact:  # It has become compact, or ceased to be.
             self._follow_settings()
             self._show_status()
 

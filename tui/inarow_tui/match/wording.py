@@ -12,7 +12,7 @@ from inarow.game import WINS, colour_of, side_name
 from inarow.wording import plural
 from inarow_tui.match.controller import MatchController
 from inarow_tui.match.keys import CONFIRM, DECLINE, DRAW
-from inarow_tui.players.seats import result_words
+from inarow_tui.players.seats import ENDINGS, result_words
 from inarow_tui.ui.keys import LAST, STEP_BACK, STEP_ON, Keymap
 
 ASKING = "bold reverse $warning"
@@ -20,13 +20,6 @@ ASKING = "bold reverse $warning"
 
 Mood = Literal["won", "lost", "over"]
 _RESULT_STYLES = {"won": "$success", "lost": "$foreground", "over": "$accent"}
-_ENDINGS = {
-    Termination.RESIGNATION: "by resignation",
-    Termination.AGREEMENT: "by agreement",
-    Termination.FORFEIT: "by forfeit",
-    Termination.DESERTION: "the other side left",
-    Termination.ABANDONMENT: "it counts for nothing",
-}
 
 C = TypeVar("C", bound=MatchController, covariant=True)
 
@@ -120,7 +113,7 @@ class Wording(ABC, Generic[C]):
     def how_it_ended(self) -> str:
         record = self.controller.record
         usual = f"after {plural(len(record.moves), 'move')}"
-        return _ENDINGS.get(record.ended_by or Termination.RULES, usual)
+        return ENDINGS.get(record.ended_by or Termination.RULES, usual)
 
     def button_labels(self) -> dict[str, str]:
         """The words on the buttons of a finished game, by their actions."""

@@ -12,6 +12,14 @@ if TYPE_CHECKING:
     from inarow.arena import Result
 
 HUMAN = "human"
+ENDINGS = {
+    Termination.RESIGNATION: "by resignation",
+    Termination.AGREEMENT: "by agreement",
+    Termination.FORFEIT: "by forfeit",
+    Termination.DESERTION: "the other side left",
+    Termination.ABANDONMENT: "it counts for nothing",
+}
+"""The words that follow `result_words`, for a game that the players ended."""
 
 
 def is_person(seat: Seat) -> bool:
@@ -63,7 +71,7 @@ def result_words(record: Record) -> str:
 
 
 def record_of_result(result: "Result") -> Record:
-    """A tournament's game as the library keeps it. A program's command is kept as a name only."""
+    """A tournament's game as Past games keeps it. A program's command is kept as a name only."""
     game = load_game(result.pairing.game)
     first, second = (
         Seat(seat.name) if is_program(seat.player) else seat

@@ -15,7 +15,7 @@ from inarow_tui.review.controller import ReviewController
 from inarow_tui.study.analysis import own_sides, share_done
 from inarow_tui.study.page import clickable
 from inarow_tui.study.wording import topic, topic_tone
-from inarow_tui.ui.text import ClickableText, Line, fit, meter, picked, spread
+from inarow_tui.ui.text import EIGHTHS, ClickableText, Line, fit, meter, picked, spread
 
 
 class SummaryBox(ClickableText):
@@ -58,7 +58,6 @@ class SummaryBox(ClickableText):
         return clickable(row, f"study({moment.ply})")
 
 
-_RISING = " ▁▂▃▄▅▆▇█"
 _DISTANT, _FADE = 0.35, 0.93
 
 
@@ -124,8 +123,8 @@ class Graph(Line):
         if not eighths:
             return " ", ""
         if side and eighths < 8:  # Fonts have no blocks that hang from the top.
-            return _RISING[8 - eighths], self._colours[side] + Style(reverse=True)
-        return _RISING[eighths], self._colours[side]
+            return EIGHTHS[8 - eighths], self._colours[side] + Style(reverse=True)
+        return EIGHTHS[eighths], self._colours[side]
 
     def on_click(self, event: events.Click) -> None:
         if self._values and (at := event.get_content_offset(self)) is not None:

@@ -110,6 +110,8 @@ def _printable(number: str | None) -> str:
 PASTE_START = b"\x1b[200~"
 PASTE_END = b"\x1b[201~"
 MAX_PASTE_BYTES = 64 * 1024
+MAX_GAMES_BYTES = 60_000
+"""The longest text that a screen reads games from, whether it was pasted or typed."""
 PAUSE_SECONDS = 0.1
 STALL_PAUSES = 10
 

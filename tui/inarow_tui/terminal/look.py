@@ -16,8 +16,6 @@ from inarow_saves import Store
 from inarow_tui.terminal.charset import shows_unicode
 from inarow_tui.terminal.colours import THEMES, Colours, Depth, colours_for
 
-__all__ = ["Depth", "Look"]
-
 
 @dataclass(frozen=True)
 class Look:

@@ -12,7 +12,8 @@ from inarow import PluginError
 from inarow.engine.client import Engine
 from inarow_saves import Store
 from inarow_tui.terminal.app import TerminalApp
-from inarow_tui.terminal.look import AsciiOnly, Depth, Look, Settings, theme_for
+from inarow_tui.terminal.colours import Depth
+from inarow_tui.terminal.look import AsciiOnly, Look, Settings, theme_for
 from inarow_tui.ui.keys import Keymap
 from inarow_tui.visit import Visit
 

@@ -19,11 +19,16 @@ _MIN_GAP = 2
 _STEPPING = r"\b(look|undo|redo|step|speed|slower|faster)\b"
 _ARROWS = {STEP_BACK.id: " ◂ ", STEP_ON.id: " ▸ "}
 _MENU = Binding("", "menu", "menu")
-"""It has no key: with a keyboard, the help and the palette do its job."""
+"""Opens the menu. It has no key, since a keyboard has the help and the palette."""
 
 
 def _width(labels: list[Content], gap: int) -> int:
     return sum(label.cell_length + gap for label in labels) - gap
+
+
+def _gap(labels: list[Content], width: int) -> int:
+    """The space between two labels: from 1 to 3 cells, as the width allows."""
+    return max(1, min(3, (width - _width(labels, 0)) // max(1, len(labels) - 1)))
 
 
 def works(node: Widget, binding: Binding) -> bool:
@@ -95,8 +100,7 @@ class KeyBar(Line):
             if not front or _width(labels, _MIN_GAP) <= width:
                 break
             front.pop()
-        spare = width - _width(labels, 0)
-        gap = max(1, min(3, spare // max(1, len(labels) - 1)))
+        gap = _gap(labels, width)
         self._buttons, line = [], Content()
         for number, (binding, label) in enumerate(zip((*front, *end), labels, strict=True)):
             if number == len(front):
@@ -123,8 +127,7 @@ class KeyBar(Line):
         for number in reversed(range(len(labels))):  # Failing that, the last lose their words.
             if _width(labels, 1) > width:
                 labels[number] = self._label(bindings[number], "")
-        spare = width - _width(labels, 0)
-        gap = max(1, min(3, spare // max(1, len(labels) - 1)))
+        gap = _gap(labels, width)
         self._buttons, x = [], self.styles.padding.left
         for binding, label in zip(bindings, labels, strict=True):
             self._buttons.append((range(x, x + label.cell_length), binding))

@@ -50,7 +50,7 @@ class Page(Screen[None]):
     app: BaseApp
 
     class MenuWanted(Message):
-        """The app opens the menu, since that is itself a page."""
+        """Asks the app to open the menu, which this module cannot import: it is a `Page`."""
 
     def __init__(self) -> None:
         # Known from the start, the size needs no second styling.

@@ -10,6 +10,8 @@ from textual.widget import Widget
 
 FOCUSED = "bold reverse $accent"
 """The style of the chosen value in the control that has the focus, and of the main button."""
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+"""A cell of a bar chart, by how many eighths of it are filled."""
 
 
 def fit(text: str | Content, width: int, style: str = "", right: bool = False) -> Content:
@@ -69,7 +71,7 @@ class Line(Widget):
         self._laid_out_at = 0
 
     def on_resize(self) -> None:
-        """Its height was worked out from text that had been made for the former width."""
+        """Lay the line out again, since its height came from text made for the former width."""
         before, self._laid_out_at = self._laid_out_at, self.size.width
         if (
             callable(self._text)
@@ -82,9 +84,8 @@ class Line(Widget):
         self._text = text
         content = self._content()
         if not content.is_same(self._painted):
-            self._painted = (
-                content  # A hidden line is never rendered, so it would always count as changed.
-            )
+            # A hidden line is never rendered, so without this it would always count as changed.
+            self._painted = content
             self.refresh(layout=self.styles.auto_dimensions)
 
     def render(self) -> Content:
