@@ -6,9 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Center
 from textual.content import Content
 
-from inarow_tui.lobby.page import LobbyPage
 from inarow_tui.ui.keys import BACK, COPY
-from inarow_tui.ui.page import copy
+from inarow_tui.ui.page import Page, copy
 from inarow_tui.ui.text import Line
 from inarow_tui.visit import Verb
 
@@ -28,7 +27,8 @@ def qr_lines(text: str) -> list[str]:
     ]
 
 
-class LinkScreen(LobbyPage):
+class LinkScreen(Page):
+    BODY_CLASSES = "centred"
     FITS_NARROW = True
     BINDINGS = [replace(COPY, description="copy the link", tooltip="copy the link"), BACK]
 
