@@ -91,12 +91,22 @@ class EngineJudge(Judge):
     """Accepts any move as good as the best, and plays the position out against it."""
 
     def __init__(
-        self, start: Match, thought: Thought, analyse: Analyse, to_beat: Score | None = None
+        self,
+        start: Match,
+        thought: Thought,
+        analyse: Analyse,
+        to_beat: Score | None = None,
+        plays_out: bool = True,
     ) -> None:
-        """`thought` is about `start`. The first move must do better than `to_beat`, if any can."""
+        """`thought` is about `start`. The first move must do better than `to_beat`, if any can.
+
+        Without `plays_out`, that move is all that is asked.
+        """
         self.start, self.best = start, best_of(thought)[1] if thought.scores else Score(0)
         is_draw = self.best.proven and not self.best.value
         self.aim = Aim.WIN if self.best.is_win else Aim.DRAW if is_draw else Aim.MOVE
+        if not plays_out:
+            self.aim = Aim.MOVE
         self._analyse, self._to_beat = analyse, to_beat
         self._thoughts = {start.state: thought}
 

@@ -178,3 +178,18 @@ async def test_an_animation_moves_and_ends_and_can_be_turned_off(game, position)
         board.look = Look(animate=False)
         board.show(picture, animate=True)
         assert board.motion.remaining == 0
+
+
+async def test_a_move_that_is_typed_while_waiting_acts_as_no_key_and_outlasts_the_reply():
+    game = Gomoku()
+    async with Table(game).run_test() as pilot:
+        board = pilot.app.board
+        board.show(Picture(game.start(), waiting=True))
+        await pilot.press("i", "4", "i")
+        assert (pilot.app.missed, pilot.app.notes[-1]) == (
+            0,
+            "i: now type its row, or i again for hint",
+        )
+        board.show(Picture(game.play(game.start(), game.parse_move("h8")), playable=True))
+        await pilot.press("1", "2")
+        assert pilot.app.chosen[-1] == "i12"

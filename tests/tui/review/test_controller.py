@@ -3,6 +3,8 @@ from dataclasses import replace
 import pytest
 
 from inarow import Player, Score
+from inarow.coach.exercise import Aim
+from inarow.coach.remark import Motif
 from inarow_saves.reviews import load_summaries
 from inarow_tui.match.setup import Setup
 from inarow_tui.review.controller import AUTOPLAY_PAUSE, ReviewController
@@ -10,6 +12,7 @@ from inarow_tui.review.retry import RetrySession, mistakes
 from inarow_tui.study.exercise import Stage
 from tests.tui.solver import Solver
 from tests.tui.timer import FakeTimer
+from tests.tui.user import until
 
 # O's reply to the corner loses by force: only the centre draws.
 LOST = "1 2 5 9 7 4 3"
@@ -102,3 +105,15 @@ async def test_an_engine_that_fails_is_reported(review, solver):
     review.begin()
     await review.timer.advance(0)
     assert review.notice == "No analysis: the engine is gone."
+
+
+async def test_an_opening_that_is_too_deep_to_work_out_is_put_right_by_one_move(engine, store):
+    record = Setup("connect4", "human", "easy").record("1 4")
+    review = ReviewController(record, store, engine)
+    review.begin()
+    await until(lambda: not review.review.pending())
+    retry = RetrySession(review, mistakes(review))
+    assert (retry.mistake.motif, retry.judge.aim) == (Motif.OPENING, Aim.MOVE)
+    retry.exercise.answer(3)
+    await until(lambda: retry.exercise.stage is Stage.SOLVED)
+    review.close()

@@ -291,6 +291,10 @@ class Board(Widget, can_focus=True):
         """Whether a tap has aimed at the move under the cursor, and a second would play it."""
         return False
 
+    @property
+    def has_note(self) -> bool:
+        return self.picture.playable or self.awaits_tap
+
     def redraw(self) -> None:
         """Repaint the cells that have changed, and only those."""
         if (old := self._canvas) is not None:
@@ -299,9 +303,7 @@ class Board(Widget, can_focus=True):
             for widget, span in parts or [(self, slice(None))]:
                 if changes := list(self._canvas.changes(old, span)):
                     widget.refresh(*changes)
-        note = (
-            self.explain() if (self.picture.playable or self.awaits_tap) and self.is_running else ""
-        )
+        note = self.explain() if self.has_note and self.is_running else ""
         if note != self.note:
             self.note = note
             self.post_message(self.Note(note))

@@ -25,6 +25,8 @@ class Picture:
     last_move: Move | None = None
     playable: bool = False
     """Whether to show the cursor and a ghost of the side to move."""
+    waiting: bool = False
+    """Whether the user waits for the other side, and so may be typing their next move."""
     ahead: bool = False
     """Whether a move can be chosen for a turn that is yet to come."""
     hint: Move | None = None

@@ -21,7 +21,7 @@ from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.cells import CellBoard
 from inarow_tui.boards.marks import Pitch, draw_cell, draw_lattice, fit_cells
 from inarow_tui.boards.palette import Palette
-from inarow_tui.boards.picture import Place
+from inarow_tui.boards.picture import Picture, Place
 from inarow_tui.boards.spots import Spot
 
 _LETTERS = ascii_lowercase[:20]
@@ -119,6 +119,23 @@ class LetteredBoard(TicTacToeBoard):
     _prompt = ""
 
     @property
+    def _takes_moves(self) -> bool:
+        """A move that is typed too early must not act as a key of the screen, such as a draw's."""
+        return self.picture.playable or self.picture.waiting
+
+    @property
+    def has_note(self) -> bool:
+        return super().has_note or (self.picture.waiting and bool(self.typed and self._prompt))
+
+    def show(self, picture: Picture, animate: bool = False) -> None:
+        """The other side's move may come between a column's letter and its row."""
+        early = self.typed if self.picture.waiting and picture.playable else ""
+        super().show(picture, animate)
+        if early:
+            self.typed = early
+            self.redraw()
+
+    @property
     def good_width(self) -> int:
         return 3 * self.game.width + 5
 
@@ -127,7 +144,7 @@ class LetteredBoard(TicTacToeBoard):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "cancel":
-            return self.picture.playable and bool(self.typed and self._prompt)
+            return self._takes_moves and bool(self.typed and self._prompt)
         return super().check_action(action, parameters)
 
     def action_cancel(self) -> None:
@@ -141,10 +158,10 @@ class LetteredBoard(TicTacToeBoard):
     async def action_type(self, letter: str) -> None:
         usual = self.screen.active_bindings.get(letter)
         is_arrow = usual is not None and usual.node is self
-        if is_arrow or not self.picture.playable or (usual and self.typed == letter):
+        if is_arrow or not self._takes_moves or (usual and self.typed == letter):
             self.typed = ""
             await self.pass_on(letter)
-            self.typed, self._prompt = letter * (is_arrow or not self.picture.playable), ""
+            self.typed, self._prompt = letter * (is_arrow or not self._takes_moves), ""
         else:
             self.typed, self._prompt = letter, f"{letter}: now type its row"
             if usual and (job := usual.binding.description or usual.binding.tooltip):

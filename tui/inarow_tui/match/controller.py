@@ -147,7 +147,8 @@ class MatchController(Controller, ABC):
 
     def picture(self) -> Picture:
         moves, playable = self.match.moves[: self.ply], self.can_move and not self.looking_back
-        return Picture(self.state, moves[-1] if moves else None, playable, moves=moves)
+        waiting = self.playing and not (self.can_move or self.looking_back or self.resigning)
+        return Picture(self.state, moves[-1] if moves else None, playable, waiting, moves=moves)
 
     def actions(self) -> Actions:
         """A question about resigning must be answered before anything else is done."""

@@ -21,8 +21,8 @@ from inarow_tui.ui import keys
 _ABOUT = (
     "Each of your mistakes is set again, the lessons first.\n\n"
     "Where there was a win, play it out to the end against the best defence. Where there was a "
-    f"draw, hold it for {MOVES_TO_HOLD} moves. Elsewhere, one good move is enough. Any move as "
-    "good as the best will do.\n\n"
+    f"draw, hold it for {MOVES_TO_HOLD} moves. In the opening and elsewhere, one good move is "
+    "enough. Any move as good as the best will do.\n\n"
     "After a wrong move, the engine shows what follows, and you take back that move alone. "
     "A hint comes in three steps: the idea, the place and the move."
 )
@@ -51,7 +51,13 @@ class RetrySession(ExerciseSession):
         """The mistakes so far that were solved without being told a move."""
         analyse, thoughts = analyst(review.engine, review.deep), review.review.thoughts
         self._judges = [
-            EngineJudge(review.match.cut(j.ply - 1), thoughts[j.ply - 1], analyse, to_beat=j.score)
+            EngineJudge(
+                review.match.cut(j.ply - 1),
+                thoughts[j.ply - 1],
+                analyse,
+                to_beat=j.score,
+                plays_out=j.motif is not Motif.OPENING,
+            )
             for j in mistakes
         ]
         self.pose(Exercise(self.judge, self.timer))
@@ -111,6 +117,8 @@ class RetryScreen(ExerciseScreen[RetrySession]):
             task = f"There is a {mistake.best_score}. Play it out against the best defence."
         elif aim is Aim.DRAW:
             task = f"There is a draw. Hold it for {MOVES_TO_HOLD} moves, or to the end."
+        elif mistake.motif is Motif.OPENING:
+            task = "Find the move that opening theory prefers."
         elif mistake.score.is_loss:
             task = f"That was a {mistake.score}. Find a move that avoids it."
         else:
