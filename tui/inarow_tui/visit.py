@@ -39,6 +39,8 @@ class Entrances:
     """What follows `ssh`, such as `-p 2222 example.org`."""
     web: str = ""
     """The page's address, if there is one."""
+    needs_listed_key: bool = False
+    """Whether `ssh` admits only the keys of a file, whatever code they bring."""
 
     def url(self, verb: Verb, code: str) -> str:
         return self.web and f"{self.web}/{verb}/{code}"

@@ -150,6 +150,7 @@ async def test_a_members_browser_is_merged_into_another_account_only_when_the_pa
     accounts = web.services.lobby.accounts
     async with Client(web.url) as client:
         await client.post("/link", code=await invitation(web, "Ada"))
+        assert (await client.post("/link", code=await invitation(web, "Ada"))).status == 204
         code = await invitation(web, "<b>Bo")
         question = await client.post("/link", code=code)
         assert (question.status, await question.text()) == (409, "Ada")

@@ -92,7 +92,7 @@ async def test_link_codes_join_browsers_and_keys_in_a_closed_club(serve, tmp_pat
         assert (await tablet.post("/session")).status == 204
 
         ways = as_host(host, "club", "invite", "Bo")[2]
-        assert f"{host.url}/link/" in ways
+        assert f"{host.url}/link/" in ways and "in your keys file" in ways
         await new.post("/link", code=CODE.search(ways)[1])
         page = await new.visit(code="@lobby")
         await page.wait("You are Bo")
@@ -114,3 +114,4 @@ async def test_a_first_visit_that_gives_a_link_code_begins_again_as_that_member(
         page = await phone.visit(f"\t{run(host, 'ada', 'link').strip()}")
         assert "now belongs to ada" in await page.end() and page.ending["again"]
         await (await phone.visit()).wait("Welcome, ada")
+    assert re.findall(r"'(\w+)' \S+ came", host.log) == ["ada", "Visitor", "ada"]

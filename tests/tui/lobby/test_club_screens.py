@@ -25,7 +25,7 @@ async def test_an_organiser_creates_a_tournament_and_is_seated_and_brought_back(
         await user.sees("round 1 ·")
         await until(lambda: bo.table)
         await user.press("x", "y")
-        await user.sees("stay in the tournament")
+        await user.sees("leaves only this table")
         await user.press("escape")
         await user.sees("0-1*")
         assert routes.name_of(user.app.screen) == "tournament"

@@ -7,7 +7,7 @@ import segno
 
 from inarow_tui.lobby.landing import begin_visit, place_of
 from inarow_tui.lobby.link_screen import qr_lines
-from inarow_tui.lobby.messages import Accept, GamePace, Join
+from inarow_tui.lobby.messages import Accept, GamePace, Join, SignUp
 from inarow_tui.visit import Entrances
 from tests.server.lobby.test_tournaments import next_round
 
@@ -106,3 +106,19 @@ async def test_a_place_that_has_gone_lands_in_the_lobby(in_lobby, place):
         begin_visit(user.app, False, place)
         await user.sees("Quick game")
         assert place_of(user.app) == "@lobby" and "No match" not in user.text
+
+
+async def test_leaving_a_rounds_table_leads_to_the_standings(house, in_lobby):
+    terms = {"system": "round-robin", "game": "gomoku", "pace": {"clock": "3+2"}}
+    code, bo = await house.host("create", name="Night", **terms), await house.enter("bo")
+    async with in_lobby() as user:
+        await bo.answer(Join(code), "land")
+        user.app.visit.lobby.ask(SignUp(code))
+        await user.sees("Night")
+        await house.settle(bo)
+        await house.host("start", code=code)
+        await next_round(house, code)
+        await user.sees("round 1")
+        await user.press("d", "4", "escape")
+        await user.sees("Standings")
+        assert bo.table.offer is None

@@ -96,6 +96,10 @@ class Membership:
         self._codes.put(_hashed(code), StoredCode(id, now + seconds, sponsor))
         return "-".join(code[start : start + 4] for start in range(0, len(code), 4))
 
+    def is_code_of(self, code: str, id: str) -> bool:
+        stored = self._codes.get(_hashed(code))
+        return stored is not None and stored.account == id
+
     def link(self, key: str, code: str, guesser: str, browser: bool = False) -> str:
         """Add a key to the code's account, with all that the key has, and give the account's name.
 
@@ -129,7 +133,7 @@ class Membership:
 
     def merge(self, source: str, target: str, along_with: Write = lambda _: None) -> None:
         """The source's own store follows once its apps have closed; see `copy_stores`."""
-        name = self._accounts.name_of(source)
+        name, is_known = self._accounts.name_of(source), source in self._accounts.all()
         if source == target:
             raise RequestRefusedError("The two are one account already.")
         if not self._accounts.banned.isdisjoint((source, target)):
@@ -147,7 +151,8 @@ class Membership:
         self._challenges.withdraw(lambda c: source in (c.challenger.id, c.offer.to_id))
         self._drop(lambda connection: connection.account_id == source)
         self._next_try[source] = self._now()
-        log.info("account %s was merged into %s", source[:SHORT_ID], target[:SHORT_ID])
+        if is_known:
+            log.info("account %s was merged into %s", source[:SHORT_ID], target[:SHORT_ID])
 
     def copy_stores(self, is_visiting: Callable[[str], bool]) -> None:
         """Finish the merges of the accounts that have no app left to write to their stores."""

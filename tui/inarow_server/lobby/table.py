@@ -484,4 +484,5 @@ def table_view(
         clocks=(first, second) if record.control else None,
         ticking=referee.ticking,
         move_in=table.clock.move_in(now),
+        tournament=table.tournament or "",
     )

@@ -12,6 +12,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from inarow import Player, Termination
+from inarow.wording import plural
 from inarow_saves import clean_name
 from inarow_saves.club.games import ClubGame
 from inarow_saves.club.rows import BOARDS, ENTRANTS, TOURNAMENTS, Board, Entrant, StoredTournament
@@ -337,7 +338,8 @@ class Tournaments(Controller):
                 tables.append(table)
                 writes.append(write)
             writes.append(tournament.set_board(id, board))
-        log.info("tournament %s: round %d began, with %d games", tournament.id, number, len(tables))
+        games = plural(len(tables), "game")
+        log.info("tournament %s: round %d began, with %s", tournament.id, number, games)
         writes += self._after_results(tournament)
         self._commit(tournament, writes, partial(self._seat, tournament, pairs, tables))
 

@@ -129,6 +129,8 @@ def _print_ways_in(verb: "Verb", code: str) -> None:
     entrances = Entrances(**_ask("ways_in"))
     for way in filter(None, (entrances.url(verb, code), entrances.command(verb, code))):
         print(f"  {way}", file=sys.stderr)
+    if entrances.needs_listed_key:
+        print("The ssh line works only for a key that is in your keys file.", file=sys.stderr)
 
 
 @commands.command(cls=Command)

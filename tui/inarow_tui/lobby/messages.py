@@ -337,6 +337,8 @@ class TableView(TableListing, frozen=True, kw_only=True):
     ticking: Player | None = None
     move_in: float | None = None
     """What is left for a first move, or for a move of a correspondence game."""
+    tournament: str = ""
+    """The id of the one that the game is part of."""
 
 
 class TournamentListing(_Message, frozen=True):

@@ -117,6 +117,9 @@ class Presence:
         app = self._app
         if beneath := _open_screen(app, routes.tournament) or _open_screen(app, routes.lobby):
             _uncover(app, beneath)
+        is_own_round = table.tournament and table.side is not None and not table.pace.days
+        if is_own_round and routes.lobby.shows(beneath):  # The way back leads to the standings.
+            app.push_screen(routes.tournament.make(table.tournament))
         app.push_screen(screen)
 
     def _land(self, id: str) -> None:

@@ -89,11 +89,11 @@ class RemoteWording(Wording[RemoteMatch]):
             return why or turned
         if controller.event:
             back = self.by_keys(self.key(BACK), "Back")
-            return f"{why} {back} leaves the table, and you stay in the tournament.".strip()
+            return f"{why} {back} leaves only this table.".strip()
         other = self.name(side.other)
         if controller.rematch_offer == side.other:
             return f"{other} wants a rematch{self.by_keys(f': {rematch} accepts')}."
-        if controller.rematch_offer == side:
+        if controller.rematch_offer == side and controller.table.present[side.other]:
             return f"Waiting for {other} to accept the rematch."
         if controller.table.present[side.other]:
             return why or self.by_keys(f"{rematch} offers a rematch; {review} reviews the game.")

@@ -11,6 +11,7 @@ from inarow_server.limits import RequestRefusedError
 from inarow_server.lobby.accounts import Account
 from inarow_server.visits import BANNED, STOPPING, Services, origin
 from inarow_tui.lobby.messages import OwnGame, span_words
+from inarow_tui.visit import Entrances
 
 UNKNOWN = (
     "This server has only the commands status, export, link, link CODE and join CODE, and "
@@ -23,7 +24,8 @@ Output = Callable[[bytes], Awaitable[None]]
 
 async def run(
     services: Services, account: Account, address: str, words: list[str], output: Output
-) -> None:
+) -> str | None:
+    """Gives any advice for standard error."""
     lobby, (name, *rest) = services.lobby, words
     if name not in ("status", "export", "link") or (rest and name != "link"):
         raise RequestRefusedError(UNKNOWN)
@@ -42,11 +44,18 @@ async def run(
         code = lobby.membership.new_code(account.id, account.sponsor)
         await lobby.settled()
         await output(f"{code}\n".encode())
+        return _how_to_link(lobby.entrances, code)
     elif name == "status":
         lines = [_turn(game) for game in lobby.games_of(account.id) if game.your_move]
         await output("".join(lines or ["No game waits for your move.\n"]).encode())
     else:
         await _export(services, account, output)
+    return None
+
+
+def _how_to_link(entrances: Entrances, code: str) -> str:
+    url, command = entrances.url("link", code), entrances.command("link", code)
+    return f"Within 15 minutes, on your other device, {url and f'open {url} or '}run: {command}"
 
 
 def _turn(game: OwnGame) -> str:

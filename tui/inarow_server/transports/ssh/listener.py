@@ -71,6 +71,7 @@ class SshTransport:
         address, port = self._addresses[0], self._listeners[0].get_port()
         host = self._host_name if ipaddress.ip_address(address).is_unspecified else address
         entrances = self._services.lobby.entrances
+        entrances.needs_listed_key = self._authorized is not None
         entrances.ssh = host if port == 22 else f"-p {port} {host}"
         who = "anyone who can connect" if self._authorized is None else "only the listed keys"
         return [

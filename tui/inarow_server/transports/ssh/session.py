@@ -77,7 +77,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
 
     async def _run(self, account: Account, words: list[str]) -> None:
         try:
-            await commands.run(self._services, account, self.address, words, self._print)
+            advice = await commands.run(self._services, account, self.address, words, self._print)
         except RequestRefusedError as error:
             self._refuse(str(error))
         except TimeoutError:
@@ -87,7 +87,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             self.close(1, "The server met an error.")
         else:
             log.info("%s %s ran %s", self.address, account.id[:SHORT_ID], words[0])
-            self.close(0, None)
+            self.close(0, None if self.term else advice)  # A terminal would mix it in.
 
     async def _print(self, data: bytes) -> None:
         self.write(data.replace(b"\n", b"\r\n") if self.term else data)

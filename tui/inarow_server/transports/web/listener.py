@@ -183,13 +183,13 @@ class WebTransport:
             form = msgspec.json.decode(body, type=_LinkForm)
         except (ConnectionError, msgspec.DecodeError, UnicodeError):
             return web.Response(status=400, text="That is not a link code.")
-        own = self._accounts.stored(self._accounts.id_for_key(tokens.key_id(token)))
-        if own.owns_name and form.merge is None:
+        membership = self._services.lobby.membership
+        own = self._accounts.stored(id := self._accounts.id_for_key(tokens.key_id(token)))
+        if own.owns_name and form.merge is None and not membership.is_code_of(form.code, id):
             return web.Response(status=409, text=own.name)
         if form.merge is False:
             token = tokens.new_token()
         try:
-            membership = self._services.lobby.membership
             name = membership.link(tokens.key_id(token), form.code, origin(address), browser=True)
         except RequestRefusedError as error:
             log.info("%s refused: %a", address, str(error))
@@ -233,7 +233,8 @@ class WebTransport:
         for tab, id in self._tabs.items():
             if id == arrival.tab and tab.account.key == key and tab.can_go_on:
                 return tab
-        account = replace(self._services.account_for("", key), browser=True)
+        name = self._accounts.name_of(self._accounts.id_for_key(key))
+        account = replace(self._services.account_for(name, key), browser=True)
         tab = Tab(self._services, account, address, arrival.code[:MAX_CODE_LENGTH])
         is_counted = self._services.add_connection(tab, address)
         refusal = self._services.address_refusal(address)
