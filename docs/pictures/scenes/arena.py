@@ -21,6 +21,6 @@ async def leaving(stage):
 
 async def gomoku(stage):
     user = await form(stage)
-    await user.press("right", "s")
+    await user.press("right", "right", "s")
     tournament = user.app.screen.tournament
     await until(lambda: len(tournament.records) >= 2, timeout=120)

@@ -92,7 +92,7 @@ async def person(stage):
     user = await busy(stage)
     if is_narrow(user.app.size):
         await user.click("People")
-    await user.pilot.click("#people", offset=(3, 4))
+    await user.pilot.click("#people", offset=(3, 2))
     await user.sees("Your score against them")
 
 
@@ -191,3 +191,8 @@ async def tournament(stage):
 async def tournaments(stage):
     user = await _club_night(stage)
     await user.press("T")
+
+
+async def code(stage):
+    user = await _visit(stage, await _house(stage))
+    await user.press("o", "J")

@@ -47,3 +47,11 @@ async def menu(stage):
     user = await stage.open(match("connect4", second="easy", moves="4453"))
     await user.app.screen.run_action("menu")
     await user.sees("Restart the round")
+
+
+async def swap2(stage):
+    await stage.open(match("gomoku:rule=standard,opening=swap2", moves="h8 h9 j10"))
+
+
+async def renju(stage):
+    await stage.open(match("gomoku:rule=renju", moves="e8 a1 f8 c1 g9 e1 g10 g1"))

@@ -7,7 +7,7 @@ from inarow.levels import FIRST_LEVEL, expected_score, nearest_level
 from inarow.rating import Rating
 from inarow_saves import Record, Seat, import_games
 from inarow_saves.progress.people import claim_named
-from inarow_saves.progress.rated_games import current_rating, mark_rated, save_game
+from inarow_saves.progress.rated_games import current_rating, mark_rated, remember_choice, save_game
 from inarow_saves.reviews import COACH
 from inarow_tui.match.setup import Setup
 
@@ -56,6 +56,7 @@ async def career(stage):
 
 async def warning(stage):
     stage.store.save(rated_game())
+    remember_choice(stage.store, True)
     await (await stage.open()).press("n")
 
 

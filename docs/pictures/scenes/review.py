@@ -74,3 +74,8 @@ async def guard(stage):
 async def end_card(stage):
     user = await stage.open(match("connect4", "hard", "human:name=Bo", TRAP))
     await user.sees("accuracy")
+
+
+async def comment(stage):
+    user = await _reviewed(stage, moves=TRAP, players=("hard", "human:name=Bo"))
+    await user.press("n", "m", *"Try")
