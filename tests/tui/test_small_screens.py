@@ -56,6 +56,10 @@ async def test_from_home_through_a_match_and_its_end_card_to_the_lesson(on_phone
 @pytest.mark.parametrize(("game", "move"), [("connect4", "7"), ("ultimate", "BR,BR")])
 async def test_a_tap_plays_and_the_menu_has_what_the_bar_has_no_room_for(on_phone, game, move):
     async with on_phone(match(game, clock="3+2")) as phone:
+        if game == "ultimate":  # Its cells are one row high, so the first tap only aims.
+            await phone.tap_move(move)
+            await phone.sees("Tap BR,BR again")
+            assert not moves(phone)
         await phone.tap_move(move)
         assert moves(phone) == [move]
         await phone.from_menu("Resign")
@@ -147,6 +151,21 @@ async def test_past_games_names_no_key_in_its_sentences_on_a_phone(on_phone, sto
     store.save(Record("connect4", Seat("Ada"), Seat("Bo"), ("4",)))
     async with on_phone() as phone:
         await phone.tap("Past games")
+        await phone.sees("Opponent")
+        assert "o Opponent" not in phone.text and "/ Search" not in phone.text
         await phone.press("d")
         await phone.sees("Deleted Ada v Bo. Undo brings")
         await phone.sees("kept here.")
+
+
+async def test_the_words_on_how_to_start_follow_a_resize(on_phone):
+    async with on_phone() as phone:
+        await phone.pilot.resize_terminal(80, 24)
+        await phone.sees("Choose with Enter")
+        await phone.press("e")
+        await phone.sees("Start with Enter")
+        await phone.pilot.resize_terminal(*PHONE)
+        await phone.sees("Tap a line to start")
+        await phone.tap("Four in a row")
+        await phone.sees("Step 1 of")
+        assert phone.text.count(phone.app.screen.lesson.steps[0].task) == 1

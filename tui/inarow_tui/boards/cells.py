@@ -24,6 +24,9 @@ class CellBoard(Board):
         """The part of a move's name that has been typed so far."""
         self._draft_cursor: Place | None = None
         self._landings: dict[Move, Place | None] = {}
+        self._aim: Move | None = None
+        """The move that the mouse is over, or that a tap has aimed at. A click plays it."""
+        self._hovering = False
 
     def areas(self, size: Size) -> Mapping[Place, Region]:
         """Where each cell is drawn on a canvas of this size."""
@@ -146,6 +149,38 @@ class CellBoard(Board):
                 self._move_draft_cursor(place)
                 return True
         return False
+
+    @property
+    def _takes_two_taps(self) -> bool:
+        """Whether the move under the cursor is too small a target for a finger."""
+        return False
+
+    @property
+    def awaits_tap(self) -> bool:
+        is_fresh = self._aim == self.cursor and self._aimed_at == self.picture.state
+        return is_fresh and not self._hovering and self.cursor in self.legal
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        event.prevent_default()
+        over = self.point_at(event.screen_offset - self.content_region.offset)
+        self._aim, self._hovering = self.cursor if over else None, True
+
+    def on_click(self, event: events.Click) -> None:
+        """A finger is wider than a small cell, so a tap on one aims, and a second plays."""
+        event.prevent_default()
+        aimed = self._aim if self._aim == self.cursor else None
+        if event.button != 1 or not self.point_at(event.screen_offset - self.content_region.offset):
+            return
+        if self._takes_two_taps and self.cursor != aimed:
+            self._aim, self._hovering, self._aimed_at = self.cursor, False, self.picture.state
+            self.redraw()
+        else:
+            self._aim = aimed if self._hovering else None
+            self.action_choose()
+
+    def repeats_click(self, x: int) -> bool:
+        """The tap that plays may follow at once on the one that aims."""
+        return self._takes_two_taps and not self._hovering
 
     def _move_draft_cursor(self, place: Place) -> None:
         if place in self.diagram.owners and place != self._draft_cursor:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
-from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size
 
@@ -18,6 +17,7 @@ from inarow_tui.boards.stones import Goban, Lattice, lattices, small_stone
 from inarow_tui.boards.tictactoe import LetteredBoard
 from inarow_tui.terminal.look import Look
 from inarow_tui.ui.keys import Keymap, grouped
+from inarow_tui.ui.sizes import is_compact
 
 NUMBERS = Binding("number_sign", "numbers", id="board.numbers", tooltip="number the stones")
 TAKE = grouped(
@@ -87,9 +87,6 @@ class GomokuBoard(LetteredBoard):
     def __init__(self, game: Gomoku, look: Look) -> None:
         super().__init__(game, look)
         self._numbered_stones = False
-        self._aim: int | None = None
-        """The point that the mouse is over, or that a tap has aimed at. A click plays it."""
-        self._hovering = False
         self.cursor = self._centre = game.move_at(game.size // 2, game.size // 2)
 
     @property
@@ -176,34 +173,8 @@ class GomokuBoard(LetteredBoard):
 
     @property
     def _takes_two_taps(self) -> bool:
-        return not self.editing and _layout(self.size, self.game.size).lattice.step.height == 1
-
-    @property
-    def awaits_tap(self) -> bool:
-        is_fresh = self._aim == self.cursor and self._aimed_at == self.picture.state
-        return is_fresh and not self._hovering and self.cursor in self.legal
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        event.prevent_default()
-        over = self.point_at(event.screen_offset - self.content_region.offset)
-        self._aim, self._hovering = self.cursor if over else None, True
-
-    def on_click(self, event: events.Click) -> None:
-        """A finger is wider than a small cell, so a tap on one aims, and a second plays."""
-        event.prevent_default()
-        aimed = self._aim if self._aim == self.cursor else None
-        if event.button != 1 or not self.point_at(event.screen_offset - self.content_region.offset):
-            return
-        if self._takes_two_taps and self.cursor not in (aimed, *self.game.choices):
-            self._aim, self._hovering, self._aimed_at = self.cursor, False, self.picture.state
-            self.redraw()
-        else:
-            self._aim = aimed if self._hovering else None
-            self.action_choose()
-
-    def repeats_click(self, x: int) -> bool:
-        """The tap that plays may follow at once on the one that aims."""
-        return self._takes_two_taps and not self._hovering
+        is_small = _layout(self.size, self.game.size).lattice.step.height == 1
+        return is_small and not self.editing and self.cursor not in self.game.choices
 
     def action_take(self, colour: int) -> None:
         self.typed = ""
@@ -251,7 +222,7 @@ class GomokuBoard(LetteredBoard):
     def _draw_button(self, canvas: Canvas, area: Region, colour: Player) -> None:
         """It has the key that presses it, or the verdict on it where there is one."""
         picture, palette, move = self.picture, self.palette, self.game.choices[colour]
-        remark = self._key(TAKE[colour]) if picture.playable else ""
+        remark = self._key(TAKE[colour]) if picture.playable and self._names_keys else ""
         if score := picture.scores.get(move):
             remark = f"{remark} {spellings(score)[-1]}".strip()
         roles = {picture.played: "played", picture.better: "better", picture.hint: "hint"}
@@ -262,8 +233,12 @@ class GomokuBoard(LetteredBoard):
         canvas.centre(area, [words], ink, bold=True)
         if picture.playable and self.cursor == move:
             canvas.corners(area, "><><" if palette.ascii else "▸◂▸◂", ink)
-        elif not palette.wood:
+        else:  # One of the two has nearly the colour of the page.
             canvas.corners(area, "[][]", ink)
+
+    @property
+    def _names_keys(self) -> bool:
+        return not (self.is_attached and is_compact(self.app.size))
 
     def _key(self, binding: Binding) -> str:
         keymap = getattr(self.app, "keymap", None) if self.is_attached else None
@@ -282,7 +257,8 @@ class GomokuBoard(LetteredBoard):
         if self._choosing:
             black, white = map(self._key, TAKE)
             more = "; or add two stones" * (len(self.legal) > len(game.choices))
-            return f"{black} takes Black, {white} takes White{more}."
+            how = f"{black} takes Black, {white} takes White"
+            return f"{how if self._names_keys else 'Take a colour'}{more}."
         if stage := self._stage:
             return stage.task
         if score := picture.scores.get(self.cursor):

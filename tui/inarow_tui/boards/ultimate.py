@@ -24,6 +24,7 @@ from inarow_tui.boards.marks import Pitch, draw_cell, draw_lattice, draw_mark
 from inarow_tui.boards.palette import Palette
 from inarow_tui.boards.picture import Picture, Place
 from inarow_tui.boards.spots import Spot, has_label
+from inarow_tui.ui.sizes import is_narrow
 
 _GROWTH = (0.45, 0.75, 1.1)
 """The sizes through which a grid's big mark grows, once the line that won it has been lit."""
@@ -252,6 +253,11 @@ class UltimateBoard(CellBoard):
     def places(self, size: Size) -> Mapping[int, Region]:
         return layout_for(size, self.palette).cells
 
+    @property
+    def _takes_two_taps(self) -> bool:
+        is_small = layout_for(self.size, self.palette).pitch.cell.height == 1
+        return is_small and not self.editing and is_narrow(self.app.size)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "cancel":
             return self.picture.playable and (self._picked is not None or bool(self.typed))
@@ -326,6 +332,8 @@ class UltimateBoard(CellBoard):
         grids = self._destinations()
         opponent = self.game.sides[self.game.turn(self.picture.state).other]
         name = self.game.format_move(self.cursor)
+        if self.awaits_tap:
+            return f"Tap {name} again to play it."
         if len(grids) == 1:
             return f"{name} sends {opponent} to the {PLACE_WORDS[grids[0]]} grid"
         return f"{name} gives {opponent} a free choice" if grids else ""

@@ -90,7 +90,7 @@ class HistoryScreen(Page):
         titles = {"": "All"} | {name: game_title(name) for name in game_names()}
         options = {"game": titles, "result": _RESULTS, "opponent": _OPPONENTS}
         self._choices = {
-            name: Choice(_label(self.key(key), name.title()), options[name], "", label_width=12)
+            name: Choice(self._label(key, name.title()), options[name], "", label_width=12)
             for name, key in FILTERS.items()
         }
         self._search = Field("", hint="a player's name")
@@ -121,9 +121,19 @@ class HistoryScreen(Page):
                 yield self._preview
 
     def on_mount(self) -> None:
-        self._search.query_one(Line).show(_label(self.key(SEARCH), "Search"))
+        self._search.query_one(Line).show(lambda _: self._label(SEARCH, "Search"))
         self.history.on_change = self._show
         self._show()
+
+    def on_resize(self) -> None:
+        for name, key in FILTERS.items():
+            self._choices[name].label = self._label(key, name.title())
+            self._choices[name].refresh()
+        self._search.query_one(Line).refresh()
+
+    def _label(self, key: Binding, words: str) -> Content:
+        name = "" if self.is_compact else f"{self.key(key)} "
+        return Content.assemble((name, "bold $accent"), words)
 
     def on_screen_resume(self) -> None:
         # Reviews and matches add games and change their order.
@@ -308,10 +318,6 @@ class HistoryScreen(Page):
 
     def about(self) -> tuple[str, str]:
         return "Past games", _ABOUT
-
-
-def _label(key: str, words: str) -> Content:
-    return Content.assemble((f"{key} ", "bold $accent"), words)
 
 
 def _names(record: Record) -> str:

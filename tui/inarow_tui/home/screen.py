@@ -58,10 +58,8 @@ class HomeScreen(Page):
         if self.app.visit and self.app.visit.guest:
             words = "You are a guest: nothing is kept. Make a key with ssh-keygen, and come again."
             self.say(words, "$warning")
-        elif self.is_compact:
-            self.say("")
         else:
-            self.say(f"Choose with {self.key(CHOOSE)}, a line's own key, or the mouse.", "$muted")
+            self.say_how(f"Choose with {self.key(CHOOSE)}, a line's own key, or the mouse.", "")
 
     def on_resize(self) -> None:
         self._list_entries()

@@ -55,7 +55,7 @@ class LessonsScreen(Page):
         done = sum(bool(self._progress_in(lesson).finished) for lesson in self._lessons)
         self._rows.border_title = Content(f"{done} of {len(self._lessons)} done")
         self.on_rows_moved()
-        self.say(self.how_to_start, "$muted")
+        self.say_how_to_start()
 
     def _row(self, lesson: Lesson, width: int) -> Content:
         left = Content(f"   {lesson.title}")

@@ -136,7 +136,9 @@ class LessonScreen(ExerciseScreen[LessonSession]):
 
     def question(self) -> list[Content]:
         step = self.lesson.steps[self.session.number]
-        return [self._with_cells(step.text), Content.styled(step.task, "bold")]
+        text, task = self._with_cells(step.text), Content.styled(step.task, "bold")
+        is_on_status_line = not self.exercise.notice and self.status().plain == step.task
+        return [text] if is_on_status_line else [text, task]
 
     def why_wrong(self) -> list[Content]:
         return [self._response()]

@@ -85,7 +85,7 @@ class OpeningsScreen(Page):
         begun = len(study.cards.keys() & openings.keys())
         self._rows.border_title = Content(f"{begun} of {len(openings)} begun")
         self.on_rows_moved()
-        self.say(self.how_to_start, "$muted")
+        self.say_how_to_start()
 
     def _row(self, entry: _Drill | Opening, width: int) -> Content:
         study = self._study

@@ -205,7 +205,7 @@ class PuzzlesScreen(Page):
         if self._note:
             self.say(self._note, "$warning")
         else:
-            self.say(self.how_to_start, "$muted")
+            self.say_how_to_start()
 
     def on_rows_moved(self) -> None:
         if (entry := self._entries.entry) is None:

@@ -107,7 +107,7 @@ class TodayScreen(Page):
             self.say("Today's plan is done. There is a new one tomorrow.", "bold $success")
         else:
             by_key = f"{self.key(keys.CHOOSE)} starts the next part."
-            self.say("Tap a part to start it." if self.is_compact else by_key, "$muted")
+            self.say_how(by_key, "Tap a part to start it.")
         self._rows.fill(len(self._steps), following)
         days = studied_days(store)
         count = days_in_a_row(days, plan.day)

@@ -150,12 +150,6 @@ class Page(Screen[None]):
         return "A tap" if self.is_compact else self.key(CHOOSE)
 
     @property
-    def how_to_start(self) -> str:
-        if self.is_compact:
-            return "Tap a line to start."
-        return f"Start with {self.key(CHOOSE)}, or a click."
-
-    @property
     def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:
         # Textual's own keymap drops every binding that shares a key with a rebound one, and lets a
         # rebound letter be taken from a text box. So each node is given its new keys beforehand.
@@ -197,6 +191,13 @@ class Page(Screen[None]):
 
     def say(self, text: str | Content, style: str = "") -> None:
         self._status.show(Content.styled(text, style) if isinstance(text, str) else text)
+
+    def say_how(self, by_key: str, by_tap: str) -> None:
+        """Say how the screen is worked, in the words that suit its width at any moment."""
+        self._status.show(lambda _: Content.styled(by_tap if self.is_compact else by_key, "$muted"))
+
+    def say_how_to_start(self) -> None:
+        self.say_how(f"Start with {self.key(CHOOSE)}, or a click.", "Tap a line to start.")
 
     def on_screen_resume(self) -> None:
         self.app.report_store()
