@@ -8,7 +8,7 @@ from tests.tui.user import until
 
 async def test_todays_puzzle_goes_from_home_to_a_line_to_share(open_app, monkeypatch):
     monkeypatch.setattr("inarow_tui.study.exercise.REPLY_PAUSE", 0)
-    async with open_app(size=(140, 40)) as user:  # Some days' ideas fill a smaller panel.
+    async with open_app() as user:
         await user.click("Today's puzzle")
         await user.sees("gives a hint")
         play = user.app.screen.exercise

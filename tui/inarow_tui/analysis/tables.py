@@ -102,10 +102,13 @@ class ScoreTable(MoveTable):
         after = self._position.cut(len(self._position.moves))
         after.play(move)
         weight = "" if score < self._candidates[0].score else "bold"
+        line = line_words(after, sequel[:_LONGEST_LINE], self._colours).stylize("not bold")
+        room = max(0, width - self._move_cells - self._score_cells - 4)
+        whole_moves = max(0, f"{line.plain} ".rfind(" ", 0, room + 1))
         return Content.assemble(
             fit(_label(self._position, move), self._move_cells + 2, "bold"),
             fit(str(score), self._score_cells + 2, f"{weight} {_tone(score)}".strip()),
-            line_words(after, sequel[:_LONGEST_LINE], self._colours).stylize("not bold"),
+            line.truncate(whole_moves),
         )
 
 

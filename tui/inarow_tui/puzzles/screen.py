@@ -113,7 +113,7 @@ class PuzzleScreen(ExerciseScreen[PuzzleSession]):
         idea = Content(moral(puzzle))
         if line := self._line_to_share():
             offer = key_offer(self, _SHARE, "copies this line.")
-            return [idea, Content.styled(line, "bold") + "\n" + offer]
+            return [Content.styled(line, "bold") + "\n" + offer, idea]  # A long idea would hide it.
         themes = ". ".join(theme.label for theme in puzzle.themes)
         facts = f"{themes}. Rated {puzzle.rating}, {puzzle.grade}."
         return [idea, Content.styled(facts, "$muted"), *go_on]
