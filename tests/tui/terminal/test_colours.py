@@ -45,3 +45,15 @@ def test_the_theme_is_read_as_each_release_stored_it(store, stored, theme):
     assert settings.theme == theme
     settings.remember(store)
     assert Settings.recall(store) == settings
+
+
+async def test_at_16_colours_a_text_cursor_is_the_terminals_own_colours_reversed(
+    open_app, monkeypatch
+):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("COLORTERM", raising=False)
+    async with open_app() as user:
+        await user.press("g", "slash")
+        assert user.app.look.depth == "16"
+        cursor = user.app.focused.get_component_rich_style("input--cursor")
+        assert cursor.reverse and cursor.color.is_default and cursor.bgcolor.is_default

@@ -26,7 +26,7 @@ ABOUT = (
     "Press {trap} to see a position in which counting loses."
 )
 TRAP = Binding("f", "trap", "find a trap", id="lab.trap", tooltip="find a trap")
-_COLUMNS = (("Won", 7), ("Drawn", 7), ("Lost", 8), ("Share", 6))
+_COLUMNS = (("Won", 7), ("Drawn", 7), ("Lost", 7), ("Share", 7))
 _FIXED_WIDTH = 45
 
 

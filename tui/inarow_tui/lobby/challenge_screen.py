@@ -195,7 +195,7 @@ class CodeScreen(LobbyPage):
 
     def __init__(self) -> None:
         super().__init__()
-        self._code = Field("Code", hint="of a game or tournament", limit=12)
+        self._code = Field("Code", hint="game or tournament", limit=12)
 
     def heading(self) -> tuple[str, str]:
         return "Join by a code", ""

@@ -20,7 +20,7 @@ def qr_lines(text: str) -> list[str]:
     import segno  # It comes with the extra `web`, as any address does.
 
     rows = [list(row) for row in segno.make_qr(text).matrix_iter(border=_QUIET_ZONE)]
-    rows.append([1] * len(rows[0]))  # Their number is always odd.
+    rows.append([0] * len(rows[0]))  # Their number is always odd.
     return [
         "".join(_HALVES[pair] for pair in zip(upper, lower, strict=True))
         for upper, lower in zip(rows[::2], rows[1::2], strict=True)

@@ -84,6 +84,8 @@ class People(TitledList):
     def fill(self, count: int, index: int | None = None) -> None:
         super().fill(count, index)
         self.virtual_size = Size(0, -(-count // self._columns))
+        is_starred = self._columns > 1 and any(item.right == "playing" for item in self.items)
+        self.border_subtitle = Content("* playing") if is_starred else None
 
     def on_resize(self) -> None:
         self.fill(self.count)

@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from inarow.wording import plural
 from inarow_saves import Record, read_text
 from inarow_tui import routes
 from inarow_tui.lobby.challenge_screen import ChallengeScreen
@@ -93,7 +92,7 @@ class ProfileScreen(LobbyPage):
         if profile.has_more:
             earlier = f"earlier({profile.games[-1].ended!r})"
             items.append(Item(Content.styled("Earlier games…", "$accent"), action=earlier))
-        title = f"The latest {plural(len(self._listed), 'game')}" if self._listed else "Games"
+        title = f"The latest {len(self._listed)} games" if len(self._listed) > 1 else "Games"
         self._games.show(title, items, "No finished game yet.")
         self._figures.show(lambda width: _figures(profile, self._is_own, width))
         self.say(f"{self.choosing} reviews a game." * bool(items), "$muted")

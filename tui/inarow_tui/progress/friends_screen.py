@@ -79,6 +79,7 @@ class FriendsScreen(Page):
         self._game = load_game(game)
         self._friends: list[Friend] = []
         self._rows = Rows(self._row, hover=False, does="show that friend").add_class("box")
+        self._rows.border_title = "Your score against"
         self._details = Line(id="details", classes="box prose")
 
     def compose_body(self) -> ComposeResult:
