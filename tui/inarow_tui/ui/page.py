@@ -221,9 +221,11 @@ class Page(Screen[None]):
                 f"inarow needs {MINIMUM.width}x{MINIMUM.height}.\n"
                 f"This terminal is {width}x{height}.\n{self.TOO_SMALL_ADVICE}"
             )
+        in_browser = self.app.visit and self.app.visit.in_browser
+        advice = "Turn your phone sideways.\n" if in_browser and self.is_compact else ""
         return Content.assemble(
             ("This screen needs more room.\n", "bold"),
-            (f"It takes {FULL_WIDTH} columns, and has {width}.\n\n", "$muted"),
+            (f"It takes {FULL_WIDTH} columns, and has {width}.\n{advice}\n", "$muted"),
             ("  Back  ", FOCUSED),
         )
 
