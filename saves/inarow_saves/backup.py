@@ -70,7 +70,9 @@ def _snapshot(file: Path, copy: Path, since: float) -> None:
     copy.unlink(missing_ok=True)
     try:
         with (
-            closing(sqlite3.connect(f"{journal.file_uri(file)}?mode=ro", 30, uri=True)) as source,
+            closing(
+                sqlite3.connect(f"{journal.file_uri(file)}?mode=ro", timeout=30, uri=True)
+            ) as source,
             closing(sqlite3.connect(copy)) as target,
         ):
             source.backup(target)

@@ -103,7 +103,7 @@ def test_alerts_are_kept_and_what_cannot_be_read_holds_up_nothing_else(old):
         assert len(rows.CHAT.read(club.database)) == 1
 
 
-@pytest.mark.parametrize("query", [games._OPEN, f"{games._BRIEFLY} {games._FINISHED_BY}"])
+@pytest.mark.parametrize("query", [games._OPEN, f"{games._SUMMARIES} {games._FINISHED_BY}"])
 def test_neither_a_start_nor_an_accounts_games_read_the_whole_archive(tmp_path, query):
     with ClubStore(tmp_path) as club:
         values = ["ada", 10, 1e9, "bo"] if "?1" in query else []

@@ -275,7 +275,9 @@ class KeyCheck(SSHAuthorizedKeys):
         client_addr: str,
         cert_principals: Sequence[str] | None = None,
         ca: bool = False,
+        cert_command: str | None = None,
     ) -> Mapping[str, object] | None:
+        """A certificate's command is left to `restriction`, which tells the visitor why."""
         if ca:
             self._offered(self._certificate.key)
             options = self._keys.find_certificate(self._certificate, self._user, client_addr)
