@@ -1,7 +1,7 @@
 """Whether reviews of games between the levels teach, and whether all that they say is true.
 
-Arguments: `connect4`, `ultimate` or a rule of `gomoku`, the number of games (200), and the first
-seed (0). Connect Four is held to BitBully. Times are CPU time.
+Arguments: a game, such as `gomoku:rule=renju`, the number of games (200), and the first seed (0).
+Connect Four is held to BitBully. Times are CPU time.
 The status is 1 if a target is missed.
 """
 

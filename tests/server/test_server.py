@@ -343,7 +343,7 @@ def test_a_slow_log_in_and_an_idle_visitor_are_told(serve):
 
 
 def test_an_idle_visitor_is_warned_unless_their_offer_is_open(serve):
-    host = serve("--idle-time", 61)
+    host = serve("--idle-time", 62)
     ada = host.visit("ada")
     ada.press("o")
     ada.wait("You are ada")

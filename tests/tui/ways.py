@@ -69,6 +69,7 @@ VISITORS_WAYS = {
 }
 """A screen goes by its route, or else by its class. A word with # gives that widget the focus."""
 _LOST = Setup("tictactoe", "master", "human").record("1 2 5 9 7 4 3")
+_BETWEEN_PEOPLE = Setup("tictactoe", "human:name=Ada", "human:name=Bo").record("1 4 2 5 3")
 _ESCAPES, _REVIEW_SECONDS = 30, 20
 
 
@@ -114,6 +115,8 @@ async def go_to(app, name):
             await _press(app, "y" if screen_name(app) == "confirm" else "escape")
     if name == "retry":
         app.store.save(_LOST)
+    elif name == "whose":
+        app.store.save(_BETWEEN_PEOPLE)
     for word in (WAYS | VISITORS_WAYS)[name].split():
         if word.startswith("#"):
             app.screen.query(word).focus()
