@@ -31,7 +31,7 @@ from inarow_tui.terminal.look import Look
 from inarow_tui.ui.base_app import BaseApp
 from inarow_tui.ui.keys import CHOOSE, LEFT, RIGHT, grouped
 from inarow_tui.ui.rows import FormRows
-from inarow_tui.ui.text import fit, picked, spread, strip_of
+from inarow_tui.ui.text import centre, fit, picked, spread, strip_of
 
 _NAME_CELLS = 12
 
@@ -222,10 +222,6 @@ def _table_card(table: TableListing) -> Preview:
     return Preview(f"{first} v {second}", str(caption), action, about, table)
 
 
-def _centred(words: Content, width: int) -> Content:
-    return fit(words.pad_left(max(0, width - words.cell_length) // 2), width)
-
-
 @lru_cache(maxsize=2 * _MAX_COLUMNS * _MAX_ROWS)
 def _board(card: Preview, look: Look, width: int, height: int) -> list[Content]:
     match = card.table.match()
@@ -301,7 +297,7 @@ class LiveGames(Widget, can_focus=True):
         # No board is much taller than wide, and the words should stay close to it.
         board = _board(card, self.app.look, width, max(1, min(height - 2, width // 2)))
         caption = Content.styled(card.caption, "$muted")
-        lines = [_centred(heading, width), *board, _centred(caption, width)]
+        lines = [centre(heading, width), *board, centre(caption, width)]
         blank, spare = [fit("", width)], height - len(lines)
         return blank * (spare // 2) + lines + blank * (spare - spare // 2)
 
