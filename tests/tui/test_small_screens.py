@@ -169,3 +169,12 @@ async def test_the_words_on_how_to_start_follow_a_resize(on_phone):
         await phone.tap("Four in a row")
         await phone.sees("Step 1 of")
         assert phone.text.count(phone.app.screen.lesson.steps[0].task) == 1
+
+
+async def test_a_tap_on_the_notice_leaves_no_screen_that_has_since_been_given_room(open_app):
+    async with open_app() as user:
+        await user.app.screen.leave_notice()
+        await user.press("s")
+        await user.app.screen.leave_notice()
+        await user.sees("Theme")
+        assert len(user.app.screen_stack) == 2

@@ -232,7 +232,7 @@ class Page(Screen[None]):
     async def leave_notice(self) -> None:
         """Go back from a screen that needs more room than the terminal has."""
         for _ in range(ESCAPES):
-            if self.app.screen is self and fits(self.app.size):
+            if self.app.screen is self and fits(self.app.size) and not self.has_room:
                 await self.app.run_action("back", self)
 
     def go(self, screen: "Page", replace: bool = False) -> None:
