@@ -53,7 +53,7 @@ def test_a_browser_plays_a_rated_game_from_a_link_and_keeps_it(serve, browser, k
     places = cells(bo)
     for hers, his in ("5", "1"), ("9", "3"), ("8", "2"):
         ada.wait("Your move")
-        if hers == "8":  # The network fails for so long that the first app ends.
+        if hers == "8" and bo.is_phone:  # It is locked for so long that the first app ends.
             bo.context.set_offline(True)
             bo.page.evaluate("socket.close(4000)")
             ada.wait("is away")

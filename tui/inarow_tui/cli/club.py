@@ -187,7 +187,9 @@ commands.add_typer(tournament, name="tournament")
 @tournament.command(cls=Command)
 def create(
     name: Name,
-    game: Annotated[str, typer.Option(metavar="GAME", help="What is played.")] = DEFAULT_GAME,
+    game: Annotated[
+        str, typer.Option("--game", metavar="GAME", help="What is played.")
+    ] = DEFAULT_GAME,
     rounds: Annotated[
         int | None, typer.Option(metavar="N", help="A Swiss of so many rounds; 5 unless given.")
     ] = None,
