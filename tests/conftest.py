@@ -12,6 +12,8 @@ from inarow.engine.client import Engine
 from inarow.registry import kernel_packages
 from inarow.search.cache import is_ready
 
+# The workers fill the cores already, and idle BLAS threads spin in every process that has NumPy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

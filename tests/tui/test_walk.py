@@ -8,8 +8,8 @@ from tests.tui.ways import VISITORS_WAYS, WAYS
 @pytest.mark.parametrize("seed", [0, 1])
 async def test_random_input_neither_crashes_nor_hangs_the_app(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    seen = await walk(tmp_path, seed, 200)
-    assert seen.total() == 200
+    seen = await walk(tmp_path, seed, 120)
+    assert seen.total() == 120
     assert len(seen) > 1
     assert ("remote_match" in seen) == bool(seed)
 

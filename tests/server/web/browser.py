@@ -79,7 +79,7 @@ class Device:
         while not test(self.text):
             assert not self.errors, self.errors
             assert time.monotonic() < deadline, f"no {wanted!r} on:\n{self.text}"
-            self.page.wait_for_timeout(30)
+            self.page.wait_for_timeout(80)
 
     def press(self, *keys):
         for key in keys:
