@@ -86,6 +86,10 @@ class Match:
         return tuple(self._moves)
 
     @property
+    def last_move(self) -> Move | None:
+        return self._moves[-1] if self._moves else None
+
+    @property
     def stones(self) -> int:
         """The moves so far and those behind the starting board, where each move adds a stone."""
         before = self.game.count_stones(self._states[0]) if self.start else 0
@@ -108,6 +112,9 @@ class Match:
     def position(self) -> str:
         """The board at the start, unless it is the usual one, and the moves, between spaces."""
         return " ".join((self.start, *self.notation)).lstrip()
+
+    def copy(self) -> Self:
+        return self.cut(len(self._moves))
 
     def cut(self, plies: int) -> Self:
         """A new match with the same start and the first `plies` moves, counted as in a slice."""

@@ -33,7 +33,7 @@ def _think(state: State) -> Thought:
 
 
 def _after(match: Match, move: Move) -> Match:
-    match = match.cut(len(match.moves))
+    match = match.copy()
     match.play(move)
     return match
 

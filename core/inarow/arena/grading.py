@@ -121,7 +121,7 @@ def _ask(
     if turn.fault:
         return None, turn.fault
     try:
-        return match.cut(len(match.moves)).play(turn.move), ""
+        return match.copy().play(turn.move), ""
     except InarowError as error:
         return None, reason(error)
 

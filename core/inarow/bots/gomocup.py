@@ -120,7 +120,7 @@ class Gomocup(OutsideAgent):
             raise NotationError("that is not an answer to SWAP2BOARD")
         if len(moves) == 1:  # To move is to take White.
             moves.insert(0, game.choices[WHITE])
-        plan = match.cut(len(match.moves))
+        plan = match.copy()
         for move in moves:
             self._planned[plan.state] = move
             plan.play(move)

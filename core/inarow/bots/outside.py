@@ -95,7 +95,7 @@ class OutsideAgent(Agent):
             program.close()
 
     def search(self, state: State, budget: Budget) -> Thought:
-        match = self._match.cut(len(self._match.moves))
+        match = self._match.copy()
         if match.state != state:
             raise ValueError("an outside program can only move in the match that it follows")
         with self._asking:

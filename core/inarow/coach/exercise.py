@@ -137,7 +137,7 @@ class EngineJudge(Judge):
         if not (self._accepts(judged, thought, found) or (hinted and not judged.score.proven)):
             return self._refute(match, judged, thought, following)
         enough = {Aim.MOVE: 1, Aim.DRAW: MOVES_TO_HOLD}.get(self.aim) == found + 1
-        ahead = match.cut(len(match.moves))
+        ahead = match.copy()
         while following and not enough and ahead.turn != self.start.turn:
             ahead.play(await self.defend(ahead, following))
             following = await self._think(ahead)
@@ -218,7 +218,7 @@ class SolutionJudge(Judge):
 
     def _branch(self, match: Match, found: int, following: Thought) -> Feedback:
         """After another move that wins, the engine's line becomes the solution."""
-        (reply, score), ahead = best_of(following), match.cut(len(match.moves))
+        (reply, score), ahead = best_of(following), match.copy()
         for move in line_of(following, reply):
             ahead.play(move)
         if found + 1 + score.moves > self.puzzle.moves or not self._is_won(ahead):

@@ -54,7 +54,7 @@ class Review:
         """The positions whose thoughts are used only until they are analysed again."""
         self.deep = False
         """Whether the engine is to search each position for longer."""
-        self._match, self._outcome = match.cut(len(match.moves)), match.outcome
+        self._match, self._outcome = match.copy(), match.outcome
         self._positions = range(len(self.states) if self._outcome is None else len(self.moves))
         self._coach = coach_for(self.game)
         self._judged: dict[int, tuple[Choice, Judgement]] = {}

@@ -52,7 +52,7 @@ def _puzzle(start: Match, rater: Rater) -> Puzzle | None:
     if gap(quick) < LEAST_GAP + 2 or score.percent < _LEAST_PERCENT:
         return None
     # The theme is what the likeliest wrong move falls to.
-    wrong = start.cut(len(start.moves))
+    wrong = start.copy()
     wrong.play(runner_up(quick))
     following = think(wrong, SIMULATIONS)
     theme = judge(game, start.state, wrong.moves[-1], quick, following=following).motif

@@ -59,7 +59,7 @@ def _play_game(game: Gomoku, chance: random.Random) -> Match:
 
 
 def _after(match: Match, move: int) -> Match:
-    match = match.cut(len(match.moves))
+    match = match.copy()
     match.play(move)
     return match
 

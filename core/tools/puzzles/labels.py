@@ -72,7 +72,7 @@ class Rater:
         self._agents = [load_agent(spec, game, seed) for spec in _SEARCHES]
 
     def rate(self, start: Match, line: Line, moves_to_see: int) -> int:
-        match, finders = start.cut(len(start.moves)), self._agents
+        match, finders = start.copy(), self._agents
         for ply, move in enumerate(line[: 2 * _TURNS_TRIED - 1]):
             if ply % 2 == 0:
                 finders = [agent for agent in finders if agent.think(match.state).move == move]

@@ -20,8 +20,7 @@ ROOM = Size(54, 21)
 
 def shown(spec, position, **details):
     match = Match(load_game(spec), position)
-    last = match.moves[-1] if match.moves else None
-    return match.game, Picture(match.state, last, moves=match.moves, **details)
+    return match.game, Picture(match.state, match.last_move, moves=match.moves, **details)
 
 
 def glyph_at(game, picture, name, look=PLAIN):

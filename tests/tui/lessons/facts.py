@@ -41,7 +41,7 @@ def winner(match):
 
 
 def after(match, *moves):
-    match = match.cut(len(match.moves))
+    match = match.copy()
     for move in moves:
         match.play(move)
     return match

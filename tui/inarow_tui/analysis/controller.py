@@ -109,7 +109,7 @@ class BoardController(LinesController):
         await self.judge(path[-1:])
         for candidate in self.candidates[:BEST_LINES]:
             if not candidate.sequel:
-                after = line.cut(len(line.moves))
+                after = line.copy()
                 after.play(candidate.move)
                 await self.think(after)
         await self.judge(path)

@@ -99,7 +99,7 @@ class ScoreTable(MoveTable):
 
     def row(self, index: int, width: int) -> Content:
         move, score, sequel = self._candidates[index]
-        after = self._position.cut(len(self._position.moves))
+        after = self._position.copy()
         after.play(move)
         weight = "" if score < self._candidates[0].score else "bold"
         line = line_words(after, sequel[:_LONGEST_LINE], self._colours).stylize("not bold")

@@ -33,7 +33,7 @@ class ShownGame(NamedTuple):
 
     @classmethod
     def of(cls, match: Match, first: Seat, second: Seat) -> "ShownGame":
-        return cls((first.name, second.name), match.state, match.moves[-1] if match.moves else None)
+        return cls((first.name, second.name), match.state, match.last_move)
 
 
 class _Proxy(Agent):

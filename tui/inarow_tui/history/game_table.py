@@ -106,7 +106,7 @@ class Preview(Vertical):
         except InarowError:  # Its plug-in is gone.
             self._board.show(None)
         else:
-            self._board.show(match.game, match.state, match.moves[-1] if match.moves else None)
+            self._board.show(match.game, match.state, match.last_move)
 
 
 def _facts(record: Record, accuracy: Accuracy | None, width: int) -> Content:

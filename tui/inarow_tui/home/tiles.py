@@ -28,7 +28,7 @@ _RECENT = 6
 
 def _tile_of(record: Record, title: str, verb: str, route: Callable[[Page, Record], None]) -> Tile:
     match, caption = record.match(), f"{verb}{record.first.name} v {record.second.name}"
-    last = match.moves[-1] if match.moves else None
+    last = match.last_move
     return Tile(title, caption, lambda page: route(page, record), match.game, match.state, last)
 
 

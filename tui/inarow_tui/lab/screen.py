@@ -69,7 +69,7 @@ class LabScreen(Page):
 
     def _show(self) -> None:
         lab, match = self.lab, self.lab.match
-        picture = Picture(match.state, match.moves[-1] if match.moves else None, lab.persons_turn)
+        picture = Picture(match.state, match.last_move, lab.persons_turn)
         if picture != self.board.picture:
             self.board.show(picture)
         for heat_map, snapshot in zip(self._maps, lab.snapshots, strict=True):

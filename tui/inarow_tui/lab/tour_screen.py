@@ -99,7 +99,7 @@ class TourScreen(Page):
 
     def _show(self) -> None:
         tour, match = self.tour, self.tour.match
-        picture = Picture(match.state, match.moves[-1] if match.moves else None, tour.persons_turn)
+        picture = Picture(match.state, match.last_move, tour.persons_turn)
         if picture != self.board.picture:
             self.board.show(picture)
         self._map.look_at(tour.snapshot)

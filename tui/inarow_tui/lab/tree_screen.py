@@ -211,8 +211,7 @@ class TreeScreen(Page):
         match = self.walk.match
         if branch := self._selected:
             self.board.cursor = branch.move
-        last = match.moves[-1] if match.moves else None
-        self.board.show(Picture(match.state, last, playable=not match.outcome))
+        self.board.show(Picture(match.state, match.last_move, playable=not match.outcome))
 
     def on_rows_chosen(self) -> None:
         self.action_down()

@@ -71,7 +71,7 @@ class LessonsScreen(Page):
         if (lesson := self._rows.entry) is None:
             return
         match = lesson.match(-1)
-        self._board.show(match.game, match.state, match.moves[-1] if match.moves else None)
+        self._board.show(match.game, match.state, match.last_move)
         self._preview.border_title = Content(lesson.title)
         self._summary.show(lesson.summary)
 

@@ -54,5 +54,5 @@ def _challenge_tile(challenge: ChallengeListing, title: str) -> Tile:
 def _game_tile(client: LobbyClient, game: OwnGame) -> Tile:
     match, title = game.match(), "Your move" if game.your_move else "Your game"
     caption = f"against {game.names[game.side.other]}"
-    last = match.moves[-1] if match.moves else None
+    last = match.last_move
     return Tile(title, caption, lambda _: client.ask(Watch(game.id)), match.game, match.state, last)

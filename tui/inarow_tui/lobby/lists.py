@@ -225,8 +225,7 @@ def _table_card(table: TableListing) -> Preview:
 @lru_cache(maxsize=2 * _MAX_COLUMNS * _MAX_ROWS)
 def _board(card: Preview, look: Look, width: int, height: int) -> list[Content]:
     match = card.table.match()
-    last = match.moves[-1] if match.moves else None
-    return miniature(match.game, match.state, look, width, height, last)
+    return miniature(match.game, match.state, look, width, height, match.last_move)
 
 
 class LiveGames(Widget, can_focus=True):

@@ -182,7 +182,7 @@ class Guard:
         from inarow.coach.hints import walks_into_loss, warning
 
         before = self._controller.match
-        after = before.cut(len(before.moves))
+        after = before.copy()
         after.play(move)
         try:
             thought = await self._think(before)

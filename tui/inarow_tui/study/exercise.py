@@ -69,7 +69,7 @@ class Exercise(Controller):
 
     def picture(self) -> Picture:
         shown, asking = self.shown, self.stage is Stage.ASKING
-        last = shown.moves[-1] if shown.moves else None
+        last = shown.last_move
         picture = Picture(shown.state, last, playable=asking, coordinates=True, moves=shown.moves)
         if self.playback:
             picture = replace(picture, numbers=self.playback.numbers)
@@ -143,7 +143,7 @@ class Exercise(Controller):
     def _ask(self, position: Match, step: HintStep = HintStep.NONE) -> None:
         self.cancel("judge")
         self.cancel("line")
-        self._asked, self.match = position, position.cut(len(position.moves))
+        self._asked, self.match = position, position.copy()
         self.stage, self.hint_step, self.playback = Stage.ASKING, step, None
         self.say("")
 

@@ -27,7 +27,7 @@ class Playback:
     def __init__(self, start: Match, moves: Sequence[Move]) -> None:
         self.start, self.moves = start, tuple(moves)
         self.played = 0
-        self._whole = start.cut(len(start.moves))
+        self._whole = start.copy()
         for move in self.moves:
             self._whole.play(move)
 
@@ -189,7 +189,7 @@ class LinesController(Controller):
 
     def play(self, move: Move) -> bool:
         """Try a move in the position on the board, or say why not."""
-        line = self.shown.cut(len(self.shown.moves))
+        line = self.shown.copy()
         try:
             line.play(move)
         except IllegalMoveError as error:

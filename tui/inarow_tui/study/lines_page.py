@@ -117,7 +117,7 @@ class LinesPage(StudyPage, Generic[C]):
         shown, judged, thought = controller.shown, controller.judgement, controller.thought
         picture = Picture(
             shown.state,
-            shown.moves[-1] if shown.moves else None,
+            shown.last_move,
             playable=self.playable and not (shown.outcome or controller.playback),
             threats=threats(shown.game, shown.state) if self.show_threats else (),
             pointed=self._pointed_cell(),
