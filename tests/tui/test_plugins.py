@@ -55,7 +55,7 @@ def site(tmp_path_factory):
     source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
     games = "".join(f'{name} = "{place}"\n' for name, place in POINTS.items())
     project = blocks(PAGE, "toml")[0].replace("kings =", f"{games}kings =")
-    project += 'human = "clobber:Cramp"\ncheat = "clobber:Cheat"\n'
+    project += 'human = "clobber:Cramp"\nkaggle = "clobber:Cramp"\ncheat = "clobber:Cheat"\n'
     (source / "pyproject.toml").write_text(project.replace('"clobber.py"', '"*.py"'))
     (source / "clobber.py").write_text("\n".join([*blocks(PAGE, "python"), MORE]))
     (source / "quitter.py").write_text("raise SystemExit(3)")
@@ -89,7 +89,7 @@ def test_built_in_names_are_kept_and_import_no_plug_in(installed):
     code = "import inarow, sys; inarow.load_game('connect4'); print('clobber' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
     assert inarow.load_game("connect4").title == "Connect Four"
-    assert sum("is taken" in line for line in inarow.plugin_problems()) == 2
+    assert sum("is taken" in line for line in inarow.plugin_problems()) == 3
 
 
 def test_an_agent_that_moves_illegally_is_named(installed):

@@ -11,14 +11,11 @@ from inarow.errors import PluginError, SpecError
 from inarow.game import Game, as_game
 from inarow.kit import GameKit
 from inarow.search.compiled import compiled_agent
-from inarow.spec import parse_options, split_spec
+from inarow.spec import PROGRAM_KINDS, parse_options, split_spec
 from inarow.wording import quoted
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
-
-
-_RESERVED = ("human", "exec")
 
 
 class Registry:
@@ -27,6 +24,7 @@ class Registry:
     Entry points are not looked at until a list of names, or a name that is not ours, is wanted.
     `admit` gives the class behind one, or raises `PluginError`. A plug-in cannot take a shipped
     name unless that is `overridable`, as a name is that plug-ins could use before it was shipped.
+    Nor can it take one of the `keywords`, which a spec gives another meaning.
     """
 
     def __init__(
@@ -36,8 +34,9 @@ class Registry:
         shipped: dict[str, str],
         admit: "Callable[[EntryPoint], type]",
         overridable: tuple[str, ...] = (),
+        keywords: tuple[str, ...] = (),
     ) -> None:
-        self._kind = kind
+        self._kind, self._keywords = kind, keywords
         self.group = group
         self.shipped = shipped
         self.reserved = tuple(name for name in shipped if name not in overridable)
@@ -98,7 +97,7 @@ class Registry:
             for point in points:
                 name = point.name.lower()
                 refusal = f"the plug-in {quoted(name)} is left out: its name"
-                if name in (*self.reserved, *_RESERVED, *self._points):
+                if name in (*self.reserved, *self._keywords, *self._points):
                     self._refused.append(f"{refusal} is taken")
                 elif not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
                     self._refused.append(f"{refusal} may hold only letters, digits, - and _")
@@ -162,6 +161,7 @@ AGENTS = Registry(
         "superxo": "inarow.games.ultimate.superxo:SuperXO",
     },
     _admit_agent,
+    keywords=("human", *PROGRAM_KINDS),
 )
 
 
