@@ -12,6 +12,7 @@ from inarow_server.limits import MAX_LOGIN_TRIES, ServerLimits
 from inarow_server.transports.ssh import listener
 from inarow_server.transports.ssh.authorized_keys import AuthorizedKeys
 from inarow_server.visits import Services
+from tests.tui.user import until
 
 ADA, AUTHORITY = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
 IN, DENIED = "has a session", "Permission denied"
@@ -117,6 +118,17 @@ async def test_a_client_may_offer_many_keys_but_not_without_end(tmp_path, sessio
     async with serving(tmp_path, content("KEY")) as port:
         assert await outcome(port, *others[1:], ADA) == IN
         assert "Too many" in await outcome(port, *others, ADA)
+
+
+async def test_the_log_names_the_key_of_whoever_is_turned_away(tmp_path, session, caplog):
+    caplog.set_level("INFO", "inarow_server")
+    stranger = asyncssh.generate_private_key("ssh-ed25519")
+    async with serving(tmp_path, content("KEY")) as port:
+        assert await outcome(port, stranger, ADA) == IN
+        assert DENIED in await outcome(port, stranger)
+        await until(lambda: "refused" in caplog.text)
+    (line,) = (message for message in caplog.messages if "refused" in message)
+    assert line.startswith("127.0.0.1") and line.endswith(stranger.get_fingerprint())
 
 
 async def test_forty_who_come_at_once_from_one_address_all_get_a_session(tmp_path, session):

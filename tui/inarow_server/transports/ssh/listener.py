@@ -151,6 +151,7 @@ class Login(asyncssh.SSHServer):
         self._finished: float | None = None
         self._key: asyncssh.SSHKey | None = None
         self._key_check: KeyCheck | None = None
+        self._is_admitted = False
         self._address = ""
         self._crowded: str | None = None
         """The refusal for a connection whose address has too many."""
@@ -172,6 +173,16 @@ class Login(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         self._logins.discard(self)
         self._services.remove_connection(self)
+        if self._authorized is not None and self._key is not None and not self._is_admitted:
+            last = self._key.get_fingerprint()
+            log.info(
+                "%s refused: no key that it offered may come in; the last was %s",
+                self._address,
+                last,
+            )
+
+    def auth_completed(self) -> None:
+        self._is_admitted = True
 
     def begin_auth(self, username: str) -> bool:
         if self._crowded:
