@@ -1,6 +1,6 @@
 """The owner's study of a repertoire: the positions that they have added, and what is due."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date
 
@@ -43,11 +43,19 @@ class OpeningStudy:
         cards = self.cards
         return [k for k in self.repertoire.openings if k in cards and cards[k].is_due(self.today)]
 
-    def new(self) -> list[str]:
-        """The keys of those not yet begun: first the ones from the owner's games."""
-        met = set(self._met())
-        keys = [key for key in self.repertoire.openings if key not in self.cards]
-        return sorted(keys, key=lambda key: key not in met)
+    def new(self, most: int, among: Callable[[Opening], bool] = lambda _: True) -> list[str]:
+        """The keys of some that are not yet begun: first the ones from the owner's games.
+
+        A drill leads up to each position, so those on the way come before it, and count.
+        """
+        openings, met = self.repertoire.openings, set(self._met())
+        unbegun = sorted((k for k in openings if k not in self.cards), key=lambda k: k not in met)
+        found: dict[str, None] = {}
+        for key in (*self.due(), *unbegun):
+            if len(found) < most and among(openings[key]):
+                line = self.repertoire.line_through(key, lambda _: False)
+                found |= dict.fromkeys(turn.key for turn in line if turn.key not in self.cards)
+        return list(found)[:most]
 
     @property
     def new_left(self) -> int:

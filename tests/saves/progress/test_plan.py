@@ -34,7 +34,7 @@ def test_a_plan_holds_for_its_day_and_a_damaged_one_is_made_again(store):
 
 def test_a_missed_opening_returns_the_next_day_and_a_known_one_later(store):
     study = OpeningStudy(store, "connect4", DAY)
-    missed, *known = study.new()[:4]
+    missed, *known = study.new(4)
     for key in (missed, *known):
         study.answer(key, right=key != missed)
     assert left(store, DAY)[Task.OPENINGS] == 0

@@ -1,6 +1,8 @@
 import json
 from datetime import date, timedelta
 
+import pytest
+
 from inarow import Match, Player, load_game
 from inarow.coach.openings import position_key, shipped_openings
 from inarow_saves import Record, Seat
@@ -37,11 +39,26 @@ async def test_a_drill_asks_each_position_once_and_a_miss_is_due_tomorrow(store)
     assert OpeningStudy(store, "connect4", DAY + timedelta(1)).due() == [key("")]
 
 
-def test_positions_from_the_users_games_come_first(store):
+def play_a_rare_line(store):
     rare = list(shipped_openings("connect4").values())[200]
     moves = (*rare.match().notation, rare.move)
     store.save(Record("connect4", Seat("Ada"), Seat("Bo"), moves, owner=rare.side))
-    assert rare.key in OpeningStudy(store, "connect4", DAY).new()[:8]
+    return rare
+
+
+def test_positions_from_the_users_games_come_first(store):
+    assert play_a_rare_line(store).key in OpeningStudy(store, "connect4", DAY).new(8)
+
+
+@pytest.mark.parametrize("among", [lambda _: True, lambda opening: opening.is_trap])
+async def test_a_drill_begins_no_more_positions_than_it_announces(store, among):
+    play_a_rare_line(store)
+    session = OpeningSession(OpeningStudy(store, "connect4", DAY), 4, among, timer=FakeTimer())
+    announced = set(session.waiting)
+    while session.next():
+        await finish_line(session)
+    assert len(announced) == 4
+    assert OpeningStudy(store, "connect4", DAY).cards.keys() == announced
 
 
 async def test_the_drill_is_played_from_home(open_app):

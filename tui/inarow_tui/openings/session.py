@@ -29,8 +29,7 @@ class OpeningSession(ExerciseSession):
         self.study, self._chance = study, random.Random(seed)
         openings = study.repertoire.openings
         due = [key for key in study.due() if among(openings[key])]
-        new = [key for key in study.new() if among(openings[key])][:most_new]
-        self.waiting = list(dict.fromkeys(filter(None, [first, *due, *new])))
+        self.waiting = list(dict.fromkeys(filter(None, [first, *due, *study.new(most_new, among)])))
         """The keys of the positions that are still to be answered."""
         self.results: list[bool] = []
         self._answered = self._misses = 0
