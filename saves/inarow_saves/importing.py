@@ -38,7 +38,7 @@ class ImportReport:
     def __str__(self) -> str:
         parts = [f"{plural(self.added, 'game')} added"]
         if self.known:
-            parts.append(f"{self.known:,} already in the library")
+            parts.append(f"{self.known:,} already in Past games")
         if self.empty:
             parts.append(f"{self.empty:,} left out as empty")
         if self.rejected:

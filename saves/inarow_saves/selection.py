@@ -16,7 +16,8 @@ from inarow_saves.database import Database, in_memory
 from inarow_saves.record import MAX_NAME_LENGTH, PERSON, Record, fold
 from inarow_saves.schema import OLDEST_SQLITE
 
-OUTCOMES = {"1-0": ("won", "lost"), "0-1": ("lost", "won"), "1/2-1/2": ("drawn", "drawn")}
+RESULT_WORDS = {"1-0": ("won", "lost"), "0-1": ("lost", "won"), "1/2-1/2": ("drawn", "drawn")}
+"""What each result means for the first player, and for the second."""
 _OWN_SIDE = f"""coalesce(owner, CASE
     WHEN (first_player = '{PERSON}') != (second_player = '{PERSON}') THEN second_player = '{PERSON}'
     END)"""
@@ -146,9 +147,9 @@ class Selection:
         for game, *players, result, side, number in rows:
             if side is None and players.count(PERSON) == 1:
                 side = players.index(PERSON)
-            if result in OUTCOMES and side in (0, 1):
+            if result in RESULT_WORDS and side in (0, 1):
                 key = split_spec(str(game))[0], split_spec(str(players[1 - side]))[0]
-                tally[key][OUTCOMES[result][side]] += number
+                tally[key][RESULT_WORDS[result][side]] += number
         return dict(tally)
 
     def _query(self, columns: str, also: str = "") -> str:

@@ -7,7 +7,7 @@ from inarow.spec import split_spec
 from inarow_saves.database import Database
 from inarow_saves.games import CLAIMED
 from inarow_saves.record import PERSON, clean_name
-from inarow_saves.selection import OUTCOMES
+from inarow_saves.selection import RESULT_WORDS
 from inarow_saves.store import Store
 
 _OWN = "owner IS NOT NULL AND imported = 0"
@@ -44,8 +44,8 @@ def results_by_opponent(database: Database, game: str) -> dict[str, Counter[str]
         *database.read(repeats, [game]),
         *database.read(void, [game]),
     ]:
-        if result in OUTCOMES and owner in (0, 1):
-            results[split_spec(str(players[1 - owner]))[0]][OUTCOMES[result][owner]] += number
+        if result in RESULT_WORDS and owner in (0, 1):
+            results[split_spec(str(players[1 - owner]))[0]][RESULT_WORDS[result][owner]] += number
     return {opponent: +counts for opponent, counts in results.items() if +counts}
 
 

@@ -10,7 +10,7 @@ from inarow import Player
 from inarow_saves.games import CLAIMED
 from inarow_saves.progress.own_games import REPEATS
 from inarow_saves.record import PERSON, Record, clean_name, fold
-from inarow_saves.selection import OUTCOMES
+from inarow_saves.selection import RESULT_WORDS
 from inarow_saves.store import Store
 
 MAX_GAMES = 2000
@@ -128,8 +128,8 @@ def load_friends(store: Store, game: str) -> list[Friend]:
     for id, owner, *names, result, start, moves in rows:
         side, name = 1 - owner, clean_name(str(names[1 - owner]))
         friend = friends.setdefault(fold(name), Friend(name))
-        if result in OUTCOMES:
-            friend.results[OUTCOMES[result][owner]] += 1
+        if result in RESULT_WORDS:
+            friend.results[RESULT_WORDS[result][owner]] += 1
         with suppress(ValueError, TypeError, KeyError):
             if not start and len(played := json.loads(moves)[:_OPENING_PLIES]) > side:
                 friend.openings[tuple(map(str, played[: side + 1]))] += 1

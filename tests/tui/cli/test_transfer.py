@@ -67,7 +67,7 @@ def test_an_export_can_carry_the_lessons_beside_the_users_comments():
     plain, taught = invoke("export")[1], invoke("export", "--lessons")[1]
     assert "5 2 {Oops.} 2. 1" in plain
     assert "5 2 {Oops. Blunder." in " ".join(taught.split())
-    assert "already in the library" in invoke("import", "-", text=taught)[1]
+    assert "already in Past games" in invoke("import", "-", text=taught)[1]
     assert invoke("export", "--lessons")[1] == taught
 
 

@@ -123,9 +123,8 @@ class Membership:
                 connection, key, StoredKey(target, self._calendar(), browser, stored.sponsor)
             )
 
-        if (
-            browser and source == target
-        ):  # This gives it a sponsor, in a club that has since closed.
+        if browser and source == target:
+            # This gives it a sponsor, in a club that has since closed.
             self._disk.change(add_key)
         else:
             self.merge(source, target, add_key)

@@ -7,7 +7,7 @@ from inarow_saves import format_record
 from inarow_saves.club import games
 from inarow_saves.club.games import ClubGame, GameSummary
 from inarow_saves.database import Database
-from inarow_saves.selection import OUTCOMES
+from inarow_saves.selection import RESULT_WORDS
 from inarow_server.limits import RequestRefusedError
 from inarow_tui.lobby.messages import PastGame, ProfileView
 
@@ -39,7 +39,9 @@ def _score(database: Database, query: str, accounts: list[str]) -> tuple[int, in
 
 def _past_game(game: GameSummary, account: str) -> PastGame:
     side = int(game.first_account != account)
-    result = OUTCOMES[game.result][side] if game.result in OUTCOMES and not game.void else "void"
+    result = (
+        RESULT_WORDS[game.result][side] if game.result in RESULT_WORDS and not game.void else "void"
+    )
     return PastGame(game.id, game.ended, game.game, game.first if side else game.second, result)
 
 
