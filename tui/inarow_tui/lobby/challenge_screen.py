@@ -77,8 +77,8 @@ Offer a game to anyone, to one person by name, or to whoever has its link or cod
 private game cannot be watched.
 
 A clock of 3+2 gives each side 3 minutes, and 2 seconds more with every move. You can give the \
-other side a different one, in a casual game. Your offer stands \
-while you are connected, on any screen.
+other side a different one, in a casual game. Your offer stands while you are connected, on any \
+screen.
 
 A correspondence game gives days for each move. Its offer stands for a week, and can go to \
 someone who is not here."""

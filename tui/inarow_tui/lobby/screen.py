@@ -234,8 +234,8 @@ class LobbyScreen(LobbyPage):
     def action_reject(self) -> None:
         self.lobby.ask(messages.Reject(self._chosen_among(self.lobby.summary.invitations)))
 
-    def action_challenge(self, game: str = "") -> None:
-        self.go(ChallengeScreen(game or self._quick.game.value))
+    def action_challenge(self) -> None:
+        self.go(ChallengeScreen(self._quick.game.value))
 
     def action_private(self) -> None:
         self.go(ChallengeScreen(self._quick.game.value, audience="code"))
@@ -264,9 +264,6 @@ class LobbyScreen(LobbyPage):
             self.lobby.ask(messages.Exit())
 
     def action_back(self) -> None:
-        if self.chat.is_open:  # Esc goes to the chat itself, but a tap on the key bar comes here.
-            self.chat.action_stop()
-            return
         if self.app.screen is self:
             self._exit()
         super().action_back()

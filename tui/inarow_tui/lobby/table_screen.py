@@ -124,12 +124,6 @@ class RemoteMatchScreen(MatchScreen):
     def action_talk(self) -> None:
         self.chat.talk()
 
-    def action_back(self) -> None:
-        if self.chat.is_open:  # Esc goes to the chat itself, but a tap on the key bar comes here.
-            self.chat.action_stop()
-        else:
-            super().action_back()
-
     def action_link(self) -> None:
         self.go(LinkScreen("This table", "Whoever opens this watches the game.", self._table.id))
 

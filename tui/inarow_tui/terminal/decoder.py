@@ -111,7 +111,7 @@ PASTE_START = b"\x1b[200~"
 PASTE_END = b"\x1b[201~"
 MAX_PASTE_BYTES = 64 * 1024
 MAX_GAMES_BYTES = 60_000
-"""The longest text that a screen reads games from, whether it was pasted or typed."""
+"""The longest text that a screen reads games from. A paste that was cut short is always longer."""
 PAUSE_SECONDS = 0.1
 STALL_PAUSES = 10
 

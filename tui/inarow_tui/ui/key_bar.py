@@ -8,6 +8,7 @@ from functools import partial
 from textual import actions, events
 from textual.binding import Binding
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.widget import Widget
 
 from inarow_tui.ui.base_app import BaseApp
@@ -143,6 +144,7 @@ class KeyBar(Line):
 
     def _label(self, binding: Binding, words: str) -> Content:
         spelt_out = binding.key == "enter" or binding.key.startswith("ctrl+")
+        spelt_out |= binding.key == "down" and self.app.look.ascii  # Its arrow would be a v.
         key = binding.key if spelt_out else self.app.get_key_display(binding)
         return Content.assemble((key, "bold $accent"), (f" {words}".rstrip(), "$muted"))
 
@@ -155,5 +157,12 @@ class KeyBar(Line):
         for columns, binding in self._buttons:
             if event.x in columns:
                 # From the screen's queue: an action may remove this widget and wait for it.
-                self.screen.call_later(self.app.run_action, binding.action, self.screen)
+                self.screen.call_later(self.app.run_action, *self._meaning(binding))
                 return
+
+    def _meaning(self, binding: Binding) -> tuple[str, DOMNode]:
+        """The action, and whose it is. Back does what its key does, such as closing the chat."""
+        for active in self.screen.active_bindings.values():
+            if binding.id == active.binding.id == BACK.id:
+                return active.binding.action, active.node
+        return binding.action, self.screen

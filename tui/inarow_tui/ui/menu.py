@@ -46,7 +46,6 @@ class MenuScreen(Page):
         return spread(words, Content.styled(f"{key} ", "bold $accent"), width)
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        binding = self._rows.lines[event.index]
-        if isinstance(binding, Binding) and self.app.screen is self:
-            self.action_back()
-            self._below.call_later(self.app.run_action, binding.action, self._below)
+        binding, below = self._rows.lines[event.index], self._below
+        if isinstance(binding, Binding):
+            self.close_then(lambda: below.call_later(self.app.run_action, binding.action, below))

@@ -240,6 +240,12 @@ class Page(Screen[None]):
         if self.app.screen is self:
             (self.app.switch_screen if replace else self.app.push_screen)(screen)
 
+    def close_then(self, action: Callable[[], object]) -> None:
+        """Close, and then call `action`. A key typed ahead does not call it a second time."""
+        if self.app.screen is self:
+            self.action_back()
+            action()
+
     def action_help(self) -> None:
         if self.app.screen is self:
             self.app.open_help(*self.about())
