@@ -100,6 +100,8 @@ class TournamentScreen(LobbyPage):
         self._terms.show(" · ".join(map(str, (*terms, plural(listing.players, "player")))))
         self._header.show(self._headings)
         self._standings.fill(len(view.standings))
+        key = f"+3 beat no. 3 · {'Bh, ' * self._is_swiss}SB break ties"
+        self.query_one("#standings").border_subtitle = Content(key) if listing.round else None
         boards = sorted(view.boards, key=lambda board: you not in board.names)
         title = f"Round {listing.round}" if listing.round else "Boards"
         self._boards.show(title, [_board_item(board, you) for board in boards], "Not paired yet.")
