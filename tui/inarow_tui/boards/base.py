@@ -372,10 +372,17 @@ class Board(Widget, can_focus=True):
         self.call_after_refresh(self._fit_columns)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        self.point_at(event.screen_offset - self.content_region.offset)
+        self.hover_at(event.screen_offset - self.content_region.offset)
 
     def on_click(self, event: events.Click) -> None:
-        if event.button == 1 and self.point_at(event.screen_offset - self.content_region.offset):
+        if event.button == 1:
+            self.click_at(event.screen_offset - self.content_region.offset)
+
+    def hover_at(self, point: Offset) -> None:
+        self.point_at(point)
+
+    def click_at(self, point: Offset) -> None:
+        if self.point_at(point):
             self.action_choose()
 
     def repeats_click(self, x: int) -> bool:

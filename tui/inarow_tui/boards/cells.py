@@ -7,12 +7,13 @@ from string import ascii_lowercase
 from textual import events
 from textual.geometry import Offset, Region, Size
 
-from inarow.game import Game, Move
+from inarow.game import Game, Move, Player
 from inarow_tui.boards.base import Board, run_along, typed_key
 from inarow_tui.boards.canvas import Canvas
 from inarow_tui.boards.picture import Diagram, Place
 from inarow_tui.boards.spots import TOKENS, Spot, spots_of
 from inarow_tui.terminal.look import Look
+from inarow_tui.ui.sizes import is_compact
 
 
 class CellBoard(Board):
@@ -84,15 +85,21 @@ class CellBoard(Board):
         """What each cell shows, with the cursor and its ghost."""
         picture, spots = self.picture, dict(self._overlaid)
         if picture.playable and (place := self.cursor_cell()):
-            if self.editing:
-                ghost = picture.brush
-            else:
-                ghost = self.game.turn(picture.state) if self.cursor in self.legal else None
             spot = spots[place]
-            spots[place] = spot._replace(cursor=True, ghost=ghost if spot.side is None else None)
+            ghost = self._ghost() if spot.side is None else None
+            spots[place] = spot._replace(cursor=True, ghost=ghost)
         elif self.is_aiming and (place := self.cursor_cell()):
             spots[place] = spots[place]._replace(cursor=True)
         return spots
+
+    def _ghost(self) -> Player | None:
+        """On a phone, a ghost that the user has not aimed would look like a stone."""
+        if self.editing:
+            return self.picture.brush
+        on_phone = self.is_attached and is_compact(self.app.size)
+        if self.cursor not in self.legal or (on_phone and self._aimed_at != self.picture.state):
+            return None
+        return self.game.turn(self.picture.state)
 
     def light_line(self, spots: dict[Place, Spot], line: Sequence[Place], seconds: float) -> None:
         """Show a winning line as it stands so long after its last stone arrived."""
@@ -160,16 +167,14 @@ class CellBoard(Board):
         is_fresh = self._aim == self.cursor and self._aimed_at == self.picture.state
         return is_fresh and not self._hovering and self.cursor in self.legal
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        event.prevent_default()
-        over = self.point_at(event.screen_offset - self.content_region.offset)
-        self._aim, self._hovering = self.cursor if over else None, True
+    def hover_at(self, point: Offset) -> None:
+        self._aim = self.cursor if self.point_at(point) else None
+        self._hovering = True
 
-    def on_click(self, event: events.Click) -> None:
+    def click_at(self, point: Offset) -> None:
         """A finger is wider than a small cell, so a tap on one aims, and a second plays."""
-        event.prevent_default()
         aimed = self._aim if self._aim == self.cursor else None
-        if event.button != 1 or not self.point_at(event.screen_offset - self.content_region.offset):
+        if not self.point_at(point):
             return
         if self._takes_two_taps and self.cursor != aimed:
             self._aim, self._hovering, self._aimed_at = self.cursor, False, self.picture.state

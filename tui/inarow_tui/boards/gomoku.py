@@ -95,7 +95,7 @@ class GomokuBoard(LetteredBoard):
         return (3 if self.game.size <= 15 else 2) * self.game.size + 5
 
     def rows_taken(self, size: Size) -> int:
-        return _layout(size, self.game.size).lattice.wood.height
+        return _layout(size, self.game.size).lattice.wood.height + self._choosing
 
     def _colour(self, side: Player) -> Player | None:
         return side if self.editing else colour_of(self.game, self.picture.state, side)

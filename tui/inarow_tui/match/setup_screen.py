@@ -60,7 +60,7 @@ class OpponentCards:
 
     def summary(self, opponent: str) -> str:
         if opponent == HUMAN:
-            return "Two people take turns at this keyboard."
+            return "Two people take turns at this screen."
         if opponent != OTHER or not self._draft.others:
             return str(AGENTS.load(opponent).summary)
         own, other = (seat_for(spec, self._draft.game) for spec in self._draft.others)
