@@ -16,7 +16,7 @@ PICTURES = {
     "ultimate": ("match.ultimate", "100x30"),
     "home": ("home.returning", "140x40"),
     "setup": ("setup.with_a_record", "140x40"),
-    "review": ("review.lesson", "100x30"),
+    "review": ("review.key_moment", "100x30"),
     "lab": ("lab.trained", "100x30"),
 }
 

@@ -14,8 +14,10 @@ from typing import Any
 
 import msgspec
 
-from inarow import Player, Review, Thought
+from inarow import Player, Review, Termination, Thought
+from inarow.game import side_name
 from inarow.packing import PackedThought, pack_thought, unpack_thought
+from inarow.wording import sentences
 from inarow_saves.mistakes import keep_mistakes
 from inarow_saves.record import Record
 from inarow_saves.store import Store
@@ -31,6 +33,12 @@ _DAMAGE = (
     AttributeError,
     RecursionError,
 )
+_GIVING_UP: dict[Termination | None, str] = {
+    Termination.RESIGNATION: "resigned",
+    Termination.AGREEMENT: "agreed to a draw",
+    Termination.TIME: "ran out of time",
+    Termination.DESERTION: "left the game",
+}
 _MAX_PLIES = 100_000
 _SELECT = "SELECT data FROM reviews WHERE game_id = ?"
 
@@ -92,7 +100,22 @@ def finished_review(store: Store, record: Record, deep: bool = False) -> Review:
     return review
 
 
-def lesson_comments(store: Store, record: Record) -> dict[int, str]:
+def story_of(record: Record, review: Review, you: Player | None = None) -> str:
+    """The review's story, and what a side gave up if the game ended before its last move."""
+    standing, verb = review.standing(len(review.moves)), _GIVING_UP.get(record.ended_by)
+    if standing is None or verb is None or review.pending():
+        return review.story_for(you)
+    ending = ""
+    for side, score in zip(Player, (standing, -standing), strict=True):
+        has_lost = record.winner == side.other
+        is_drawn = score.proven and not score.value
+        if (score.is_win and record.winner != side) or (is_drawn and has_lost):
+            who = "You" if side == you else side_name(review.game, review.states[-1], side)
+            ending = f"{who} {verb} in a {'drawn' if is_drawn else 'won'} position."
+    return sentences(review.story_for(you), ending)
+
+
+def key_moment_comments(store: Store, record: Record) -> dict[int, str]:
     """For each key moment's ply, a comment to stand after the move."""
     review = finished_review(store, record)
     return {

@@ -7,7 +7,7 @@ from inarow import Review, review_game
 from inarow_saves import Record, Seat, Store
 from inarow_saves.reviews import (
     finished_review,
-    lesson_comments,
+    key_moment_comments,
     load_review,
     load_summaries,
     save_review,
@@ -117,7 +117,7 @@ def test_a_review_of_the_first_release_stands_in_until_it_is_made_again(store):
 
 
 def test_lessons_become_comments(store, record):
-    comments = lesson_comments(store, record)
+    comments = key_moment_comments(store, record)
     assert comments[2].startswith("Blunder. X can now win in 3 moves")
     assert sorted(comments) == sorted(load_review(store, record).lessons)
 

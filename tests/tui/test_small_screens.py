@@ -32,7 +32,7 @@ def moves(phone):
     return list(phone.app.screen.controller.match.notation)
 
 
-async def test_from_home_through_a_match_and_its_end_card_to_the_lesson(on_phone, store):
+async def test_from_home_through_a_match_and_its_end_card_to_a_key_moment(on_phone, store):
     Setup("connect4", "human:name=Ada", "human:name=Bo").remember(store)
     async with on_phone() as phone:
         await phone.tap("New match")
@@ -43,8 +43,8 @@ async def test_from_home_through_a_match_and_its_end_card_to_the_lesson(on_phone
         await phone.sees("Ada wins")
         await phone.tap("Review ")
         await phone.sees("% accurate")
-        await phone.tap_bar("lesson")
-        await phone.sees("Lesson 1 of")
+        await phone.tap_bar("key moment")
+        await phone.sees("Key moment 1 of")
         await phone.tap_bar("▸")
         await phone.from_menu("Back to the summary")
         await phone.sees("Summary")
@@ -178,3 +178,29 @@ async def test_a_tap_on_the_notice_leaves_no_screen_that_has_since_been_given_ro
         await user.app.screen.leave_notice()
         await user.sees("Theme")
         assert len(user.app.screen_stack) == 2
+
+
+async def test_no_ghost_stands_where_the_user_has_not_aimed(on_phone):
+    async with on_phone(match("gomoku")) as phone:
+        board = phone.app.screen.board
+        assert all(spot.ghost is None for spot in board.spots().values())
+        await phone.tap_move("c3")
+        assert [place for place, spot in board.spots().items() if spot.ghost is not None] == [
+            (2, 2)
+        ]
+
+
+async def test_the_buttons_of_swap2_leave_the_column_letters_in_view(on_phone):
+    async with on_phone(match("gomoku:opening=swap2", moves="h8 h9 j10")) as phone:
+        await phone.sees("Take Black")
+        assert "a b c d" in phone.text
+
+
+async def test_start_stays_where_it_is_when_the_game_changes(on_phone):
+    async with on_phone() as phone:
+        await phone.tap("New match")
+        rows = set()
+        for _ in range(4):
+            await phone.press("right")
+            rows.add(phone.app.screen.query("Action").first().region.y)
+        assert len(rows) == 1

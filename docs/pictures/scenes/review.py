@@ -22,7 +22,7 @@ async def summary(stage):
     await _reviewed(stage)
 
 
-async def lesson(stage):
+async def key_moment(stage):
     user = await _reviewed(stage)
     await user.press("space")
 

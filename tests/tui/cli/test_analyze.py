@@ -21,7 +21,7 @@ def test_a_stored_game_is_judged_and_its_review_kept():
         review = load_review(store, record)
     assert (status, errors, review.pending()) == (0, "", [])
     assert out.startswith(TEXT.replace("was 1", f"was {review.judgement(2).best + 1}"))
-    assert "\nLesson 1: move 2, O 2?? (fork)\n  X can now win in 3 moves" in out
+    assert "\nKey moment 1: move 2, O 2?? (fork)\n  X can now win in 3 moves" in out
     assert out.endswith("Bo (O): accuracy 29%, inaccuracy 1, blunder 1\n")
     assert command("analyze") == (0, out, "")
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from inarow import Player, Score
+from inarow import Player, Score, Termination
 from inarow.coach.exercise import Aim
 from inarow.coach.remark import Motif
 from inarow_saves.reviews import load_summaries
@@ -116,4 +116,26 @@ async def test_an_opening_that_is_too_deep_to_work_out_is_put_right_by_one_move(
     assert (retry.mistake.motif, retry.judge.aim) == (Motif.OPENING, Aim.MOVE)
     retry.exercise.answer(3)
     await until(lambda: retry.exercise.stage is Stage.SOLVED)
+    review.close()
+
+
+@pytest.mark.parametrize(
+    ("moves", "result", "how", "ending"),
+    [
+        ("1 2", "0-1", Termination.RESIGNATION, "You resigned in a won position."),
+        ("1 2 5", "0-1", Termination.TIME, "You ran out of time in a won position."),
+        ("1 2", "1/2-1/2", Termination.AGREEMENT, "You agreed to a draw in a won position."),
+        ("1 5", "1-0", Termination.RESIGNATION, "O resigned in a drawn position."),
+        ("1 5", "1/2-1/2", Termination.AGREEMENT, ""),
+        ("1 2", "1-0", Termination.RESIGNATION, ""),
+    ],
+)
+async def test_the_story_says_what_an_early_end_gave_up(store, solver, moves, result, how, ending):
+    record = Setup("tictactoe", "human:name=Ada", "easy").record(moves)
+    review = ReviewController(
+        replace(record, result=result, ended_by=how), store, solver, FakeTimer()
+    )
+    review.begin()
+    await review.timer.advance(0)
+    assert review.story.removeprefix(review.review.story_for(Player.FIRST)).strip() == ending
     review.close()

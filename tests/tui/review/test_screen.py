@@ -42,7 +42,7 @@ async def test_the_card_at_the_end_has_the_first_lesson_and_v_opens_the_summary(
         await user.press("v")
         await user.sees("% accurate")
         await user.click("4. Fork")
-        await user.sees("Lesson 1 of")
+        await user.sees("Key moment 1 of")
         picture = user.app.screen.board.picture
         assert (picture.played, picture.better in (2, 5), bool(picture.lit)) == (0, True, True)
         await user.press("escape")

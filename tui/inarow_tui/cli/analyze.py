@@ -27,7 +27,7 @@ def analyze(
     format: TextFormat = None,
     deep: Annotated[bool, typer.Option("--deep", help="Search each position for longer.")] = False,
 ) -> None:
-    """Judge every move of a game, and give its lessons."""
+    """Judge every move of a game, and give its key moments."""
     from inarow_saves import Store
     from inarow_saves.reviews import finished_review, load_review
     from inarow_tui.cli.source import find_games
@@ -61,7 +61,7 @@ def _game_text(record: Record, review: Review) -> list[str]:
         else:
             lines.append(line)
     lines += [""] if review.judgements else []
-    lines += _lessons_text(review)
+    lines += _key_moments_text(record, review)
     for side in Player:
         accuracy = review.accuracy(side)
         facts = ["no moves" if accuracy is None else f"accuracy {accuracy:.0f}%"]
@@ -73,14 +73,17 @@ def _game_text(record: Record, review: Review) -> list[str]:
     return lines
 
 
-def _lessons_text(review: Review) -> list[str]:
+def _key_moments_text(record: Record, review: Review) -> list[str]:
+    from inarow_saves.reviews import story_of
+
     game, label, lines = review.game, coach_for(review.game).label, []
-    if review.story:
-        lines += [*textwrap.wrap(review.story, _WIDTH), ""]
+    if story := story_of(record, review):
+        lines += [*textwrap.wrap(story, _WIDTH), ""]
     for number, judged in enumerate(filter(None, map(review.judgement, review.lessons)), 1):
         move = f"{game.sides[judged.side]} {judged.move_label}{judged.verdict.sign}"
         motif = f" ({judged.motif.label.lower()})" if judged.motif else ""
-        lines += [f"Lesson {number}: move {judged.ply}, {move}{motif}", _indented(judged.advice)]
+        lines.append(f"Key moment {number}: move {judged.ply}, {move}{motif}")
+        lines.append(_indented(judged.advice))
         if len(judged.line) > 1:
             states = states_along(game, review.states[judged.ply - 1], judged.line)
             lines.append(_indented(f"Line: {' '.join(map(label, states, judged.line))}"))
@@ -98,6 +101,8 @@ def _counts(review: Review, side: Player) -> dict[Verdict, int]:
 
 
 def _game_json(record: Record, review: Review) -> dict[str, Any]:
+    from inarow_saves.reviews import story_of
+
     def side_json(side: Player) -> dict[str, Any]:
         accuracy = review.accuracy(side)
         return {
@@ -113,6 +118,7 @@ def _game_json(record: Record, review: Review) -> dict[str, Any]:
         "first": side_json(Player.FIRST),
         "second": side_json(Player.SECOND),
         **review_json(review),
+        "story": story_of(record, review),
     }
 
 

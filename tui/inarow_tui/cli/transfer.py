@@ -177,13 +177,13 @@ def export(
 
 
 def _with_lessons(store: "Store", record: "Record") -> "Record":
-    from inarow_saves.reviews import lesson_comments
+    from inarow_saves.reviews import key_moment_comments
     from inarow_saves.tree import GameTree
 
     note_engine(record.match().game, "analyst")
     tree = GameTree(record.moves, record.annotations)
     nodes = tree.end.path
-    for ply, comment in lesson_comments(store, record).items():
+    for ply, comment in key_moment_comments(store, record).items():
         tree.add_comment(nodes[ply - 1], comment)
     return replace(record, annotations=tree.annotations)
 

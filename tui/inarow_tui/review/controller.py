@@ -1,7 +1,4 @@
-"""A review apart from its screen: filling it in, its summary, and its key moments.
-
-The screen and the manual call a key moment a lesson, as does `Review.lessons`.
-"""
+"""A review apart from its screen: filling it in, its summary, and its key moments."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +10,7 @@ from inarow.engine.client import Engine
 from inarow.game import Move, State
 from inarow_saves import Record, Store
 from inarow_saves.openings import add_opening
-from inarow_saves.reviews import load_review, save_review
+from inarow_saves.reviews import load_review, save_review, story_of
 from inarow_saves.tree import Node
 from inarow_tui.controller import Timer
 from inarow_tui.study.analysis import fill_in, key_moments_of, own_sides
@@ -61,7 +58,7 @@ class ReviewController(LinesController):
     @property
     def story(self) -> str:
         own = own_sides(self.record)
-        return self.review.story_for(own[0] if len(own) == 1 else None)
+        return story_of(self.record, self.review, own[0] if len(own) == 1 else None)
 
     @property
     def departure(self) -> Judgement | None:
@@ -163,7 +160,7 @@ class ReviewController(LinesController):
         elif moments:
             self.show_summary()
         else:
-            self._say_none("lesson for you")
+            self._say_none("key moment for you")
 
     def jump(self, direction: int) -> None:
         """To the next turning point in that direction, going round at the ends."""

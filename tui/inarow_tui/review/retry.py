@@ -19,7 +19,7 @@ from inarow_tui.study.wording import fault, review_words
 from inarow_tui.ui import keys
 
 _ABOUT = (
-    "Each of your mistakes is set again, the lessons first.\n\n"
+    "Each of your mistakes is set again, the key moments first.\n\n"
     "Where there was a win, play it out to the end against the best defence. Where there was a "
     f"draw, hold it for {MOVES_TO_HOLD} moves. In the opening and elsewhere, one good move is "
     "enough. Any move as good as the best will do.\n\n"

@@ -33,8 +33,8 @@ from inarow_tui.ui.keys import STEP_BACK, STEP_ON, grouped
 from inarow_tui.ui.page import Page
 
 _ABOUT = (
-    "A lesson shows the board before the move, with the move played, the better one, and the "
-    "cells that the coach speaks of.\n\n"
+    "A key moment shows the board before the move, with the move played, the better one, and "
+    "the cells that the coach speaks of.\n\n"
     'Elsewhere, colours show how good each move is for the side to play. "win in 5", or W5, is '
     'proven. "~62%" is an estimated share of the points, and W, D and L are the chances of a '
     "win, a draw and a loss between strong players.\n\n"
@@ -42,10 +42,10 @@ _ABOUT = (
     f"{Verdict.MISSED_WIN.sign} a missed win and * a comment. Any move that you play begins a "
     "side line, which is saved with the game.\n\n"
     "The graph is above its middle line where the first player stood better. Dots on that "
-    "line are lessons and turning points."
+    "line are key moments and turning points."
 )
 NEXT_MOMENT = replace(
-    keys.NEXT, action="key_moment", description="lesson", tooltip="the next lesson"
+    keys.NEXT, action="key_moment", description="key moment", tooltip="the next key moment"
 )
 RETRY = Binding("t", "retry", "retry", id="review.retry", tooltip="try your mistakes again")
 LEARN = Binding("r", "learn", "learn", id="review.learn", tooltip="add the position to Openings")
@@ -148,7 +148,7 @@ class ReviewScreen(LinesPage[ReviewController]):
         if controller.on_summary:
             self.coach.show("Coach", [*self._opening_words(), self.threat_words()])
         elif number := controller.moment_number:
-            title = f"Lesson {number} of {len(controller.key_moments)}"
+            title = f"Key moment {number} of {len(controller.key_moments)}"
             if not self._stage.has_class("-narrowed"):
                 title += f" · move {controller.ply}"
             self.coach.show(title, self.coach_words(), "$accent")
@@ -162,7 +162,7 @@ class ReviewScreen(LinesPage[ReviewController]):
             return [Content.styled("Going through the game…", "$muted")]
         story, ways = controller.story, []
         if count := len(controller.key_moments):
-            walk = "shows the lesson." if count == 1 else f"shows the {count} lessons."
+            walk = "shows the key moment." if count == 1 else f"shows {count} key moments."
             ways.append(key_offer(self, NEXT_MOMENT, walk))
         else:
             story = story or "There is no mistake of yours to learn much from."
@@ -175,7 +175,9 @@ class ReviewScreen(LinesPage[ReviewController]):
         if not story or self.has_class("-tall"):
             ways.append(key_offer(self, STEP[1], "steps through the game."))
         if controller.match.game.spec in OPENING_GAMES and not controller.departure:
-            story += " You never gave up a win or a draw." * (controller.record.owner is not None)
+            story += " No move of yours gave up a win or a draw." * (
+                controller.record.owner is not None
+            )
         return [Content(story), Content("\n").join(ways)]
 
     def _departure_words(self, judged: Judgement) -> Content:
