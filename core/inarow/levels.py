@@ -7,12 +7,13 @@ from typing import ClassVar, cast
 from inarow.agent import THREADS_OPTION, TIME_OPTION, Agent, Budget, Limits, Thought, Wanted
 from inarow.game import Game, Move, State, has_evaluation, is_exhaustible, own_rung
 from inarow.kit import Rung
-from inarow.rating import Rating
-from inarow.registry import LEVELS, load_agent, shipped_kits
+from inarow.rating import PROVISIONAL_DEVIATION, Rating
+from inarow.registry import LEVELS, kits_of, load_agent, shipped_kits
 from inarow.score import Score
 from inarow.search import compiled
 from inarow.search.alphabeta import MAX_DEPTH, AlphaBeta, Solver
 from inarow.search.tactics import checked
+from inarow.spec import split_spec
 
 WITH_EVALUATION = {
     "beginner": Rung("alphabeta:depth=2", temperature=0.3, lapse=0.7),
@@ -132,33 +133,47 @@ class Master(Level):
         self._engine.ponder(state, budget)
 
 
-LEVEL_RATINGS = {
-    spec: dict(zip(LEVELS, kit.level_ratings, strict=True))
-    for spec, kit in shipped_kits().items()
-    if kit.level_ratings
-}
-"""The fixed points of a person's rating, by a game's spec. No other game is rated."""
 FIRST_LEVEL = "easy"
 _LEAST_FIRST_DEVIATION = 250
 
 
+def level_ratings(game: str) -> dict[str, int]:
+    """The fixed points of a person's rating, by level. A game that is not rated has none."""
+    kit = kits_of(split_spec(game)[0]).get(game)
+    return dict(zip(LEVELS, kit.level_ratings, strict=True)) if kit and kit.level_ratings else {}
+
+
+def rated_specs() -> list[str]:
+    """The games in which a person has a rating."""
+    return [spec for spec, kit in shipped_kits().items() if kit.level_ratings]
+
+
 def first_rating(game: str) -> Rating:
     """What is assumed of a person who has not played yet. The doubt spans the levels."""
-    levels = LEVEL_RATINGS[game]
+    levels = level_ratings(game)
     span = max(levels.values()) - min(levels.values())
     return Rating(levels[FIRST_LEVEL], max(span / 3, _LEAST_FIRST_DEVIATION))
 
 
 def level_rating(game: str, level: str) -> Rating:
-    return Rating(LEVEL_RATINGS[game][level], 0)
+    return Rating(level_ratings(game)[level], 0)
 
 
 def expected_score(game: str, level: str, rating: Rating) -> float:
     """The share of the points that a person of this rating takes off the level."""
-    return 1 / (1 + 10 ** ((LEVEL_RATINGS[game][level] - rating.value) / 400))
+    return 1 / (1 + 10 ** ((level_ratings(game)[level] - rating.value) / 400))
 
 
 def nearest_level(game: str, rating: Rating) -> str:
     """The level that gives a person of this rating the most even game."""
-    levels = LEVEL_RATINGS[game]
+    levels = level_ratings(game)
     return min(levels, key=lambda level: abs(levels[level] - rating.value))
+
+
+def level_on_offer(game: str, before: Rating, rating: Rating) -> str:
+    """The level to play next. After a gain it leans upwards, as far as the rating is in doubt.
+
+    Otherwise a strong newcomer would go on beating a level that no longer tells anything.
+    """
+    lean = min(rating.deviation, PROVISIONAL_DEVIATION) if rating.value > before.value else 0
+    return nearest_level(game, replace(rating, value=rating.value + lean))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from inarow import Player
-from inarow.levels import LEVEL_RATINGS, first_rating, level_rating
+from inarow.levels import first_rating, level_rating, level_ratings
 from inarow.rating import PROVISIONAL_DEVIATION, Rating
 from inarow_saves.database import Database
 from inarow_saves.errors import NotWrittenError
@@ -130,14 +130,14 @@ def _replay(connection: sqlite3.Connection) -> None:
 def _first_rating(pool: str, player: str) -> Rating:
     if pool.startswith(PUZZLE_POOLS):
         return FIRST_PUZZLE_RATING
-    return first_rating(pool) if player == OWNER and pool in LEVEL_RATINGS else Rating()
+    return first_rating(pool) if player == OWNER and level_ratings(pool) else Rating()
 
 
 def _fixed_rating(pool: str, opponent: str) -> Rating | None:
     """A level's or a puzzle's. A puzzle's row has that rating as its `opponent`."""
     if pool.startswith(PUZZLE_POOLS):
         return Rating(int(opponent), 0) if opponent.isdecimal() else None
-    return level_rating(pool, opponent) if opponent in LEVEL_RATINGS.get(pool, ()) else None
+    return level_rating(pool, opponent) if opponent in level_ratings(pool) else None
 
 
 def _lobby_opponents(connection: sqlite3.Connection) -> dict[str, Rating | None]:

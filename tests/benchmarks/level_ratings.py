@@ -13,10 +13,10 @@ from pathlib import Path
 from inarow import LEVELS, load_game
 from inarow.arena import pairings, play_pairing
 from inarow.arena.standings import ratings
-from inarow.levels import LEVEL_RATINGS
+from inarow.levels import rated_specs
 
 RESULTS = Path(__file__).with_name("level_results.json")
-GAMES = tuple(LEVEL_RATINGS)
+GAMES = rated_specs()
 MEDIUM = 1500
 LONGEST_STEP = 500
 """From `expert` to `master`. A clean sweep shows no more than that the step is long."""

@@ -13,7 +13,14 @@ from collections import defaultdict
 from pathlib import Path
 
 from inarow import LEVELS, Player
-from inarow.levels import FIRST_LEVEL, LEVEL_RATINGS, first_rating, level_rating, nearest_level
+from inarow.levels import (
+    FIRST_LEVEL,
+    first_rating,
+    level_on_offer,
+    level_rating,
+    level_ratings,
+    rated_specs,
+)
 from inarow.rating import Rating
 from inarow_saves import Record, Seat, Store, games
 from inarow_saves.ratings import OWNER, RatingChange, add_change
@@ -50,15 +57,15 @@ def simulate(game, table, level, chance):
     rating, opponent = first_rating(game), FIRST_LEVEL
     for _ in range(GAMES_PLAYED):
         score = draw_score(table, level, opponent, chance)
-        rating = rating.after(level_rating(game, opponent), score)
-        opponent = nearest_level(game, rating)
-    return abs(rating.value - LEVEL_RATINGS[game][level])
+        before, rating = rating, rating.after(level_rating(game, opponent), score)
+        opponent = level_on_offer(game, before, rating)
+    return abs(rating.value - level_ratings(game)[level])
 
 
 def convergence(players):
     print(f"Median error after {GAMES_PLAYED} games, of {players} players at each level")
     chance = random.Random(1)
-    for game in LEVEL_RATINGS:
+    for game in rated_specs():
         table = match_table(game)
         errors = [
             statistics.median(simulate(game, table, level, chance) for _ in range(players))
@@ -70,7 +77,7 @@ def convergence(players):
 def fill(folder, size):
     """Every game is the owner's, rated and reviewed."""
     chance = random.Random(1)
-    matches = [random_match(name, chance) for _ in range(10) for name in LEVEL_RATINGS]
+    matches = [random_match(name, chance) for _ in range(10) for name in rated_specs()]
     motifs = json.dumps([{"fork": 1, "missed-block": 2}, {}])
     with Store(folder) as store, store.database.transaction() as connection:
         for number in range(size):

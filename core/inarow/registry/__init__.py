@@ -171,11 +171,20 @@ def game_names() -> list[str]:
 
 
 @cache
+def kits_of(name: str) -> dict[str, GameKit]:
+    """By spec, the kit of a shipped game with its usual options, and those of its variants.
+
+    There are none for any other name, nor for one that a plug-in has overridden.
+    """
+    if not GAMES.is_ours(name):
+        return {}
+    usual = load_game(name)
+    return {game.spec: game.kit for game in (usual, *map(load_game, usual.kit.variants))}
+
+
 def shipped_kits() -> dict[str, GameKit]:
-    """By spec, the kit of each shipped game with its usual options, and those of its variants."""
-    usual = (GAMES.load_shipped(name)() for name in GAMES.shipped)
-    games = (each for game in usual for each in (game, *map(load_game, game.kit.variants)))
-    return {game.spec: game.kit for game in games}
+    """The `kits_of` every shipped game. This imports them all, and looks for plug-ins."""
+    return {spec: kit for name in GAMES.shipped for spec, kit in kits_of(name).items()}
 
 
 def kernel_packages() -> list[str]:

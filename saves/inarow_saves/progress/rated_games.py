@@ -13,7 +13,7 @@ from datetime import datetime
 from functools import partial
 
 from inarow import LEVELS, InarowError, Termination, load_game
-from inarow.levels import LEVEL_RATINGS, first_rating, level_rating
+from inarow.levels import first_rating, level_rating, level_ratings, rated_specs
 from inarow.rating import Rating
 from inarow_saves.database import Database
 from inarow_saves.progress.own_games import REPEATS, note_copy, note_end
@@ -125,7 +125,7 @@ def remember_choice(store: Store, rated: bool) -> None:
 
 def level_of(record: Record) -> str | None:
     """The opponent, if it is a level without options and the game is one that can be rated."""
-    if record.owner is None or record.game not in LEVEL_RATINGS:
+    if record.owner is None or not level_ratings(record.game):
         return None
     if record.start or record.assisted or is_replay(record):
         return None
@@ -272,7 +272,7 @@ def catch_up(store: Store) -> None:
     if last <= seen or not store.saving:
         return
     results: list[Result] = []
-    for game in LEVEL_RATINGS:
+    for game in rated_specs():
         if old := list(filter(None, map(_old_result, _games(store, _OLD_GAMES, game, seen)))):
             latest, *earlier = old
             results += [*reversed(earlier), replace(latest, least_deviation=OLD_GAMES_DEVIATION)]

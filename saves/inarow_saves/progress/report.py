@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from inarow import LEVELS
-from inarow.levels import FIRST_LEVEL, nearest_level
+from inarow.levels import FIRST_LEVEL, first_rating, level_on_offer, level_ratings
 from inarow.rating import Rating
 from inarow_saves.games import CLAIMED
 from inarow_saves.progress.own_games import REPEATS, results_by_opponent
@@ -42,9 +42,10 @@ class Report:
 
     @property
     def next_level(self) -> str:
-        """The nearest to the rating or, without one, the level above the best that was beaten."""
+        """One that suits the rating or, without one, the level above the best that was beaten."""
         if self.rating:
-            return nearest_level(self.game, self.rating)
+            before = self.ratings[-2][0] if self.ratings[1:] else first_rating(self.game)
+            return level_on_offer(self.game, before, self.rating)
         won = {opponent for opponent, results in self.results.items() if results["won"]}
         beaten = [n for n, level in enumerate(LEVELS) if level in won]
         return LEVELS[min(max(beaten) + 1, len(LEVELS) - 1)] if beaten else FIRST_LEVEL
@@ -69,7 +70,7 @@ def load_report(store: Store, game: str) -> Report:
                 accuracies.append((accuracy, str(date)))
     return Report(
         game,
-        rating_history(database, game, MAX_RATINGS),
+        rating_history(database, game, MAX_RATINGS) if level_ratings(game) else [],
         count_results(database, game),
         puzzle_rating(store, game),
         accuracies,

@@ -69,6 +69,26 @@ def test_games_agents_and_review_are_imported_on_first_use_but_listed_at_once():
     assert not hasattr(inarow, "Reveiw")
 
 
+def test_beside_a_plug_in_called_gomoku_the_other_games_keep_all_that_they_have(tmp_path):
+    info = tmp_path / "five-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: five\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(
+        "[inarow.games]\ngomoku = inarow.games.tictactoe:TicTacToe\n"
+    )
+    code = """
+from inarow.coach import lessons, puzzles
+from inarow.levels import rated_specs
+print(*rated_specs(), *puzzles.PUZZLE_GAMES, *(each.game for each in lessons.all_lessons()))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert {spec.partition(":")[0] for spec in printed.split()} == {
+        "connect4",
+        "tictactoe",
+        "ultimate",
+    }
+
+
 def test_a_plug_in_called_gomoku_keeps_the_name(monkeypatch):
     point = metadata.EntryPoint("gomoku", "inarow.games.connect4:Connect4", GAMES.group)
     assert (load_game("gomoku").title, GAMES.is_ours("gomoku")) == ("Gomoku", True)

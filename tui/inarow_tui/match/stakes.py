@@ -1,7 +1,7 @@
 """Whether a local game may begin, whether it is rated, and what becomes of the one it displaces."""
 
 from inarow import LEVELS
-from inarow.levels import LEVEL_RATINGS
+from inarow.levels import level_ratings
 from inarow.spec import split_spec
 from inarow_saves import Record, Store
 from inarow_saves.progress import rated_games
@@ -14,8 +14,8 @@ NO_ROOM = "No room for a new game: delete some in Past games."
 def why_unrated(record: Record) -> str:
     """What keeps a new game from being rated, as a clause. Empty if it can be rated."""
     opponent = "" if record.owner is None else record.seats[record.owner.other].player
-    if record.game not in LEVEL_RATINGS:
-        usual = split_spec(record.game)[0] in LEVEL_RATINGS
+    if not level_ratings(record.game):
+        usual = level_ratings(split_spec(record.game)[0])
         return "only the usual size and rules are rated" if usual else "this game has no rating"
     if split_spec(opponent)[0] not in LEVELS:
         return "a rated game is you against a level"

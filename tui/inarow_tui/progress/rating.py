@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.content import Content
 
 from inarow import Player, load_game
-from inarow.levels import LEVEL_RATINGS, nearest_level
+from inarow.levels import nearest_level, rated_specs
 from inarow.rating import Rating
 from inarow_saves import Record
 from inarow_saves.progress.rated_games import (
@@ -27,7 +27,7 @@ from inarow_tui.ui.text import Line, spread
 
 def news(app: BaseApp) -> HomeNews:
     catch_up(app.store)
-    ratings = {game: current_rating(app.store.database, game) for game in LEVEL_RATINGS}
+    ratings = {game: current_rating(app.store.database, game) for game in rated_specs()}
     rated = [game for game, rating in ratings.items() if rating]
     if not rated:
         return HomeNews()

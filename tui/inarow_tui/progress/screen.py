@@ -12,7 +12,7 @@ from textual.content import Content
 
 from inarow import LEVELS, InarowError, load_game
 from inarow.coach.remark import Motif
-from inarow.levels import LEVEL_RATINGS, expected_score
+from inarow.levels import expected_score, level_ratings, rated_specs
 from inarow.registry import DEFAULT_GAME
 from inarow.wording import listed, plural
 from inarow_saves.progress.own_games import claim_lobby_games, games_played
@@ -42,11 +42,11 @@ NO_ACCURACY = "How well you play will show here, from the review after each game
 
 
 def _about() -> str:
-    return _ABOUT.format(games=listed(load_game(game).title for game in LEVEL_RATINGS))
+    return _ABOUT.format(games=listed(load_game(game).title for game in rated_specs()))
 
 
 def no_rating(game: str) -> str:
-    if game in LEVEL_RATINGS:
+    if level_ratings(game):
         return "No rating yet.\nChoose Rated in a new match against any level to get one."
     return "This game has no rating.\nThe levels' strength in it has not been measured."
 
@@ -64,7 +64,7 @@ def advice(report: Report) -> str:
         return f"A rated game waits for you, at move {len(record.moves) + 1}."
     if report.rating:
         share = expected_score(report.game, report.next_level, report.rating)
-        return f"{level} is nearest to your rating: you should score about {share:.0%}."
+        return f"{level} suits your rating: you should score about {share:.0%}."
     if any(results["won"] for results in report.results.values()):
         return f"{level} is the level to try next."
     return f"{level} is a good level to start with."
@@ -77,7 +77,7 @@ _NAME, _NUMBER = 10, 5
 
 def record_table(report: Report, width: int) -> list[Content]:
     """Every level, then the lobby and all other agents if they were played."""
-    ratings, results = LEVEL_RATINGS.get(report.game, {}), dict(report.results)
+    ratings, results = level_ratings(report.game), dict(report.results)
     rows = [
         _row(level, ratings.get(level), results.pop(level, Counter()), width, report.next_level)
         for level in LEVELS
@@ -153,7 +153,7 @@ class ProgressScreen(Page):
         catch_up(store)
         if self.app.visit:
             claim_lobby_games(store, self.app.visit.name)
-        titles = _titles([*LEVEL_RATINGS, *games_played(store.database)])
+        titles = _titles([*rated_specs(), *games_played(store.database)])
         last = store.last_played()
         game = last.game if last and last.game in titles else DEFAULT_GAME
         self._game = Choice("", titles, game, label_width=0)
@@ -218,7 +218,7 @@ class ProgressScreen(Page):
         if (record := report.at_stake) and record.owner is not None:
             self._play.relabel(f"Play on against {record.seats[record.owner.other].name}")
         else:
-            rated = chose_rated(self.app.store) and report.game in LEVEL_RATINGS
+            rated = chose_rated(self.app.store) and level_ratings(report.game)
             stakes = "rated" if rated else "practice"
             self._play.relabel(f"Play {report.next_level.title()}, {stakes}")
         self.say(advice(report), "$muted")
@@ -226,7 +226,7 @@ class ProgressScreen(Page):
 
     def _show_rating(self) -> None:
         report, chart = self._report, self._rating
-        guides = {name.title(): at for name, at in LEVEL_RATINGS.get(report.game, {}).items()}
+        guides = {name.title(): at for name, at in level_ratings(report.game).items()}
         points = [(rating.value, date) for rating, date in report.ratings]
         chart.plot(Curve(points, 20, guides=guides), no_rating(report.game))
         chart.border_title, chart.border_subtitle = "Rating", ""
