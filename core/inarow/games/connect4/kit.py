@@ -13,7 +13,7 @@ OTHER_SIZES = GameKit(
     coach="inarow.games.lines.coach:LineCoach",
     levels={
         "hard": Rung("alphabeta:nodes=8000", temperature=0.02),
-        "expert": Rung("mcts:sims=12000", compiled=True),
+        "expert": Rung("mcts:sims=2000", compiled=True),
         "master": Rung("solver", compiled=True),
     },
     kernels=Kernels(ONE_WORD, _AGENTS, 1_000_000, others=(TWO_WORDS,)),
