@@ -12,7 +12,14 @@ from inarow_saves.formats import notations
 from inarow_saves.formats.boards import UTTT_STATE, add_uttt_state
 from inarow_saves.formats.decoding import Line
 from inarow_saves.formats.draft import COMMENT, Draft, Form, Source, a_line_each, is_title
-from inarow_saves.formats.notations import GOMOKU, GRID_CELL, OWN, ROW_COL, ULTIMATE, ZERO_BASED
+from inarow_saves.formats.notations import (
+    GRID_CELL,
+    OWN,
+    ROW_COL,
+    ULTIMATE,
+    ZERO_BASED,
+    is_gomoku,
+)
 from inarow_saves.formats.pgn import read_movetext
 from inarow_saves.formats.replay import play
 from inarow_saves.formats.tags import split_result
@@ -109,7 +116,7 @@ def _is_over(source: Source, draft: Draft, kind: re.Pattern[str]) -> bool | None
     ends: list[bool] = []
     for game in [source.game] if source.game else games:
         for way in [source.notation] if source.notation else ways:
-            is_worth_trying = len(draft.moves) < _MAX_LINES and not (ends and game.name == GOMOKU)
+            is_worth_trying = len(draft.moves) < _MAX_LINES and not (ends and is_gomoku(game))
             with suppress(InarowError):
                 if is_worth_trying and way.suits(game):
                     ends.append(play(draft, game, way).match.outcome is not None)

@@ -224,14 +224,16 @@ class Decision:
     def _ways(self, group: _Group, game: Game) -> Iterator[_Way]:
         looks, given, is_named = group.looks, self.source.notation, group.game is not None
         # Any cells fit Gomoku's board, even those of a Connect Four game with a slip in it.
-        if game.name == notations.GOMOKU and not (is_named or looks["gomoku"]):
+        if notations.is_gomoku(game) and not (is_named or looks["gomoku"]):
             return
         if given or not notations.is_ours(game) or not looks["digits"]:
             yield _Way(game, given or OWN)
             return
         has_pairs = 2 * looks["pairs"] > looks["digits"] and (is_named or looks["over two digits"])
         has_lists, from_zero = 2 * looks["list"] > looks["digits"], self._counts_from_zero(group)
-        by_program = from_zero or looks["brackets"]
+        # A list's 0 says nothing of how a line of another kind is counted.
+        is_mixed = looks["list with zero"] and looks["list"] < looks["digits"]
+        by_program = from_zero or (looks["brackets"] and not is_mixed)
         if notations.is_ultimate(game):
             yield _Way(game, GRID_CELL, rank=from_zero and has_lists)
             if has_pairs or (is_named and has_lists and by_program):
@@ -284,7 +286,7 @@ class Decision:
             return Rejection(draft.line, "these digits show no game")
         if text and not match.moves and self.form.is_bare:
             return Rejection(draft.line, "there are no moves here")
-        is_unsure = is_guess if game.name == notations.TICTACTOE else game.name == notations.GOMOKU
+        is_unsure = is_guess if game.name == notations.TICTACTOE else notations.is_gomoku(game)
         if is_unsure and not (draft.tag("game") or draft.notation) and _is_ultimate(text):
             return Rejection(draft.line, "these are moves of Ultimate, in cells that are not read")
         return played

@@ -1,6 +1,7 @@
 """Bytes to text, whatever program saved them, and text to clean lines."""
 
 import json
+import logging
 import os
 import re
 import unicodedata
@@ -42,6 +43,7 @@ def check_size(size: int) -> None:
 def decode(data: bytes | bytearray) -> str:
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of an empty text.
     # The first is UTF-8, UTF-16 or UTF-32. The last takes any bytes, so it is never right.
     encodings = [json.detect_encoding(data), "windows-1252", "iso-8859-1"]
     decoded = UnicodeDammit(data, user_encodings=encodings)  # type: ignore[arg-type]

@@ -8,10 +8,18 @@ from itertools import islice, pairwise, takewhile
 from typing import Any, NamedTuple
 
 from inarow import Game, InarowError
+from inarow.registry import GAMES
 from inarow.spec import split_spec
 from inarow.wording import quoted
 from inarow_saves.formats.decoding import LINE_TOO_LONG, Line, clean_lines
-from inarow_saves.formats.notations import GOMOKU, Notation, find_game, gomoku_rule, split_board
+from inarow_saves.formats.notations import (
+    GOMOKU,
+    Notation,
+    find_game,
+    gomoku_rule,
+    is_gomoku,
+    split_board,
+)
 from inarow_saves.formats.tags import split_result
 from inarow_saves.record import Annotations
 
@@ -198,8 +206,9 @@ class Source:
             if spec and (draft.tag("game") or not game or game.name != spec):
                 game = find_game(spec)
             if game is None:
-                return find_game(f"{GOMOKU}:rule=renju") if rule == "renju" else None
-            if rule and game.name == GOMOKU and "rule=" not in game.spec:
+                is_renju = rule == "renju" and GAMES.is_ours(GOMOKU)
+                return find_game(f"{GOMOKU}:rule=renju") if is_renju else None
+            if rule and is_gomoku(game) and "rule=" not in game.spec:
                 return find_game(f"{GOMOKU}:rule={rule},{split_spec(game.spec)[1]}".rstrip(","))
         except InarowError as error:
             draft.fail(draft.tags["game"][0] if "game" in draft.tags else draft.line, str(error))

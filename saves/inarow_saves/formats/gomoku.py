@@ -12,7 +12,15 @@ from inarow.spec import split_spec
 from inarow.wording import quoted
 from inarow_saves.formats.decoding import Line, clean_lines
 from inarow_saves.formats.draft import Draft, Form, Source, a_line_each, is_title
-from inarow_saves.formats.notations import GOMOKU, OWN, find_game, gomoku_rule, join_rows, shape_of
+from inarow_saves.formats.notations import (
+    GOMOKU,
+    OWN,
+    find_game,
+    gomoku_rule,
+    is_gomoku,
+    join_rows,
+    shape_of,
+)
 from inarow_saves.formats.tables import add_json_tags
 from inarow_saves.formats.tags import all_tags, date_and_time
 from inarow_saves.record import Record, clean_text
@@ -164,7 +172,7 @@ def format_sgf(record: Record) -> str:
     from sgfmill.sgf_grammar import escape_text
 
     game, options = record.match().game, _options(record.game)
-    if game.name != GOMOKU:
+    if not is_gomoku(game):
         raise InarowError(f"SGF is written for Gomoku, not for {game.name}")
     if options["opening"] != _USUAL["opening"]:
         raise InarowError("SGF has no place for Swap2's choices of colour")

@@ -62,6 +62,11 @@ def is_ultimate(game: Game) -> bool:
     return game.name == ULTIMATE
 
 
+def is_gomoku(game: Game | None) -> bool:
+    """Whether it is our Gomoku, and not a plug-in of that name."""
+    return game is not None and game.name == GOMOKU and is_ours(game)
+
+
 def has_rows(game: Game) -> bool:
     """Whether a move is a cell, which has a row, and not a whole column."""
     return is_ours(game) and game.name != CONNECT4

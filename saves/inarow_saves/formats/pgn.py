@@ -129,6 +129,7 @@ class Movetext:
     def __init__(self, source: Source, draft: Draft) -> None:
         game = source.named_game(draft)
         self._draft, self._plugin = draft, bool(game and not is_ours(game))
+        self._is_opening = source.are_openings
         self._open: list[int] = []
         """The line on which each unfinished side line began."""
         self.comment: tuple[int, str] | None = None
@@ -159,7 +160,7 @@ class Movetext:
         if draft.tags or self._open:
             return True
         if draft.board and not draft.moves and line.number == draft.board[0] + 1:
-            return True
+            return not self._is_opening
         return bool(re.match(r"\([0-9]+\.", text)) or not split_result(text)[0]
 
     def add(self, line: Line) -> None:

@@ -15,7 +15,7 @@ from inarow_saves.formats import bare, boards, decoding, gomoku, objects, pgn, t
 from inarow_saves.formats.deciding import NO_GAMES, Decision, decide, looks_of
 from inarow_saves.formats.decoding import ReadError, check_size, decode
 from inarow_saves.formats.draft import Draft, Form, Rejection, Source
-from inarow_saves.formats.notations import GOMOKU, NOTATIONS, find_game, is_ours
+from inarow_saves.formats.notations import NOTATIONS, find_game, is_gomoku, is_ours
 from inarow_saves.formats.replay import to_record
 from inarow_saves.formats.tags import date_in_column, order_of_date, read_date
 from inarow_saves.record import Record, clean_text
@@ -144,7 +144,7 @@ def _decide(source: Source) -> Decision | Rejection:
     if not any(form in _BOARDS for form in forms) and (refusal := tables.unknown_table(source)):
         return replace(refusal, count=sum(1 for _ in source.body()))
     may_be_offsets = not (named or source.notation) and gomoku.OFFSETS.claims(source)
-    if may_be_offsets and source.are_openings and source.game and source.game.name == GOMOKU:
+    if may_be_offsets and source.are_openings and is_gomoku(source.game):
         forms = [gomoku.OFFSETS]
     decision = decide(source, forms)
     if may_be_offsets and isinstance(decision, Rejection) and "--" not in decision.reason:

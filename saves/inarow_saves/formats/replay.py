@@ -12,7 +12,15 @@ from inarow.registry import resolve_agent
 from inarow.spec import is_program
 from inarow.wording import quoted
 from inarow_saves.formats.draft import Draft, RejectedError
-from inarow_saves.formats.notations import GOMOKU, OWN, ROW_COL, Notation, is_board, is_ours
+from inarow_saves.formats.notations import (
+    GOMOKU,
+    OWN,
+    ROW_COL,
+    Notation,
+    is_board,
+    is_gomoku,
+    is_ours,
+)
 from inarow_saves.formats.tags import OWN_TAGS, read_date, read_extras, read_time, split_result
 from inarow_saves.record import OUTCOMES, UNFINISHED, Annotations, Record, Seat, clean_name, fold
 from inarow_saves.tree import GameTree
@@ -270,7 +278,7 @@ class _Replay:
 def _is_foul(match: Match, move: Move | str) -> bool:
     """Whether a move that was refused is to an empty point, as Renju's forbidden ones are."""
     game = match.game
-    if game.name != GOMOKU or "rule=renju" not in game.spec or match.outcome:
+    if not is_gomoku(game) or "rule=renju" not in game.spec or match.outcome:
         return False
     cell = _spellings(GOMOKU).get(move.lower()) if isinstance(move, str) else move
     marks = game.format_board(match.state).replace("/", "")
@@ -286,7 +294,7 @@ def _has_swapped_colours(draft: Draft, match: Match) -> bool:
 
 def _names(draft: Draft, match: Match) -> list[str | None]:
     """What the file calls each side. White starts, as in chess, but in Gomoku Black does."""
-    is_black_first = match.game.name == GOMOKU and not _has_swapped_colours(draft, match)
+    is_black_first = is_gomoku(match.game) and not _has_swapped_colours(draft, match)
     colours = ("black", "white") if is_black_first else ("white", "black")
     sides = zip(("first", "second"), colours, "xo", ("red", "yellow"), strict=True)
     return [next((draft.tag(tag) for tag in tags if tag in draft.tags), None) for tags in sides]
@@ -325,7 +333,7 @@ def to_record(draft: Draft, played: Played, date: str | None) -> Record:
     fields |= {"start": match.start, "annotations": played.annotations}
     facts = match.notation, played.result
     # Release 0.2 took each date alone, kept `?` as a name, and called Gomoku's sides X and O.
-    usual = ("X", "O") if game.name == GOMOKU else game.sides
+    usual = ("X", "O") if is_gomoku(game) else game.sides
     if day != alone[0] or known != names or (None in names and usual != game.sides):
         one, other = (_seat(draft, side, game, names[side], usual[side]) for side in Player)
         old_day, old_tags = alone[0], tags | alone[1]

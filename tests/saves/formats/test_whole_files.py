@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from inarow import Match, Termination, load_game
+from inarow.games.gomoku import Gomoku
+from inarow.registry import GAMES as GAME_REGISTRY
 from inarow_saves import (
     Record,
     Rejection,
@@ -18,6 +20,7 @@ from inarow_saves import (
     read_stream,
     read_text,
 )
+from inarow_saves.formats import draft
 from inarow_saves.formats.reading import FORMATS, read_games
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -265,3 +268,21 @@ def test_a_date_or_a_clock_that_is_not_kept_is_told(text, loss):
 def test_valid_utf8_is_never_garbled(name):
     (record,) = read_stream(io.BytesIO(f"first,moves\n{name},44".encode()))
     assert record.first.name == name
+
+
+def test_a_list_with_a_zero_does_not_shift_a_line_of_another_kind():
+    (refusal,) = read_text("44536\n[3, 3, 0]\n", "connect4")
+    assert (refusal.line, refusal.count) == (2, 2)
+
+
+def test_an_empty_file_is_refused_with_no_word_of_its_encoding(caplog):
+    (refusal,) = read_stream(io.BytesIO(b""))
+    assert "no games found" in refusal.reason
+    assert not caplog.messages
+
+
+def test_a_plug_in_called_gomoku_is_spared_the_tags_of_ours(monkeypatch):
+    monkeypatch.setattr(GAME_REGISTRY, "is_ours", lambda name: name != "gomoku")
+    monkeypatch.setattr(draft, "find_game", lambda spec: Gomoku())
+    (record,) = read_text('[Game "gomoku"] [White "W"] [Black "B"] [Rule "renju"]\nh8 h9 *')
+    assert (record.game, record.first.name, record.tags["Rule"]) == ("gomoku", "W", "renju")

@@ -177,6 +177,7 @@ def test_a_bad_file_of_openings_is_refused_with_the_line(text, cause, tmp_path):
     [
         ("connect4", "4453 2", ["4 4 5 3"]),
         ("connect4", "4\n3\n", ["4", "3"]),
+        ("tictactoe", "x../.../...\n5\n", ["x../.../...", "5"]),
         ("ultimate", "MM,TL\nTL,MM", ["MM,TL", "TL,MM"]),
         ("gomoku", "0,0, 1,-1\n-2,1", ["h8 i9", "f7"]),
     ],
