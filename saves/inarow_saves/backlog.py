@@ -91,9 +91,9 @@ class Backlog:
         return held.value if held else None
 
     def save(
-        self, record: Record, hook: TransactionHook | None = None, imported: bool = False
+        self, record: Record, companion: TransactionHook | None = None, imported: bool = False
     ) -> Record:
-        """Store the game. `hook` is called in the transaction that writes it."""
+        """Store the game. `companion` is called in the transaction that writes it."""
         record = self.current(record)
         if record.id is None:
             record = games.renumbered(record, next(self._spare_ids), 0)
@@ -103,8 +103,8 @@ class Backlog:
         self.imported.discard(record.id)
         if imported:
             self.imported.add(record.id)
-        if hook:
-            self._hooks[record.id] = hook
+        if companion:
+            self._hooks[record.id] = companion
         self.flush()
         saved = self.current(record)
         if not waited:  # Only the caller has the old id and revision, and it gets the new ones.

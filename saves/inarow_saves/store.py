@@ -94,13 +94,13 @@ class Store:
         self.backlog.flush()
         self.database.close()
 
-    def save(self, record: Record, hook: TransactionHook | None = None) -> Record:
+    def save(self, record: Record, companion: TransactionHook | None = None) -> Record:
         """Store the game, and return the record to pass to the next `save`.
 
         If another app has changed or removed the game since, this copy becomes a new game.
-        `hook` is called in the transaction that writes it.
+        `companion` is called in the transaction that writes it.
         """
-        self._last_saved = self.backlog.save(record, hook)
+        self._last_saved = self.backlog.save(record, companion)
         return self._last_saved
 
     def remove(self, record: Record) -> None:
