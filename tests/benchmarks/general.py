@@ -1,8 +1,7 @@
-"""Gomoku's levels and the general agents, beside OpenSpiel's MCTSBot.
+"""Gomoku's `master` and the general agents, beside OpenSpiel's MCTSBot.
 
 python -m tests.benchmarks.general PART [GAMES]
 
-levels   each Gomoku level against the one below; `master` has 0.3 s of its usual 1.4
 gomoku   `master` against MCTSBot at 0.1 s a move
 reversi  the same, as a plug-in
 kalah    the same, as a plug-in
@@ -15,12 +14,11 @@ import random
 import sys
 import time
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 import pyspiel
 
-from inarow import LEVELS, Limits, Match, load_agent, load_game
+from inarow import Limits, Match, load_agent, load_game
 from inarow.registry.files import open_game_file
 from tests.benchmarks.ladder import summary
 from tests.benchmarks.sizes import bot
@@ -48,11 +46,9 @@ def game_of(name):
     return load_game(name if name == "gomoku" else open_game_file(f"{file}:{name}"))
 
 
-def level(name, game, seconds, seed):
-    agent = load_agent(name, game, seed)
-    if name != "master":
-        return lambda match: agent.think(match.state).move
-    return lambda match: agent.think(match.state, Limits(1e6), stop=CpuDeadline(seconds)).move
+def master(game, seed):
+    agent = load_agent("master", game, seed)
+    return lambda match: agent.think(match.state, Limits(1e6), stop=CpuDeadline(SECONDS)).move
 
 
 def mcts_bot(peer, seed):
@@ -78,11 +74,11 @@ def mcts_bot(peer, seed):
     return choose
 
 
-def duel(game, makers, games, opening):
+def duel(game, makers, games):
     """The first maker's points, and each one's CPU a move. An opening is played from both sides."""
     points, spent = [], ([], [])
     for number in range(games):
-        match, side = opening(game, random.Random(number // 2)), number % 2
+        match, side = two_plies(game, random.Random(number // 2)), number % 2
         players = [make(2 * number + n) for n, make in enumerate(makers)]
         while not match.outcome:
             mover, began = match.turn ^ side, time.process_time()
@@ -93,10 +89,6 @@ def duel(game, makers, games, opening):
     return f"{summary(points)}; {ours:.0f} and {theirs:.0f} ms a move"
 
 
-def empty_board(game, chance):
-    return Match(game)
-
-
 def two_plies(game, chance):
     match = Match(game)
     for _ in range(2):
@@ -104,18 +96,11 @@ def two_plies(game, chance):
     return match
 
 
-def levels(games):
-    game = load_game("gomoku")
-    for lower, upper in pairwise(LEVELS):
-        makers = [partial(level, name, game, 0.3) for name in (upper, lower)]
-        print(f"{upper} v {lower}: {duel(game, makers, games, empty_board)}", flush=True)
-
-
 def against_bot(name, games):
     game, peer = game_of(name), pyspiel.load_game(PEERS[name])
     load_agent("master", game)  # Any kernels load before the clock starts.
-    makers = [partial(level, "master", game, SECONDS), partial(mcts_bot, peer)]
-    print(f"{name}, master v MCTSBot: {duel(game, makers, games, two_plies)}", flush=True)
+    makers = [partial(master, game), partial(mcts_bot, peer)]
+    print(f"{name}, master v MCTSBot: {duel(game, makers, games)}", flush=True)
 
 
 def speed(sims):
@@ -130,9 +115,7 @@ def speed(sims):
 
 
 if __name__ == "__main__":
-    parts = {"levels": levels, "speed": speed} | {
-        name: partial(against_bot, name) for name in PEERS
-    }
+    parts = {"speed": speed} | {name: partial(against_bot, name) for name in PEERS}
     if len(sys.argv) < 2 or sys.argv[1] not in parts:
         sys.exit(__doc__)
     parts[sys.argv[1]](int(sys.argv[2]) if sys.argv[2:] else 1000 if "speed" in sys.argv else 200)
