@@ -25,10 +25,34 @@ async def test_an_organiser_creates_a_tournament_and_is_seated_and_brought_back(
         await user.sees("round 1 ·")
         await until(lambda: bo.table)
         await user.press("x", "y")
-        await user.sees("leaves only this table")
+        await user.sees("keeps you in the tournament")
         await user.press("escape")
         await user.sees("0-1*")
         assert routes.name_of(user.app.screen) == "tournament"
+
+
+async def test_sitting_out_is_asked_about_first(house, in_lobby):
+    await house.host(
+        "create",
+        name="Cup",
+        system="swiss",
+        game="tictactoe",
+        pace={"clock": "3+2"},
+        rounds=3,
+        starts_in=None,
+    )
+    async with in_lobby() as user:
+        await user.sees("Cup")
+        await user.press("T")
+        await user.sees("where you can join")
+        await user.press("enter")
+        await user.sees("J joins.")
+        await user.press("J")
+        await user.sees("You are in.")
+        await user.press("x", "n")
+        await user.sees("You are in.")
+        await user.press("x", "y")
+        await user.sees("J joins.")
 
 
 async def test_a_profile_leads_to_the_review_of_another_members_game(house, in_lobby):

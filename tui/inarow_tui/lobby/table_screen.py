@@ -89,7 +89,7 @@ class RemoteWording(Wording[RemoteMatch]):
             return why or turned
         if controller.event:
             back = self.by_keys(self.key(BACK), "Back")
-            return f"{why} {back} leaves only this table.".strip()
+            return f"{why} {back} keeps you in the tournament.".strip()
         other = self.name(side.other)
         if controller.rematch_offer == side.other:
             return f"{other} wants a rematch{self.by_keys(f': {rematch} accepts')}."

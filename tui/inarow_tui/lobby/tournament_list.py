@@ -46,7 +46,9 @@ class TournamentsScreen(LobbyPage):
         self._list.show("The open ones first", items, "There has been no tournament yet.")
         is_organiser = self.lobby.summary.organiser
         creates = "" if self.is_compact else f"{self.key(keys.ORGANISE)} creates one."
-        self.say(creates if is_organiser else "The host says who may create one.", "$muted")
+        creates = creates if is_organiser else "The host says who may create one."
+        opens = f"{self.choosing} opens one, where you can join. " * bool(items)
+        self.say(opens + creates, "$muted")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "organise" or self.lobby.summary.organiser

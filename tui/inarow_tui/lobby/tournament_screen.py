@@ -40,7 +40,7 @@ way, and * marks a game that was not played.
 Equal points are parted by Buchholz (Bh), the sum of your opponents' points; then by \
 Sonneborn-Berger (SB), which counts only those you beat and half of those you drew; then by wins.
 
-You can leave, and come back for a later round. If you miss a game, you are left out until you \
+You can sit out, and come back for a later round. If you miss a game, you are left out until you \
 join again."""
 _COUNTED_SECONDS = 90
 _CELL, _FIGURES, _LEAST_NAME, _LONGEST_NAME = 5, 20, 10, 24
@@ -51,7 +51,9 @@ def _board_item(board: BoardListing, you: str) -> Item:
     first, second = (Content(name).truncate(8, ellipsis=True).plain for name in board.names)
     left = Content(f"{first} v {second}" if second else first)
     action = f"watch({board.table!r})" if board.table and not board.result else ""
-    return Item(left.stylize("bold" * (you in board.names)), board.result or "watch", action)
+    if you not in board.names:
+        return Item(left, board.result or "watch", action)
+    return Item(left.stylize("bold"), board.result or "play", action, urgent=not board.result)
 
 
 class TournamentScreen(LobbyPage):
@@ -101,7 +103,8 @@ class TournamentScreen(LobbyPage):
         self._header.show(self._headings)
         self._standings.fill(len(view.standings))
         key = f"+3 beat no. 3 · {'Bh, ' * self._is_swiss}SB break ties"
-        self.query_one("#standings").border_subtitle = Content(key) if listing.round else None
+        has_results = any(row.wins for row in view.standings)
+        self.query_one("#standings").border_subtitle = Content(key) if has_results else None
         boards = sorted(view.boards, key=lambda board: you not in board.names)
         title = f"Round {listing.round}" if listing.round else "Boards"
         self._boards.show(title, [_board_item(board, you) for board in boards], "Not paired yet.")
@@ -188,7 +191,9 @@ class TournamentScreen(LobbyPage):
         self.lobby.ask(messages.SignUp(self._code))
 
     def action_sign_off(self) -> None:
-        self.lobby.ask(messages.SignOff(self._code))
+        sign_off = partial(self.lobby.ask, messages.SignOff(self._code))
+        detail = "You will not be paired until you join again."
+        self.go(ConfirmScreen("Sit out the next rounds?", sign_off, detail, "Sit out", "Stay in"))
 
     def action_start(self) -> None:
         self.lobby.ask(messages.Start(self._code))
