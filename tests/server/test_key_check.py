@@ -127,8 +127,11 @@ async def test_the_log_names_the_key_of_whoever_is_turned_away(tmp_path, session
         assert await outcome(port, stranger, ADA) == IN
         assert DENIED in await outcome(port, stranger)
         await until(lambda: "refused" in caplog.text)
-    (line,) = (message for message in caplog.messages if "refused" in message)
-    assert line.startswith("127.0.0.1") and line.endswith(stranger.get_fingerprint())
+        assert DENIED in await outcome(port)
+        await until(lambda: "no key" in caplog.text)
+    named, keyless = (message for message in caplog.messages if "refused" in message)
+    assert named.startswith("127.0.0.1") and named.endswith(stranger.get_fingerprint())
+    assert keyless == "127.0.0.1 refused: it offered no key"
 
 
 async def test_forty_who_come_at_once_from_one_address_all_get_a_session(tmp_path, session):

@@ -84,7 +84,7 @@ def test_a_key_gets_its_own_folder_under_any_name_and_quitting_leaves_no_process
         terminal.press("ctrl+q")
         assert terminal.wait_for_exit() == 0
         assert not survivors([app])
-        assert f"'{name}' ({host.home_of('ada').name[:12]}) came" in host.log
+    assert host.log.count(f"'ada' ({host.home_of('ada').name[:12]}) came") == 2
 
 
 def test_a_guest_needs_no_prompt_and_leaves_nothing_when_the_line_drops(host):
@@ -444,7 +444,7 @@ def test_names_are_cleaned_and_keys_past_the_limit_are_guests(tmp_path):
 
 
 def test_a_name_reaches_the_log_quoted(host):
-    host.ssh("[b]zo\u00eb", key="ada")
+    host.ssh("[b]zo\u00eb", key="zoe")
     host.wait_for_log("'[b]zo\\xeb' (")
 
 

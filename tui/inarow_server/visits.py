@@ -283,22 +283,29 @@ class HostedVisit:
         elif reason := self._idle.check(now):
             self.end(reason)
 
+    @property
+    def _who(self) -> str:
+        """For the log: a member's own name, once they have confirmed one, and their id."""
+        account = self.account
+        stored = self._services.lobby.accounts.stored(account.id)
+        name = stored.name if stored.owns_name else account.name
+        return f"{name!a} ({'guest' if account.guest else account.id[:SHORT_ID]})"
+
     async def run(self) -> None:
         account, address, status = self.account, self._terminal.address, 1
-        who = f"{account.name!a} ({'guest' if account.guest else account.id[:SHORT_ID]})"
         try:
             async with AsyncExitStack() as stack:
                 stack.callback(self._services.home.release, account)
-                log.info("%s %s came", address, who)
+                log.info("%s %s came", address, self._who)
                 report = await self._run_app(stack)
                 if report.endswith(UNSAVED_EXIT):  # The app has told the visitor itself.
-                    log.warning("%s %s has changes that could not be saved", address, who)
+                    log.warning("%s %s has changes that could not be saved", address, self._who)
                 elif self._reason is None and report.endswith(CLEAN_EXIT):
                     status = 0
                 elif self._reason is None:
                     log.error("an app failed: %a", report or "it was killed")
                     self._reason = "The app stopped unexpectedly. Connect again to carry on."
-                log.info("%s %s left: %s", address, who, self._reason or "Quit.")
+                log.info("%s %s left: %s", address, self._who, self._reason or "Quit.")
         except OSError as error:
             log.error("%s got no app: %s", address, error)
             self._reason = _NO_APP

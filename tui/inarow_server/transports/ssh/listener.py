@@ -151,7 +151,8 @@ class Login(asyncssh.SSHServer):
         self._finished: float | None = None
         self._key: asyncssh.SSHKey | None = None
         self._key_check: KeyCheck | None = None
-        self._is_admitted = False
+        self._is_trying = False
+        """Whether it has begun to log in, and has neither got in nor been told why not."""
         self._address = ""
         self._crowded: str | None = None
         """The refusal for a connection whose address has too many."""
@@ -173,18 +174,20 @@ class Login(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         self._logins.discard(self)
         self._services.remove_connection(self)
-        if self._authorized is not None and self._key is not None and not self._is_admitted:
-            last = self._key.get_fingerprint()
-            log.info(
-                "%s refused: no key that it offered may come in; the last was %s",
-                self._address,
-                last,
-            )
+        if self._key_check is not None and self._is_trying:
+            if self._key is None:
+                log.info("%s refused: it offered no key", self._address)
+            else:
+                last = self._key.get_fingerprint()
+                log.info(
+                    "%s refused: none of its keys may come in, such as %s", self._address, last
+                )
 
     def auth_completed(self) -> None:
-        self._is_admitted = True
+        self._is_trying = False
 
     def begin_auth(self, username: str) -> bool:
+        self._is_trying = True
         if self._crowded:
             self.refuse(self._crowded)
         self.connection.set_authorized_keys(self._key_check)  # Each new user name resets it.
@@ -239,5 +242,6 @@ class Login(asyncssh.SSHServer):
             self.connection.abort()
 
     def refuse(self, reason: str) -> None:
+        self._is_trying = False
         log.info("%s refused: %s", self._address, reason)
         self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
