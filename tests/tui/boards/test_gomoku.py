@@ -134,3 +134,11 @@ def test_a_score_is_never_cut_short_on_a_narrow_board():
     scores = dict.fromkeys(game.moves(picture.state), Score(0.0)) | {0: Score(0.8)}
     text = text_of(paint(game, replace(picture, scores=scores), PLAIN))
     assert "++" in text and "~" not in text
+
+
+def test_where_all_moves_do_as_well_only_a_few_are_marked_and_their_figures_stand_apart():
+    game, picture = shown("gomoku", "h8")
+    scores = dict.fromkeys(game.moves(picture.state), Score(-0.98))
+    text = text_of(paint(game, replace(picture, scores=scores), PLAIN))
+    assert text.count("~1") == 2 and "%~" not in text
+    assert text.count("++") <= 12

@@ -258,7 +258,7 @@ class GomokuBoard(LetteredBoard):
             black, white = map(self._key, TAKE)
             more = "; or add two stones" * (len(self.legal) > len(game.choices))
             how = f"{black} takes Black, {white} takes White"
-            return f"{how if self._names_keys else 'Take a colour'}{more}."
+            return f"{how if self._names_keys else 'Choose'}{more}."
         if stage := self._stage:
             return stage.task
         if score := picture.scores.get(self.cursor):
@@ -268,6 +268,8 @@ class GomokuBoard(LetteredBoard):
         return ""
 
     def rule_tip(self, ply: int) -> str:
+        if self._choosing and not self._names_keys:
+            return ""  # The buttons have its room.
         if self._stage:
             return "Swap2: one player lays three stones, and the other picks the colour to play."
         if self.game.rule == "renju" and ply < 4:

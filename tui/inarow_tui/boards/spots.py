@@ -16,8 +16,8 @@ TOKENS = "XO"
 _BEST_FEW = 3
 _FEW_MOVES = 9
 """Among this many moves or fewer, every proven score has its figure."""
-_MANY_MOVES = 81
-"""Among more moves than this, most are poor, and only the good ones are coloured."""
+_MANY_MOVES, _MOST_COLOURED = 81, 12
+"""Among more moves than this, only a few good ones are coloured, even where all do as well."""
 _HEAT_STEPS = (0.5, 0.2, 0.08, 0.03)
 """How far an estimate may fall short of the best, and still have each heat above the coldest."""
 HEAT_SIGNS = ("--", "-", "=", "+", "++")
@@ -135,14 +135,19 @@ def _mark_scores(
     spots: dict[Place, Spot], scores: Mapping[Move, Score], landing: Callable[[Move], Place | None]
 ) -> None:
     ranked = sorted(scores, key=lambda move: scores[move].rank, reverse=True)
+    is_crowded, figures = len(ranked) > _MANY_MOVES, set[Place]()
     for rank, move in enumerate(ranked):
         if (place := landing(move)) is None:
             continue
         score, best, spot = scores[move], scores[ranked[0]], spots[place]
         heat = heat_of(score, best)
-        if heat > 2 or len(ranked) <= _MANY_MOVES:
+        if not is_crowded or (heat > 2 and rank < _MOST_COLOURED):
             spot = spot._replace(heat=heat)
         shown = rank < _BEST_FEW or (score.proven and len(ranked) <= _FEW_MOVES)
+        if is_crowded and shown:  # Two figures side by side would run together.
+            column, row = place
+            shown = figures.isdisjoint([(column - 1, row), (column + 1, row)])
+            figures |= {place} if shown else set()
         if not spot.threat and (shown or not spot.labels):
             spot = spot._replace(labels=spellings(score), quiet=not shown, best=not score < best)
         spots[place] = spot
