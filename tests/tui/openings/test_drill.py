@@ -69,6 +69,10 @@ async def test_the_drill_is_played_from_home(open_app):
         await user.sees("only draws")
         await user.press("space", "4")
         await user.sees("Keep to the centre")
+        await user.sees("That was right.")
+        await user.press("1", "space")
+        await user.sees("Your move, as Red.")
+        assert "Keep to the centre" not in user.text
 
 
 async def test_a_review_adds_the_position_where_the_win_was_left(open_app, store):

@@ -56,7 +56,8 @@ class DrillScreen(ExerciseScreen[OpeningSession]):
             return [why]
         is_new = turns[exercise.found].key not in self.session.study.cards
         task = "This position is new. Try a move." if is_new else "Play your move."
-        return [why.stylize("$muted"), Content.styled(task, "bold")]
+        last = Content("That was right. ") + why if exercise.grade is Grade.RIGHT else Content()
+        return [last.stylize("$muted"), Content.styled(task, "bold")]
 
     def conclusion(self) -> list[Content]:
         onward = "goes on." if self.session.waiting else "ends the drill."

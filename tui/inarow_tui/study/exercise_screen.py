@@ -82,7 +82,7 @@ class ExerciseScreen(StudyPage, Generic[S]):
             return Content()
         if exercise.stage is Stage.WAITING and not exercise.feedback:
             return Content.styled("Checking…", "$muted")
-        if exercise.found:
+        if exercise.grade is Grade.RIGHT:
             return badge("Right", "$success", "Keep going.")
         side = side_name(game, exercise.match.state, exercise.side)
         return Content.styled(f"Your move, as {side}.", "bold")
