@@ -10,7 +10,7 @@ from inarow import InarowError, Match, Thought, load_game
 from inarow.coach.verdict import IN_SIGHT, horizon, is_grave, is_worth_drilling
 from inarow.packing import PackedThought, pack_thought, unpack_thought
 from inarow_saves.record import Record
-from inarow_saves.schedule import CardKey, Deck, add_card, load_cards
+from inarow_saves.schedule import CardKey, Deck, add_card, load_cards, save_answer
 from inarow_saves.store import Store
 
 if TYPE_CHECKING:  # Home counts the mistakes, and need not wait for the coach.
@@ -50,6 +50,13 @@ def keep_mistakes(store: Store, record: Record, review: "Review") -> None:
             )
             key = CardKey(Deck.MISTAKES, mistake.game, mistake.position)
             add_card(store, key, msgspec.json.encode(mistake).decode())
+
+
+def answer_mistake(store: Store, before: Match, right: bool, today: date) -> None:
+    """Schedule the card of the mistake that was made in this position, if there is one."""
+    key = CardKey(Deck.MISTAKES, before.game.spec, before.position)
+    if any(card.position == key.position for card in load_cards(store, key.deck, key.game)):
+        save_answer(store, key, right, today)
 
 
 def _is_fair(judged: "Judgement") -> bool:

@@ -15,6 +15,8 @@ from typing import Any
 import msgspec
 
 from inarow import Player, Review, Termination, Thought
+from inarow.coach.general import coach_for
+from inarow.coach.verdict import best_of
 from inarow.game import side_name
 from inarow.packing import PackedThought, pack_thought, unpack_thought
 from inarow.wording import sentences
@@ -111,8 +113,18 @@ def story_of(record: Record, review: Review, you: Player | None = None) -> str:
         is_drawn = score.proven and not score.value
         if (score.is_win and record.winner != side) or (is_drawn and has_lost):
             who = "You" if side == you else side_name(review.game, review.states[-1], side)
-            ending = f"{who} {verb} in a {'drawn' if is_drawn else 'won'} position."
+            ending = f"{who} {verb} in a {'drawn' if is_drawn else 'won'} position"
+            ending += f"{_way_on(review, side)}."
     return sentences(review.story_for(you), ending)
+
+
+def _way_on(review: Review, side: Player) -> str:
+    """The side's best move in the last position, as a clause, if it is that side's turn."""
+    game, state, thought = review.game, review.states[-1], review.thoughts.get(len(review.moves))
+    if game.turn(state) != side or not (thought and thought.scores):
+        return ""
+    move, score = best_of(thought)
+    return f", where {coach_for(game).name_of(state, move)} gives a {score}"
 
 
 def key_moment_comments(store: Store, record: Record) -> dict[int, str]:

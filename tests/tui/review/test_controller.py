@@ -1,10 +1,12 @@
 from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 
 from inarow import Player, Score, Termination
 from inarow.coach.exercise import Aim
 from inarow.coach.remark import Motif
+from inarow_saves.mistakes import due_mistakes
 from inarow_saves.reviews import load_summaries
 from inarow_tui.match.setup import Setup
 from inarow_tui.review.controller import AUTOPLAY_PAUSE, ReviewController
@@ -122,9 +124,9 @@ async def test_an_opening_that_is_too_deep_to_work_out_is_put_right_by_one_move(
 @pytest.mark.parametrize(
     ("moves", "result", "how", "ending"),
     [
-        ("1 2", "0-1", Termination.RESIGNATION, "You resigned in a won position."),
+        ("1 2", "0-1", Termination.RESIGNATION, "You resigned in a won position, where"),
         ("1 2 5", "0-1", Termination.TIME, "You ran out of time in a won position."),
-        ("1 2", "1/2-1/2", Termination.AGREEMENT, "You agreed to a draw in a won position."),
+        ("1 2", "1/2-1/2", Termination.AGREEMENT, "You agreed to a draw in a won position, "),
         ("1 5", "1-0", Termination.RESIGNATION, "O resigned in a drawn position."),
         ("1 5", "1/2-1/2", Termination.AGREEMENT, ""),
         ("1 2", "1-0", Termination.RESIGNATION, ""),
@@ -137,5 +139,17 @@ async def test_the_story_says_what_an_early_end_gave_up(store, solver, moves, re
     )
     review.begin()
     await review.timer.advance(0)
-    assert review.story.removeprefix(review.review.story_for(Player.FIRST)).strip() == ending
+    added = review.story.removeprefix(review.review.story_for(Player.FIRST)).strip()
+    assert added.startswith(ending) and bool(added) == bool(ending)
+    assert added.endswith("gives a win in 3.") == ("," in ending)
     review.close()
+
+
+async def test_a_mistake_that_is_put_right_is_not_due_again_that_day(analysed, store):
+    assert len(due_mistakes(store, "tictactoe", date.today())) == 1
+    retry = RetrySession(analysed, mistakes(analysed))
+    while (exercise := retry.exercise).stage is not Stage.SOLVED:
+        exercise.answer(retry.judge.solution(exercise.match, exercise.found)[0])
+        await retry.timer.advance(1)
+    assert not due_mistakes(store, "tictactoe", date.today())
+    assert due_mistakes(store, "tictactoe", date.today() + timedelta(30))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 
 from textual.content import Content
 
@@ -10,6 +11,7 @@ from inarow.coach.judgement import Judgement
 from inarow.coach.remark import Motif
 from inarow.coach.verdict import Grade, best_of, is_worth_drilling
 from inarow.game import side_name
+from inarow_saves.mistakes import answer_mistake
 from inarow_tui.review.controller import ReviewController
 from inarow_tui.study.analysis import analyst, own_sides
 from inarow_tui.study.exercise import Exercise, ExerciseSession, Stage
@@ -45,7 +47,8 @@ def mistakes(controller: ReviewController) -> list[Judgement]:
 class RetrySession(ExerciseSession):
     def __init__(self, review: ReviewController, mistakes: list[Judgement]) -> None:
         super().__init__(review.timer)
-        self.record, self.mistakes = review.record, mistakes
+        self.record, self.mistakes, self._store = review.record, mistakes, review.store
+        self._scheduled: set[int] = set()
         self.number = 0
         self.put_right = 0
         """The mistakes so far that were solved without being told a move."""
@@ -69,6 +72,14 @@ class RetrySession(ExerciseSession):
     @property
     def judge(self) -> EngineJudge:
         return self._judges[self.number]
+
+    def store_progress(self) -> None:
+        """A mistake that is solved here need not be set again today."""
+        exercise = self.exercise
+        if exercise.stage is Stage.SOLVED and self.number not in self._scheduled:
+            self._scheduled.add(self.number)
+            right = not (exercise.misses or exercise.told)
+            answer_mistake(self._store, self.judge.start, right, date.today())
 
     def next(self) -> bool:
         self.put_right += self.exercise.stage is Stage.SOLVED and not self.exercise.told

@@ -174,7 +174,9 @@ class ReviewScreen(LinesPage[ReviewController]):
             ways.append(key_offer(self, study_keys.DEEPER, "analyses deeper."))
         if not story or self.has_class("-tall"):
             ways.append(key_offer(self, STEP[1], "steps through the game."))
-        if controller.match.game.spec in OPENING_GAMES and not controller.departure:
+        if controller.match.game.spec in OPENING_GAMES and not (
+            controller.departure or mistakes(controller)
+        ):
             story += " No move of yours gave up a win or a draw." * (
                 controller.record.owner is not None
             )
@@ -225,6 +227,8 @@ class ReviewScreen(LinesPage[ReviewController]):
             return action in _SIDE_LINE_BAR
         if action not in _BAR or (action == "show_line" and controller.on_summary):
             return False
+        if controller.ready and action in ("key_moment", "retry"):
+            return bool(controller.key_moments if action == "key_moment" else mistakes(controller))
         return super().offers(action)
 
     def in_menu(self, binding: Binding) -> bool:
