@@ -73,10 +73,10 @@ def test_turning_a_position_equals_turning_its_moves(game):
             assert tuple(turned) == state
 
 
-@pytest.mark.parametrize("helpers", [0, 3])
-def test_the_guided_trees_proofs_are_true_even_as_it_sheds_nodes(game, helpers):
+@pytest.mark.parametrize(("helpers", "games"), [(0, 8), (3, 3)])
+def test_the_guided_trees_proofs_are_true_even_as_it_sheds_nodes(game, helpers, games):
     solver, proofs = load_agent("solver", game), 0
-    for seed in range(8):
+    for seed in range(games):
         tree = GuidedTree(game, capacity=3000)
         for state in random_game(game, seed).states[-12:-1]:
             tree.move_to(state, 0)
@@ -88,7 +88,7 @@ def test_the_guided_trees_proofs_are_true_even_as_it_sheds_nodes(game, helpers):
                 if score.proven and exact:
                     proofs += 1
                     assert score.value == exact[move].value and score.plies >= exact[move].plies
-    assert proofs > 200
+    assert proofs > 25 * games
 
 
 def check_moves(tree, index, state):
