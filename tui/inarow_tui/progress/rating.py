@@ -59,7 +59,8 @@ class RatingNote(Line):
         record = self._record
         change = change_from(self.app.store.database, record.game, record.tags[ID_TAG])
         if change is None or not record.rated:
-            return [("Rated once it is saved" if record.rated else "Not rated", Content())]
+            unrated = "Not rated" if record.assisted else "Too short to be rated"
+            return [("Rated once it is saved" if record.rated else unrated, Content())]
         before, after = change
         value = Content.assemble((f" {after} ", "bold"), difference(before, after))
         rows = [("Rating", value)]

@@ -65,14 +65,16 @@ TURN_GAME = grouped(
 )
 """For a screen with a row of games, and an `action_turn(by)`."""
 
-STEP_BACK = Binding("left_square_bracket,left,h", "look(-1)", id="step_back", tooltip="a move back")
-STEP_ON = Binding("right_square_bracket,right,l", "look(1)", id="step_on", tooltip="a move on")
+STEP_BACK = Binding(
+    "left_square_bracket,left,h", "look(-1)", id="step_back", tooltip="look a move back"
+)
+STEP_ON = Binding("right_square_bracket,right,l", "look(1)", id="step_on", tooltip="look a move on")
 LOOK = [
     *grouped("look back and forth", STEP_BACK, STEP_ON),
     *grouped(
         "first, last move",
-        replace(FIRST, action="look(-1000000)"),
-        replace(LAST, action="look(1000000)"),
+        replace(FIRST, action="look(-1000000)", tooltip="look at the start"),
+        replace(LAST, action="look(1000000)", tooltip="look at the last move"),
     ),
 ]
 """Stepping through a game, for `action_look(by)`."""
