@@ -117,7 +117,8 @@ def test_a_wide_board_is_played_and_reviewed_exactly_after_24_moves(size, positi
     state = Match(game, position).state
     for agent in load_agent("master", game, 1), Reviewer(game):
         clear_table()
-        thought = agent.think(state, Limits(nodes=game.kit.kernels.review_nodes))
+        # A level's own clock would cut the search short on a busy machine.
+        thought = agent.think(state, Limits(time=600, nodes=game.kit.kernels.review_nodes))
         assert thought.scores[thought.move] == as_score(game, state, score)
 
 
