@@ -83,7 +83,7 @@ def churn(host, options):
         time.sleep(1)
         return server.memory_info().rss / 1e6, server.num_fds()
 
-    host.key("churner")
+    leave(host.visit("churner"))  # Its name is then confirmed.
     (memory, files), (memory_after, files_after) = after(4), after(options.visits)
     figure = f"{memory:.1f} MB, then {memory_after:.1f} MB"
     report("resident memory", figure, memory_after <= 1.05 * memory, "1.05x")
