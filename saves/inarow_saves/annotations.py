@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import msgspec
-
 from inarow import InarowError
 from inarow_saves.record import Annotations, Record
 from inarow_saves.store import Store
@@ -132,6 +130,8 @@ def _current(store: Store, record: Record) -> Annotations:
 def _decoded(data: Any) -> Annotations | None:
     if data is None:
         return None
+    import msgspec  # A new match has no annotations, and opens sooner without it.
+
     try:
         steps: Annotations = msgspec.json.decode(data, type=Annotations)
     except (msgspec.DecodeError, TypeError):
