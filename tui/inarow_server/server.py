@@ -1,6 +1,7 @@
 """The server's life: it checks the host's options, runs its transports, and stops in good order."""
 
 import asyncio
+import gc
 import ipaddress
 import logging
 import resource
@@ -68,6 +69,7 @@ async def run(services: Services, transports: Sequence[Transport]) -> None:
         for transport in transports:
             stack.callback(transport.stop_listening)
         stack.callback(asyncio.create_task(_follow_bans(services)).cancel)
+        gc.freeze()  # A collection then looks only at what has come since the start.
         print(*lines, sep="\n", flush=True)
         while not stopping.is_set():
             now = time.monotonic()

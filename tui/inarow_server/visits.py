@@ -5,6 +5,7 @@ with a `Terminal`. The limits, the bans and the warm parent are all applied from
 """
 
 import asyncio
+import gc
 import ipaddress
 import logging
 import os
@@ -54,6 +55,8 @@ _RESTORE = (
     b"\x1b[?2004l\x1b[?2048l\x1b[?7h\x1b[0m\x1b[?25h" + _LEAVE_SCREEN
 )
 _RESIZE_COST = 32  # In bytes of input.
+_VISITS_A_COLLECTION = 25
+"""A closed SSH connection is a cycle of few but large objects, which Python is slow to collect."""
 
 _Service = Callable[[Account, asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
@@ -118,6 +121,7 @@ class Services:
         """The accounts whose games are being sent."""
         self._visits: dict[asyncio.Task[None], HostedVisit] = {}
         self._origins: dict[object, str] = {}
+        self._ended_since_collection = 0
 
     def add_connection(self, connection: object, address: str) -> bool:
         """Count a network connection until `remove_connection`.
@@ -172,8 +176,15 @@ class Services:
         visit = HostedVisit(self, account, terminal, code)
         task = asyncio.create_task(visit.run())
         self._visits[task] = visit
-        task.add_done_callback(self._visits.pop)
+        task.add_done_callback(self._forget_visit)
         return visit
+
+    def _forget_visit(self, task: asyncio.Task[None]) -> None:
+        del self._visits[task]
+        self._ended_since_collection += 1
+        if self._ended_since_collection == _VISITS_A_COLLECTION:
+            self._ended_since_collection = 0
+            gc.collect()
 
     def check_visits(self, now: float) -> None:
         """Apply the bans, and the limits that only time reveals."""
