@@ -48,6 +48,7 @@ def test_two_visitors_play_a_whole_game_while_a_third_watches(serve):
     for terminal in (bo, cy):
         terminal.wait("ada wins")
     bo.press("space")
+    bo.wait("Waiting for ada")
     ada.wait("wants a rematch")
     ada.press("space")
     bo.wait("Your move")
@@ -96,6 +97,7 @@ def test_a_private_game_outlasts_a_dropped_line_and_a_restart(serve):
     play([bo, ada], "53")
     bo.wait("ada wins")
     bo.press("space")
+    bo.wait("Waiting for ada")
     ada.wait("wants a rematch")
     ada.press("space")
     bo.wait("Your move")
