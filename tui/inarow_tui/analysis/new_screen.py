@@ -90,6 +90,4 @@ class NewBoardScreen(Page):
             self._finish(Sheet.of(Match(load_game(self._rules.value))), "")
 
     def _finish(self, sheet: Sheet, note: str) -> None:
-        if self.app.screen is self:
-            self.action_back()
-            self._then(sheet, note)
+        self.close_then(lambda: self._then(sheet, note))

@@ -147,7 +147,8 @@ def _mark_scores(
         if is_crowded and shown:  # Two figures side by side would run together.
             column, row = place
             shown = figures.isdisjoint([(column - 1, row), (column + 1, row)])
-            figures |= {place} if shown else set()
+            if shown:
+                figures.add(place)
         if not spot.threat and (shown or not spot.labels):
             spot = spot._replace(labels=spellings(score), quiet=not shown, best=not score < best)
         spots[place] = spot

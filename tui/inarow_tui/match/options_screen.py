@@ -128,6 +128,5 @@ class OptionsScreen(Page):
 
     def action_start(self) -> None:
         self._read_rules()
-        if self.app.screen is self and not self._problem:
-            self.action_back()
-            self._start()
+        if not self._problem:
+            self.close_then(self._start)

@@ -174,12 +174,12 @@ class ReviewScreen(LinesPage[ReviewController]):
             ways.append(key_offer(self, study_keys.DEEPER, "analyses deeper."))
         if not story or self.has_class("-tall"):
             ways.append(key_offer(self, STEP[1], "steps through the game."))
-        if controller.match.game.spec in OPENING_GAMES and not (
-            controller.departure or mistakes(controller)
+        if (
+            controller.match.game.spec in OPENING_GAMES
+            and controller.record.owner is not None
+            and not (controller.departure or mistakes(controller))
         ):
-            story += " No move of yours gave up a win or a draw." * (
-                controller.record.owner is not None
-            )
+            story += " No move of yours gave up a win or a draw."
         return [Content(story), Content("\n").join(ways)]
 
     def _departure_words(self, judged: Judgement) -> Content:

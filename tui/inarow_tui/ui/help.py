@@ -116,6 +116,5 @@ class HelpScreen(Page):
 
     def on_click(self, event: events.Click) -> None:
         action = event.style.meta.get("action")
-        if self.app.screen is self and action in self._usable():
-            self.action_back()
-            self.below.call_later(self.app.run_action, action, self.below)
+        if action in self._usable():
+            self.close_then(lambda: self.below.call_later(self.app.run_action, action, self.below))
