@@ -78,13 +78,14 @@ def test_the_server_starts_with_no_warning(host):
 
 
 def test_a_key_gets_its_own_folder_under_any_name_and_quitting_leaves_no_process(host):
+    earlier = len(host.log)  # Other tests visit this server with the same key.
     for name in "ada", "lovelace":
         terminal = host.visit(name, key="ada")
         app = app_of(host, "ada")
         terminal.press("ctrl+q")
         assert terminal.wait_for_exit() == 0
         assert not survivors([app])
-    assert host.log.count(f"'ada' ({host.home_of('ada').name[:12]}) came") == 2
+    assert host.log[earlier:].count(f"'ada' ({host.home_of('ada').name[:12]}) came") == 2
 
 
 def test_a_guest_needs_no_prompt_and_leaves_nothing_when_the_line_drops(host):
